@@ -1,0 +1,20 @@
+// The prompt seam. Sources add text; one `fit` then makes the request fit the model's window.
+import type { Entry } from '../../protocol/transcript.js';
+import type { Turn } from '../propose/proposer.js';
+import type { Tool } from '../tools/tool.js';
+
+export interface PromptText {
+  /** Seldom changes, so it goes first, where providers cache it. */
+  stable?: string;
+  /** Changes from turn to turn, so it goes as late as it can. */
+  fresh?: string;
+}
+
+export interface PromptSource {
+  /** `offered` names the team's tools in this request. */
+  text(turn: Turn, offered: string[]): Promise<PromptText> | PromptText;
+  /** Built-in tools that go with this source. */
+  tools?: Tool[];
+  /** Sees old entries before a summary replaces them. What it throws is ignored. */
+  beforeCompaction?(turn: Turn, entries: Entry[]): Promise<void>;
+}

@@ -1,0 +1,60 @@
+// The proposer seam. Proposers are tried in order, and the first proposal wins.
+import type { CheckContext } from '../../protocol/checks.js';
+import type { Conversation } from '../../protocol/conversation.js';
+import type { Usage } from '../../protocol/reply.js';
+import type { Message } from '../../protocol/signals.js';
+import type { CallOutcome, Entry, Proposal } from '../../protocol/transcript.js';
+import type { Past } from '../../store/store.js';
+
+/** All that one step of a turn knows. */
+export interface Turn {
+  conversationId: string;
+  messageId: string;
+  conversation: Conversation;
+  /** The message that began this turn. Missing when a decision or a result did. */
+  message?: Message;
+  /** The options (`instructions`, `tool`, `outputSchema`, `model`) of the message whose work this turn carries on. */
+  options: Pick<Message, 'instructions' | 'tool' | 'outputSchema' | 'model'>;
+  /** The turn's clock, in epoch milliseconds. */
+  now: number;
+  timeZone: string;
+  language: string;
+  /** Counts this turn's proposals from 0. */
+  step: number;
+  /** The summary and the turns that it does not cover. */
+  past: Past;
+  /** This turn so far. */
+  entries: Entry[];
+  /** The calls that have ended in this turn. */
+  outcomes: CallOutcome[];
+  /** Set at a limit: the proposal must be an answer, with no calls. */
+  mustAnswer: boolean;
+  /** Counts this step's attempts from 1. */
+  attempt: number;
+  /** If set, a transient failure must not be thrown, since nothing would try again. */
+  lastAttempt: boolean;
+  /** USD that the conversation has spent today, this turn included. */
+  spentUsd(): number;
+  /** Records one model request, whether or not it succeeded. */
+  meter(usage: Usage): void;
+  /** Text on its way to readers. It is held back where guardrails require. */
+  stream: { text(delta: string): void; reasoning(delta: string): void; reset(): void };
+  signal: AbortSignal;
+}
+
+/** Gives a proposal, or `undefined` to leave the step to the next proposer. Throws `TryAgain` for another attempt. */
+export type Proposer = (turn: Turn) => Promise<Proposal | undefined>;
+
+export function firstOf(...proposers: (Proposer | undefined)[]): Proposer {
+  return async (turn) => {
+    for (const proposer of proposers) {
+      const proposal = await proposer?.(turn);
+      if (proposal) return proposal;
+    }
+    return undefined;
+  };
+}
+
+export function checkContextOf({ conversationId, messageId, conversation, signal, meter }: Turn): CheckContext {
+  return { conversationId, messageId, userId: conversation.owner, context: conversation.context, signal, meter };
+}

@@ -1,0 +1,34 @@
+import type { Args } from '../../protocol/reply.js';
+import { messageOf } from '../../support/errors.js';
+import type { CallContext, Schema, Tool } from './tool.js';
+
+interface BuiltinDefinition {
+  name: string;
+  description: string;
+  parameters?: Schema;
+  control?: Tool['control'];
+  /** Gives the text that the model is shown. What it throws is shown as a failure. */
+  run?: (args: Args, context: CallContext) => Promise<string> | string;
+}
+
+/** One of Errand's own tools: a read that is never cached, confirmed or retried. */
+export function builtinTool({ run = () => 'Done.', parameters, ...rest }: BuiltinDefinition): Tool {
+  return {
+    ...rest,
+    parameters: parameters ?? { type: 'object', properties: {} },
+    effect: 'read',
+    kind: 'builtin',
+    fingerprint: rest.name,
+    policy: { confirm: 'none', idempotent: true, cacheTtl: 0, timeout: 10_000, attempts: 1, bind: {} },
+    async run(args, context) {
+      try {
+        return { ok: true, body: await run(args, context) };
+      } catch (error) {
+        return {
+          ok: false,
+          fault: { kind: 'invalid', detail: messageOf(error), mayHaveActed: false, transient: false },
+        };
+      }
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// The client's surface. Every door of the gateway, and every command, goes through it.
+import type { z } from 'zod';
+import type { StoredEvent } from '../protocol/events.js';
+import type { Reply, State } from '../protocol/reply.js';
+import type { Attachment, Message, Payload } from '../protocol/signals.js';
+import type { TranscriptLine, TurnRecord } from '../store/store.js';
+
+export interface Upload {
+  name: string;
+  mediaType: string;
+  bytes: Uint8Array;
+}
+
+export type MessageInput<Output = unknown> = Omit<Message, 'stamp' | 'outputSchema' | 'attachments'> & {
+  outputSchema?: z.ZodType<Output> | Record<string, unknown>;
+  attachments?: (Attachment | Upload)[];
+};
+
+type Body<Name extends 'decision' | 'result' | 'notify' | 'handover' | 'settle'> = Omit<Payload<Name>, 'stamp'>;
+
+export interface WaitOptions {
+  /** Stops the waiting, not the turn. */
+  signal?: AbortSignal;
+}
+
+/** A method throws `RefusedError`, which has the refusal's `code`, if the conversation turns its signal away. */
+export interface Client {
+  /** Sends a message and waits for its reply. A repeated `id` gives the first reply again. */
+  send<Output = unknown>(
+    conversationId: string,
+    message: string | MessageInput<Output>,
+    options?: WaitOptions,
+  ): Promise<Reply & { output?: Output }>;
+  /** Sends a message and returns once Temporal has it. */
+  post(conversationId: string, message: string | MessageInput): Promise<{ messageId: string }>;
+  /** Sends a message and yields the events of its turn, the last being its `reply`. */
+  stream(conversationId: string, message: string | MessageInput, options?: WaitOptions): AsyncIterable<StoredEvent>;
+  decide(conversationId: string, decision: Body<'decision'>, options?: WaitOptions): Promise<Reply>;
+  result(conversationId: string, result: Body<'result'>, options?: WaitOptions): Promise<Reply>;
+  notify(conversationId: string, notice: Body<'notify'>, options?: WaitOptions): Promise<Reply>;
+  handover(conversationId: string, handover: Body<'handover'>, options?: WaitOptions): Promise<Reply>;
+  cancel(conversationId: string, options?: WaitOptions): Promise<Reply>;
+  /** Records the true outcome of a write whose status is `unknown`, and tells the user. */
+  settle(conversationId: string, settlement: Body<'settle'>, options?: WaitOptions): Promise<Reply>;
+  /** From the store, so it needs no worker. `undefined` if there is no such conversation. */
+  state(conversationId: string): Promise<State | undefined>;
+  transcript(
+    conversationId: string,
+    page?: { limit?: number; after?: string },
+  ): Promise<{ messages: TranscriptLine[]; next?: string }>;
+  /** The input, steps and reply of the turn that handled a message. */
+  trace(conversationId: string, messageId: string): Promise<TurnRecord | undefined>;
+  /** Resolves once subscribed. Events follow from then on, or from after the one whose `seq` is `after`. */
+  events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<AsyncIterable<StoredEvent>>;
+  close(): Promise<void>;
+}

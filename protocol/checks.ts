@@ -1,0 +1,62 @@
+// The check seam. Guardrails and hooks both look at a value at a fixed point, and pass, replace or block it.
+import type { Args, Reply, Usage } from './reply.js';
+import type { Entry } from './transcript.js';
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+}
+
+/** The value that each point looks at. */
+export interface CheckPoints {
+  /** The user's text, before it is stored. */
+  input: string;
+  /** The same text, for checks slow enough to run beside the model call. They can only pass or block. */
+  slowInput: string;
+  /** The tools about to be offered to the model. */
+  tools: ToolDefinition[];
+  /** A model request about to be sent. */
+  request: { system: string; entries: Entry[] };
+  /** A model's response. */
+  response: { text: string; calls: { name: string; arguments: string }[] };
+  /** A complete call, before the gate sees it, so that a confirmation shows the arguments that will be sent. */
+  call: { tool: string; args: Args };
+  /** A successful result, before it is stored. */
+  result: { tool: string; args: Args; body: string };
+  /** A summary about to replace old turns in the prompt. Blocking it prunes them instead. */
+  compaction: { summary: string };
+  /** A model failure about to be retried. Blocking it moves on to the next model. */
+  retry: { model: string; attempt: number; error: string };
+  /** The next model, about to be tried. Blocking it skips that model. */
+  fallback: { from: string; to: string; error: string };
+  /** The text of a reply, before anyone sees it. */
+  output: string;
+  /** A reply about to be committed. Only its text can be replaced. */
+  reply: Reply;
+}
+
+export type CheckPoint = keyof CheckPoints;
+
+export interface CheckContext {
+  conversationId: string;
+  messageId: string;
+  userId?: string;
+  context: Args;
+  signal: AbortSignal;
+  /** Records a model request that a check makes. */
+  meter?(usage: Usage): void;
+}
+
+/** `value` is what to go on with: the same value, or its replacement. */
+export type Verdict<Value> = { blocked: false; value: Value } | { blocked: true; reason: string };
+
+export interface Checks {
+  has(point: CheckPoint): boolean;
+  /** Runs the checks of one point in order. Never throws: a check that fails blocks, unless configured otherwise. */
+  run<Point extends CheckPoint>(
+    point: Point,
+    value: CheckPoints[Point],
+    context: CheckContext,
+  ): Promise<Verdict<CheckPoints[Point]>>;
+}

@@ -1,0 +1,5 @@
+import { z } from 'zod';
+
+export const checksKeys = {
+  guardrails: z.unknown().optional(),
+};

@@ -1,0 +1,27 @@
+// The one schema of `errand.yaml`, `.json` and `.ts`. Each file beside this holds the keys of one subject.
+import { z } from 'zod';
+import { checksKeys } from './checks.js';
+import { deliveryKeys } from './delivery.js';
+import { dialogueKeys } from './dialogue.js';
+import { gatewayKeys } from './gateway.js';
+import { limitsSchema } from './limits.js';
+import { modelKeys } from './model.js';
+import { promptKeys } from './prompt.js';
+import { toolsKeys } from './tools.js';
+
+export const configSchema = z.strictObject({
+  ...promptKeys,
+  ...modelKeys,
+  ...toolsKeys,
+  ...dialogueKeys,
+  ...checksKeys,
+  ...deliveryKeys,
+  ...gatewayKeys,
+  limits: limitsSchema.prefault({}),
+});
+
+/** A configuration as written. */
+export type ConfigInput = z.input<typeof configSchema>;
+
+/** A configuration as parsed. Its paths are relative to `dir`. */
+export type Config = z.output<typeof configSchema> & { dir: string };

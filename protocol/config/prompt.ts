@@ -1,0 +1,5 @@
+import { z } from 'zod';
+
+export const promptKeys = {
+  instructions: z.string().optional(),
+};

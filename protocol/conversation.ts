@@ -1,0 +1,147 @@
+// The state of one conversation between turns: plain JSON, held by the workflow and copied to the store by each commit.
+import type { Args, Pending, Phase, Reply, State } from './reply.js';
+import type { Message } from './signals.js';
+
+/** A tool the user wants, with the parameters collected so far. A nested name is dotted, as in `address.city`. */
+export interface Task {
+  /** Of the latest proposal for this task. */
+  callId: string;
+  tool: string;
+  collectedParams: Args;
+  missing: string[];
+  /** Parameters whose latest value was refused, to be explained and asked for again. */
+  invalid?: string[];
+}
+
+/** A task with all its parameters, bound ones aside. */
+export interface Call {
+  callId: string;
+  tool: string;
+  args: Args;
+  effect: 'read' | 'write';
+  /** The tool and policy under which the call was proposed. A waiting call is void once it changes. */
+  fingerprint?: string;
+  /** Set if the caller's own program runs the tool. */
+  client?: true;
+  /** Set if the cache must not answer. */
+  fresh?: true;
+}
+
+export interface Wait extends Call {
+  waitingFor: Pending['waitingFor'];
+  expiresAt: number;
+}
+
+/** The part of the configuration that the workflow needs. Durations are in milliseconds. */
+export interface Limits {
+  maxTurns: number;
+  maxSteps: number;
+  maxCalls: number;
+  taskTtl: number;
+  approvalTtl: number;
+  closeAfter: number;
+  /** Whether the namespace has Errand's search attributes. */
+  searchable: boolean;
+}
+
+export interface Conversation {
+  storeId?: string;
+  /** How many turns have been committed. */
+  turn: number;
+  limits?: Limits;
+  owner?: string;
+  context: Args;
+  timeZone?: string;
+  replyTo?: Message['replyTo'];
+  language?: string;
+  withHuman: boolean;
+
+  tasks: Task[];
+  tasksExpireAt: number;
+  turnCount: number;
+  awaitingContinuation: boolean;
+  askedToContinue: boolean;
+  originalQuery?: string;
+
+  waits: Wait[];
+  /** The confirmations that the latest reply showed: all that a "yes" can approve. */
+  shown?: { callIds: string[]; turn: number; at: number };
+  /** Tools that the user approved for the rest of the conversation, with the fingerprint they had. */
+  remembered: { tool: string; fingerprint: string }[];
+  /** Writes whose outcome is unknown. */
+  unsettled: string[];
+
+  /** The latest successful read of each recently used tool, newest first. */
+  lastCalls: { tool: string; args: Args; at: number }[];
+  /** Tools, and the model, whose last step was too slow to run as a local activity. */
+  slow: string[];
+  spend?: { day: string; usd: number };
+  lastReply?: Reply;
+}
+
+export const newConversation = (): Conversation => ({
+  turn: 0,
+  context: {},
+  withHuman: false,
+  tasks: [],
+  tasksExpireAt: 0,
+  turnCount: 0,
+  awaitingContinuation: false,
+  askedToContinue: false,
+  waits: [],
+  remembered: [],
+  unsettled: [],
+  lastCalls: [],
+  slow: [],
+});
+
+/** The phase between turns. */
+export function phaseOf({ withHuman, waits, tasks }: Conversation): Phase {
+  if (withHuman) return 'human';
+  if (waits.length > 0) return 'waiting';
+  return tasks.length > 0 ? 'collecting' : 'idle';
+}
+
+export function needsAttention({ withHuman, waits, unsettled, lastReply }: Conversation): boolean {
+  const waitsForApprover = waits.some(({ waitingFor }) => waitingFor === 'approver');
+  return withHuman || waitsForApprover || unsettled.length > 0 || lastReply?.kind === 'error';
+}
+
+export const pendingOf = ({ waits }: Conversation): Pending[] =>
+  waits.map(({ callId, tool, args, waitingFor }) => ({ callId, tool, args, waitingFor }));
+
+export const missingOf = ({ tasks }: Conversation): string[] => [...new Set(tasks.flatMap(({ missing }) => missing))];
+
+/** What the `state` query and `GET /v1/conversations/{id}` show. */
+export function stateOf(conversation: Conversation, working = false): State {
+  return {
+    phase: working ? 'working' : phaseOf(conversation),
+    tasks: conversation.tasks.map(({ tool, collectedParams, missing }) => ({ tool, collectedParams, missing })),
+    turnCount: conversation.turnCount,
+    awaitingContinuation: conversation.awaitingContinuation,
+    language: conversation.language ?? null,
+    originalQuery: conversation.originalQuery ?? null,
+    pending: pendingOf(conversation),
+    lastReply: conversation.lastReply ?? null,
+  };
+}
+
+const dayOf = (at: number) => new Date(at).toISOString().slice(0, 10);
+
+/** USD spent on the UTC day of `at`, in committed turns. */
+export const spentOn = ({ spend }: Conversation, at: number) => (spend?.day === dayOf(at) ? spend.usd : 0);
+
+/** Closes a turn. The store and the workflow both go through this, so that their copies agree. */
+export function afterReply(
+  before: Conversation,
+  { reply, at, silent }: { reply: Reply; at: number; silent: boolean },
+): Conversation {
+  const next = { ...before, turn: before.turn + 1 };
+  if (reply.usage.costUsd) next.spend = { day: dayOf(at), usd: spentOn(before, at) + reply.usage.costUsd };
+  if (silent) return next;
+  const callIds = before.waits.filter(({ waitingFor }) => waitingFor === 'user').map(({ callId }) => callId);
+  next.shown = reply.kind === 'confirmation' ? { callIds, turn: next.turn, at } : undefined;
+  next.awaitingContinuation = reply.awaitingContinuation;
+  next.lastReply = reply;
+  return next;
+}

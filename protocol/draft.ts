@@ -1,0 +1,44 @@
+// A reply as the gate decides it: what to say, not yet in which words.
+import type { EndedCall, Reply } from './reply.js';
+
+export type Phrase =
+  /** Asks whether to go on with the open tasks. */
+  | 'continue'
+  | 'gaveUp'
+  /** The user called the open tasks off. */
+  | 'dropped'
+  | 'noTool'
+  | 'cancelled'
+  | 'human'
+  | 'blockedInput'
+  | 'blockedOutput'
+  | 'boundChanged'
+  | 'budget'
+  | 'deadline'
+  | 'error';
+
+/** Said about one call. `voided`: the store was restored, so a waiting write can no longer be trusted. */
+export type CallPhrase = 'denied' | 'expired' | 'voided' | 'settledOk' | 'settledFailed';
+
+export type Part =
+  /** The text of the turn's last proposal, or of its notice. */
+  | { say: 'text' }
+  /** The turn's calls in Errand's own words: by template where there is one. */
+  | { say: 'outcomes'; only?: 'writes' }
+  /** One question for all open tasks. */
+  | { say: 'question' }
+  /** The exact arguments of each call that waits for the user. */
+  | { say: 'confirmation' }
+  /** That calls wait for an approver or a client. */
+  | { say: 'waiting' }
+  | { say: 'phrase'; phrase: Phrase }
+  | { say: 'call'; phrase: CallPhrase; call: EndedCall };
+
+export interface Draft {
+  kind: Reply['kind'];
+  stopReason: string;
+  /** With no parts the turn is silent: it is recorded, and nobody is told. */
+  parts: Part[];
+  /** Calls that ended in this turn without running. */
+  closed: EndedCall[];
+}

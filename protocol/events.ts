@@ -1,0 +1,18 @@
+// What readers of a conversation see as it happens. Events travel through the store, never through Temporal.
+import type { Refusal } from './refusal.js';
+import type { Args, CallStatus, Reply } from './reply.js';
+
+export type ConversationEvent =
+  /** The deltas since the last `reset` join into the reply's text. */
+  | { type: 'delta'; data: { messageId: string; text: string } }
+  | { type: 'reset'; data: { messageId: string } }
+  | { type: 'reasoning'; data: { messageId: string; text: string } }
+  | {
+      type: 'call';
+      data: { messageId: string; callId: string; tool: string; args: Args; status: CallStatus; cached: boolean };
+    }
+  | { type: 'reply'; data: Reply }
+  | { type: 'refusal'; data: { messageId: string } & Refusal };
+
+/** `seq` rises within a conversation, in the order in which readers can see events. */
+export type StoredEvent = ConversationEvent & { seq: number };

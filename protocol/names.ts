@@ -1,0 +1,22 @@
+// Names and sizes that senders in any language rely on.
+
+export const WORKFLOW_TYPE = 'conversation';
+export const STATE_QUERY = 'state';
+export const workflowIdOf = (conversationId: string) => `${WORKFLOW_TYPE}:${conversationId}`;
+export const conversationIdOf = (workflowId: string) => workflowId.replace(/^conversation:/, '');
+
+export const SIGNAL_NAMES = ['message', 'decision', 'result', 'notify', 'handover', 'cancel', 'settle'] as const;
+export type SignalName = (typeof SIGNAL_NAMES)[number];
+
+/** Short, so that another worker takes over soon after one dies. Only a workflow's starter can set it. */
+export const WORKFLOW_TASK_TIMEOUT_MS = 3000;
+
+export const MAX_TEXT_BYTES = 64 * 1024;
+export const MAX_CONTEXT_BYTES = 16 * 1024;
+/** With its prefix, a workflow id then fits the 255 bytes of Temporal's SQL schema. */
+export const MAX_ID_BYTES = 200;
+export const MAX_INBOX_ITEMS = 64;
+export const MAX_INBOX_BYTES = 512 * 1024;
+
+export const PHASE_ATTRIBUTE = 'ErrandPhase';
+export const ATTENTION_ATTRIBUTE = 'ErrandNeedsAttention';

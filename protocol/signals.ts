@@ -1,0 +1,106 @@
+// What senders put into a conversation. Workflow code imports only the types.
+import { z } from 'zod';
+import { MAX_CONTEXT_BYTES, MAX_ID_BYTES, MAX_TEXT_BYTES, type SignalName } from './names.js';
+
+const within = (bytes: number) => (text: string) => Buffer.byteLength(text) <= bytes;
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const idSchema = z
+  .string()
+  .min(1)
+  .refine(within(MAX_ID_BYTES), `must be at most ${MAX_ID_BYTES} bytes`)
+  .regex(/^\P{Cc}*$/u, 'must not hold control characters');
+export const timeZoneSchema = z.string().refine(isTimeZone, 'must be an IANA time zone, such as Europe/Tallinn');
+const text = z.string().refine(within(MAX_TEXT_BYTES), `must be at most ${MAX_TEXT_BYTES} bytes`);
+const object = z.record(z.string(), z.unknown());
+
+/** Written by Errand's client. A bare signal has none. */
+const stamp = z.object({
+  /** The id of the store in which the sender waits for the reply. */
+  store: z.string(),
+  /** The number of the latest turn that had ended when this was sent. */
+  after: z.number().int().nonnegative(),
+});
+
+const envelope = z.object({ id: idSchema.optional(), stamp: stamp.optional() });
+
+/** A stored attachment. Its bytes never travel through Temporal. */
+export const attachmentSchema = z.object({ id: idSchema, name: z.string().max(255), mediaType: z.string().max(255) });
+
+export const modelOptionsSchema = z.strictObject({
+  temperature: z.number().min(0).max(2).optional(),
+  seed: z.number().int().optional(),
+  toolChoice: z.enum(['auto', 'none', 'required']).optional(),
+  reasoningEffort: z.string().optional(),
+  /** Tools that the provider runs itself, in its own form, such as `{ type: 'web_search' }`. */
+  hostedTools: z.array(z.looseObject({ type: z.string() })).optional(),
+});
+
+export const messageSchema = envelope.extend({
+  text,
+  userId: idSchema.optional(),
+  context: object
+    .refine(
+      (context) => within(MAX_CONTEXT_BYTES)(JSON.stringify(context)),
+      `must be at most ${MAX_CONTEXT_BYTES} bytes`,
+    )
+    .optional(),
+  timeZone: timeZoneSchema.optional(),
+  replyTo: z.object({ channel: z.string().max(200), address: z.string().max(1000) }).optional(),
+  attachments: z.array(attachmentSchema).max(20).optional(),
+  tool: z.object({ name: z.string(), args: object.optional(), strict: z.boolean().optional() }).optional(),
+  outputSchema: object.optional(),
+  instructions: text.optional(),
+  /** Earlier talk that the sender kept. It seeds a conversation with no turns yet, and is never consent. */
+  history: z.array(z.object({ role: z.enum(['user', 'assistant']), text })).optional(),
+  model: modelOptionsSchema.optional(),
+  steer: z.boolean().optional(),
+  headless: z.boolean().optional(),
+});
+
+export const decisionSchema = envelope.extend({
+  callId: idSchema,
+  decision: z.enum(['approve', 'deny']),
+  by: idSchema.optional(),
+  args: object.optional(),
+  reason: z.string().max(2000).optional(),
+  remember: z.boolean().optional(),
+});
+
+export const resultSchema = envelope.extend({ callId: idSchema, result: z.unknown() });
+export const notifySchema = envelope.extend({ text, author: idSchema.optional() });
+export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']) });
+export const cancelSchema = envelope;
+export const settleSchema = envelope.extend({
+  callId: idSchema,
+  status: z.enum(['ok', 'failed']),
+  by: idSchema.optional(),
+});
+
+export const signalSchemas = {
+  message: messageSchema,
+  decision: decisionSchema,
+  result: resultSchema,
+  notify: notifySchema,
+  handover: handoverSchema,
+  cancel: cancelSchema,
+  settle: settleSchema,
+} satisfies Record<SignalName, z.ZodType>;
+
+export type Payload<Name extends SignalName> = z.infer<(typeof signalSchemas)[Name]>;
+export type Message = Payload<'message'>;
+export type Decision = Payload<'decision'>;
+export type Attachment = z.infer<typeof attachmentSchema>;
+export type ModelOptions = z.infer<typeof modelOptionsSchema>;
+
+/** What begins a turn: a valid signal, or the workflow's own timer. */
+export type Input =
+  | { [Name in SignalName]: { name: Name; payload: Payload<Name> } }[SignalName]
+  | { name: 'expire'; payload: Record<string, never> };

@@ -1,0 +1,84 @@
+// The record of a turn: what the model is shown later, and what traces and exports are made from.
+import type { Args, EndedCall, Usage } from './reply.js';
+import type { Attachment, Input } from './signals.js';
+
+/** What a provider needs back with its own messages, such as reasoning or signatures. It goes to no other provider. */
+export interface Extras {
+  provider: string;
+  data: Record<string, unknown>;
+}
+
+export interface EntryCall {
+  /** Unique in the conversation, and acceptable to every provider: nine letters and digits. */
+  id: string;
+  name: string;
+  /** JSON text. */
+  arguments: string;
+  extras?: Extras;
+}
+
+/** A message in no provider's form. Each call of an assistant entry has its `tool` entry straight after. */
+export type Entry =
+  | { role: 'user'; text: string; attachments?: Attachment[] }
+  | { role: 'assistant'; text: string; calls?: EntryCall[]; extras?: Extras }
+  | { role: 'tool'; id: string; text: string };
+
+/** A proposer's answer, before anything in it has been checked. */
+export interface Proposal {
+  by: 'plain' | 'model' | 'rules' | 'caller' | 'custom';
+  /** The answer; or, beside calls, perhaps the wording of the next question. */
+  text?: string;
+  /** `arguments` is JSON text as it came, possibly broken. `fresh` asks to pass the cache by. */
+  calls?: { name: string; arguments: string; extras?: Extras; fresh?: true }[];
+  extras?: Extras;
+  /** The whole message was a yes, a no, or a "never mind". `calls` may hold its reading as a parameter's value. */
+  answer?: 'yes' | 'no' | 'drop';
+  /** With no calls: `outcomes` has Errand word this turn's results; the others are the reply's kind. */
+  ending?: 'outcomes' | 'fallback' | 'blocked' | 'error';
+  /** Unless `completed`: `length`, `refusal`, `budget`, … */
+  stopReason?: string;
+  /** The value that fits the message's `outputSchema`. */
+  output?: unknown;
+  /** The model that answered, and a hash of what it was asked, clock aside. */
+  model?: { name: string; promptHash: string };
+}
+
+/** Why a call did not succeed, in kinds that Errand has words for. */
+export type FaultKind =
+  | 'invalid'
+  | 'unauthorized'
+  | 'not_found'
+  | 'conflict'
+  | 'rate_limited'
+  | 'unavailable'
+  | 'timeout'
+  | 'too_large'
+  | 'paused'
+  | 'changed'
+  | 'refused'
+  | 'unsettled';
+
+export interface CallOutcome extends EndedCall {
+  effect: 'read' | 'write';
+  /** Set for Errand's own tools, which a Reply leaves out. */
+  builtin?: true;
+  fault?: FaultKind;
+  /** What the model is told: the result, shortened, or why there is none. */
+  view: string;
+  /** When the API gave this result. */
+  fetchedAt: number;
+}
+
+/** A proposed call as the transcript shows it, with the answer it gets if it does not run in that step. */
+export interface ShownCall extends EntryCall {
+  callId: string;
+  note?: string;
+}
+
+export type StepRecord =
+  /** `input` is as the guardrails left it. */
+  | { kind: 'input'; messageId: string; input: Input; at: number; blocked?: true }
+  | { kind: 'proposal'; step: number; proposal: Proposal; calls: ShownCall[]; usage: Usage; ms: number }
+  /** A model step that failed and was tried again. */
+  | { kind: 'attempt'; usage: Usage }
+  | { kind: 'call'; outcome: CallOutcome; ms: number; given?: Args };

@@ -1,0 +1,236 @@
+// What Errand keeps outside Temporal. Times are epoch milliseconds. Each method is atomic.
+import type { Conversation } from '../protocol/conversation.js';
+import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
+import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
+import type { Attachment, Input } from '../protocol/signals.js';
+import type { Entry, FaultKind, StepRecord } from '../protocol/transcript.js';
+
+/** Names one try at a turn. `turn` is the number that the turn will have once committed. */
+export interface TurnKey {
+  conversationId: string;
+  turn: number;
+  messageId: string;
+}
+
+/** A finished step. `result` is what the workflow was told. */
+export interface Step {
+  name: string;
+  result: unknown;
+  record: StepRecord;
+}
+
+/** Word of a signal, for activities that cannot hear signals while they run. */
+export interface Interrupt {
+  kind: 'cancel' | 'steer';
+  messageId: string;
+}
+
+/** The summary, and the entries of each later turn that has any, oldest first. */
+export interface Past {
+  summary?: string;
+  turns: { turn: number; entries: Entry[] }[];
+}
+
+export interface TurnRecord {
+  turn: number;
+  messageId: string;
+  input: Input;
+  at: number;
+  reply: Reply;
+  /** A silent turn is in no transcript, stream or channel. */
+  silent: boolean;
+  trace: StepRecord[];
+}
+
+/** `waiting` has not been sent. `sending` has been claimed, and may have been. */
+export type JournalStatus = CallStatus | 'waiting' | 'sending';
+
+/** One call: the write journal, the read cache and the operator's list are all made of these. */
+export interface CallRecord {
+  callId: string;
+  conversationId: string;
+  tool: string;
+  /** Without bound values. */
+  args: Args;
+  /** A hash of the tool's name and the arguments as sent. */
+  signature: string;
+  effect: 'read' | 'write';
+  status: JournalStatus;
+  cached: boolean;
+  fault?: FaultKind;
+  httpStatus?: number;
+  /** When the call began; for a cached one, when its result was fetched. */
+  at: number;
+  /** Until when a read's result may be reused. */
+  freshUntil?: number;
+  /** When the worker that claimed a write last showed that it was alive, by the store's clock, in milliseconds ago. */
+  leaseAge?: number;
+  /** Who approved, denied or settled it. */
+  by?: string;
+}
+
+/** `body` is the result, or the detail of a failure. */
+export type CallWithBody = CallRecord & { body?: string };
+
+export interface TranscriptLine {
+  role: 'user' | 'assistant';
+  text: string;
+  messageId: string;
+  at: number;
+  author?: string;
+}
+
+export interface Commit extends TurnRecord {
+  conversationId: string;
+  runId: string;
+  /** The state after the turn. */
+  conversation: Conversation;
+  /** Ids of messages that joined this turn. They get its reply. */
+  joined: string[];
+  entries: Entry[];
+  lines: TranscriptLine[];
+  /**
+   * Calls that began to wait, ended without running, or were settled. A record replaces a `waiting` one; `ok` or
+   * `failed` also replaces the status of an `unknown` one. Any other stored record stays as it is.
+   */
+  calls: CallRecord[];
+  /** Whether the conversation's cached reads are void. */
+  voidCache: boolean;
+}
+
+export interface Conversations {
+  /** The stored state, and the turn that handled `messageId` if one did. `working` is set while a turn has steps. */
+  look(
+    conversationId: string,
+    messageId?: string,
+  ): Promise<{
+    conversation?: Conversation;
+    working: boolean;
+    lastSeq: number;
+    handled?: TurnRecord;
+    interrupt?: Interrupt;
+  }>;
+  /** Creates the conversation if it is new, so that steps and events can be kept. False if this run was forgotten. */
+  ensure(conversationId: string, runId: string): Promise<boolean>;
+  /** Does nothing if that message was handled already. A cancel replaces a steer, never the reverse. */
+  interrupt(conversationId: string, interrupt: Interrupt): Promise<void>;
+  /** Oldest first. `next` is present only if more lines follow. */
+  transcript(
+    conversationId: string,
+    page: { limit: number; after?: string },
+  ): Promise<{ lines: TranscriptLine[]; next?: string }>;
+  /** Most recently active first. */
+  list(filter: {
+    phase?: Phase;
+    attention?: boolean;
+    userId?: string;
+    since?: number;
+    limit: number;
+  }): Promise<{ id: string; owner?: string; phase: Phase; attention: boolean; turns: number; updatedAt: number }[]>;
+  /** Ids of the conversations that match, read a page at a time. */
+  ids(filter: { userId?: string; since?: number }): AsyncIterable<string>;
+  /** Erases a conversation so that no byte of it stays in the store's files, and bars `runIds` from writing again. */
+  forget(conversationId: string, runIds: string[]): Promise<boolean>;
+}
+
+export interface Turns {
+  /** The steps of this try, in the order saved. `undefined` if the turn has been committed or the conversation erased. */
+  read(key: TurnKey): Promise<{ steps: Step[]; interrupt?: Interrupt } | undefined>;
+  /**
+   * Keeps a step, with a read's call record and any events, unless one of its name is there: the first wins and is
+   * returned. `undefined` as for `read`.
+   */
+  save(
+    key: TurnKey,
+    step: Step,
+    also?: { call?: CallWithBody; events?: ConversationEvent[] },
+  ): Promise<Step | undefined>;
+  /**
+   * Ends a turn: its record, handled ids, transcript, calls, events, state and any push to `conversation.replyTo`, at
+   * once. It drops the conversation's steps, and an interrupt whose message it handled. It adds whatever `reset` and
+   * `delta` make the streamed text equal the reply's, then the `reply` event. False, with nothing changed, if the store
+   * already has this turn or a later one, or if the conversation or run was forgotten.
+   */
+  commit(commit: Commit): Promise<boolean>;
+  past(conversationId: string): Promise<Past>;
+  /** Replaces the summary with one that covers the turns up to `through`, unless a later one is there. */
+  summarise(conversationId: string, summary: { text: string; through: number }): Promise<void>;
+  /** The latest committed turn that a `message` began. */
+  lastMessage(conversationId: string): Promise<TurnRecord | undefined>;
+  /** Committed turns, oldest first, read a page at a time. */
+  all(conversationId: string): AsyncIterable<TurnRecord & { entries: Entry[] }>;
+}
+
+export interface Calls {
+  get(callId: string): Promise<CallWithBody | undefined>;
+  /** The latest successful read with this signature that is still fresh at `now`. */
+  cached(conversationId: string, signature: string, now: number): Promise<CallWithBody | undefined>;
+  voidCache(conversationId: string): Promise<void>;
+  /** A write with this signature whose status is `unknown` or `sending`. */
+  unsettled(conversationId: string, signature: string): Promise<CallRecord | undefined>;
+  /**
+   * Turns a missing or `waiting` record into `sending`, durably, starts its lease and voids the conversation's cached
+   * reads. True for exactly one caller; false for all if the conversation was erased.
+   */
+  claim(call: CallRecord): Promise<boolean>;
+  /** Renews the lease of a `sending` record. */
+  renew(callId: string): Promise<void>;
+  /** Moves a `sending` record on, durably; back to `waiting` if it surely had no effect. Gives the record as it then stands. */
+  finish(
+    callId: string,
+    end: Pick<CallWithBody, 'status' | 'fault' | 'httpStatus' | 'body'>,
+  ): Promise<CallWithBody | undefined>;
+  /** Whole bodies of the conversation's successful calls, newest first, read a few at a time. */
+  results(conversationId: string): AsyncIterable<string>;
+  /** Newest first. */
+  list(filter: {
+    conversationId?: string;
+    status?: JournalStatus;
+    tool?: string;
+    since?: number;
+    limit: number;
+  }): Promise<CallRecord[]>;
+}
+
+export interface Events {
+  /** With `during`, only while that turn is uncommitted, so that a worker that lags adds nothing after the reply. */
+  append(conversationId: string, events: ConversationEvent[], during?: TurnKey): Promise<void>;
+  read(conversationId: string, page: { after: number; limit: number }): Promise<StoredEvent[]>;
+  /**
+   * Calls `wake` at once, in any process, when the conversation gets an event, a commit (also a silent one) or an
+   * interrupt, or is erased; and now and then besides. The conversation need not exist yet. Returns how to stop.
+   */
+  watch(conversationId: string, wake: () => void): () => void;
+}
+
+export interface Attachments {
+  /** The conversation need not exist yet. */
+  put(conversationId: string, file: { name: string; mediaType: string; bytes: Uint8Array }): Promise<Attachment>;
+  get(conversationId: string, id: string): Promise<Uint8Array | undefined>;
+}
+
+export interface Memory {
+  /** A note that the user already has is not added again. Forgetting the conversation erases the notes it added. */
+  add(userId: string, note: { text: string; conversationId: string }): Promise<void>;
+  /** Newest first. */
+  of(userId: string, limit: number): Promise<string[]>;
+  forget(userId: string): Promise<void>;
+}
+
+export interface Pauses {
+  set(tool: string, paused: boolean): Promise<void>;
+  all(): Promise<string[]>;
+}
+
+export interface Store {
+  /** Drawn when the store is created. */
+  id: string;
+  conversations: Conversations;
+  turns: Turns;
+  calls: Calls;
+  events: Events;
+  attachments: Attachments;
+  memory: Memory;
+  pauses: Pauses;
+  close(): Promise<void>;
+}
