@@ -1,0 +1,86 @@
+// The one text index: BM25 over stems, for tools, knowledge passages and notes alike.
+import MiniSearch from 'minisearch';
+import { likeness, ROOT_LENGTH, termsOf } from './terms.js';
+
+export interface Fields {
+  /** Counts double. */
+  title?: string;
+  text: string;
+  /** Counts for less. */
+  details?: string;
+}
+
+export interface Hit<Item> {
+  item: Item;
+  /** Comparable within one search only. */
+  score: number;
+  /** From 0 to 1, how much of the query the item accounts for. A rare word weighs more than a common one. */
+  coverage: number;
+}
+
+export interface Index<Item> {
+  /** The items that share a word with `query`, best first. */
+  search(query: string): Hit<Item>[];
+}
+
+const BOOST = { title: 2, text: 1, details: 0.4 };
+const FIELDS = ['title', 'text', 'details'] as const;
+/** Of a longer query, this much of its start and of its end is read. */
+const QUERY_EDGE = 1000;
+/** A query's terms are looked up rarest first, until they have brought up this many matches. */
+const MAX_MATCHES = 1500;
+
+export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item) => Fields): Index<Item> {
+  const itemsWith = new Map<string, number>();
+  const engine = new MiniSearch({
+    fields: [...FIELDS],
+    tokenize: (terms) => terms.split(' '),
+    processTerm: (term) => term,
+  });
+  items.forEach((item, id) => {
+    const fields = fieldsOf(item);
+    const terms = FIELDS.map((field) => termsOf(fields[field] ?? ''));
+    for (const term of new Set(terms.flat())) itemsWith.set(term, (itemsWith.get(term) ?? 0) + 1);
+    engine.add({ id, ...Object.fromEntries(FIELDS.map((field, n) => [field, terms[n]?.join(' ')])) });
+  });
+
+  const byRoot = new Map<string, string[]>();
+  for (const term of itemsWith.keys()) {
+    const root = term.slice(0, ROOT_LENGTH);
+    if (!byRoot.get(root)?.push(term)) byRoot.set(root, [term]);
+  }
+
+  /** A query's term as the index spells it: itself, or failing that whatever is like it. */
+  function lookUp(term: string) {
+    const candidates = itemsWith.has(term) ? [term] : (byRoot.get(term.slice(0, ROOT_LENGTH)) ?? []);
+    const forms = candidates.map((form) => ({ form, share: likeness(term, form) })).filter(({ share }) => share > 0);
+    const count = forms.reduce((sum, { form }) => sum + (itemsWith.get(form) ?? 0), 0);
+    return { forms, count, weight: Math.log(1 + (items.length + 1) / Math.max(count, 1)) };
+  }
+
+  return {
+    search(query) {
+      const text = query.length > 2 * QUERY_EDGE ? `${query.slice(0, QUERY_EDGE)} ${query.slice(-QUERY_EDGE)}` : query;
+      const words = [...new Set(termsOf(text))].map(lookUp).sort((a, b) => a.count - b.count);
+      const whole = words.reduce((sum, { weight }) => sum + weight, 0);
+      const hits = new Map<number, Hit<Item>>();
+      let matches = 0;
+      for (const { forms, count, weight } of words) {
+        if (matches > 0 && matches + count > MAX_MATCHES) break;
+        matches += count;
+        const seen = new Set<number>();
+        for (const { form, share } of forms.sort((a, b) => b.share - a.share)) {
+          for (const { id, score } of engine.search(form, { boost: BOOST })) {
+            if (seen.has(id)) continue;
+            seen.add(id);
+            const hit = hits.get(id) ?? { item: items[id] as Item, score: 0, coverage: 0 };
+            hit.score += score * share;
+            hit.coverage += (weight * share) / whole;
+            hits.set(id, hit);
+          }
+        }
+      }
+      return [...hits.values()].sort((a, b) => b.score - a.score);
+    },
+  };
+}
