@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const { include, exclude } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
+const { include, exclude } = JSON.parse(readFileSync('tsconfig.build.json', 'utf8'));
 const filesOf = (path) =>
   path.endsWith('.ts') ? [path] : readdirSync(path, { recursive: true }).map((file) => `${path}/${file}`);
 const entryPoints = include

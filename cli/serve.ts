@@ -1,0 +1,26 @@
+import type { Context } from './context.js';
+import { interrupted } from './interrupt.js';
+
+interface GatewayOptions {
+  port: number;
+  host?: string;
+  temporalUi?: string;
+}
+
+export async function serve(context: Context, options: GatewayOptions): Promise<void> {
+  const stopped = interrupted();
+  const run = async () => {
+    const { url } = await openGateway(context, options);
+    console.log(`The gateway is at ${url}`);
+    await stopped;
+  };
+  await Promise.race([stopped, run()]);
+}
+
+export async function openGateway(context: Context, options: GatewayOptions) {
+  const config = await context.config();
+  const [{ startGateway }, client] = await Promise.all([import('../gateway/index.js'), context.client()]);
+  const gateway = await startGateway({ client, config, ...options });
+  context.defer(() => gateway.stop());
+  return gateway;
+}
