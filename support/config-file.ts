@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { Path } from './config-faults.js';
 import { messageOf, UsageError } from './errors.js';
+import { importModule } from './import-module.js';
 import { readText } from './read-text.js';
 
 export interface ConfigFile {
@@ -20,12 +21,7 @@ export async function readConfigFile(file: string): Promise<ConfigFile> {
 }
 
 async function importCode(file: string): Promise<ConfigFile> {
-  const { createJiti } = await import('jiti');
-  const exports = await createJiti(import.meta.url, { interopDefault: false })
-    .import<{ default?: unknown }>(file)
-    .catch((cause: unknown) => {
-      throw new UsageError(`Cannot load ${file}: ${messageOf(cause)}`, { cause });
-    });
+  const exports = await importModule(file);
   if (!exports.default) throw new UsageError(`${file} exports nothing. Write: export default defineConfig({ … })`);
   return { value: await exports.default, placeOf: () => file };
 }
