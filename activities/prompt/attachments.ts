@@ -1,0 +1,61 @@
+// Turns stored attachments into what a model can read. Every attachment gives at least one part.
+import { isUtf8 } from 'node:buffer';
+import { LRUCache } from 'lru-cache';
+import type { Attachment } from '../../protocol/signals.js';
+import type { Store } from '../../store/store.js';
+import { type Accepts, type AttachmentPart, imagePart, textPart, unusable } from './attachment-parts.js';
+
+export type { AttachmentPart };
+
+/** How each kind of file begins. Senders mislabel files, and a provider refuses a whole request over one. */
+const SIGNATURES = {
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/gif': /^GIF8[79]a/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+  'application/pdf': /^\s*%PDF-/,
+};
+
+/** Every later request of a conversation asks for its attachments again. */
+const converted = new LRUCache<string, AttachmentPart[]>({
+  maxSize: 128 * 1024 * 1024,
+  sizeCalculation: (parts) => parts.reduce((size, part) => size + ('text' in part ? part.text : part.base64).length, 1),
+  ttl: 30 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
+
+interface Request {
+  store: Store;
+  conversationId: string;
+  attachments: Attachment[];
+  accepts: Accepts;
+}
+
+export async function loadAttachments(request: Request): Promise<AttachmentPart[]> {
+  const parts = await Promise.all(request.attachments.map((attachment) => load(attachment, request)));
+  return parts.flat();
+}
+
+async function load({ id, name }: Attachment, { store, conversationId, accepts }: Request): Promise<AttachmentPart[]> {
+  const key = JSON.stringify([store.id, conversationId, id, name, accepts.images, accepts.pdf]);
+  const known = converted.get(key);
+  if (known) return known;
+
+  const bytes = await store.attachments.get(conversationId, id);
+  if (!bytes) return [unusable(name, 'it was not stored with this conversation')];
+  const parts = await convert(name, Buffer.from(bytes), accepts);
+  converted.set(key, parts);
+  return parts;
+}
+
+async function convert(name: string, bytes: Buffer, accepts: Accepts): Promise<AttachmentPart[]> {
+  if (bytes.length === 0) return [unusable(name, 'it is empty')];
+  const start = bytes.toString('latin1', 0, 16);
+  const [mediaType] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
+
+  if (mediaType === 'application/pdf') return (await import('./pdf.js')).pdfParts(name, bytes, accepts);
+  if (mediaType) return [accepts.images ? imagePart(mediaType, bytes) : unusable(name, 'this model cannot see images')];
+  if (isUtf8(bytes) && !bytes.includes(0)) return [textPart(name, new TextDecoder().decode(bytes))];
+  return [unusable(name, 'it is not UTF-8 text, a PDF, or a PNG, JPEG, GIF or WebP image')];
+}

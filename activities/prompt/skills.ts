@@ -1,0 +1,57 @@
+// Skills are instructions that the model is shown only once it, or the user, asks for them.
+import type { Config } from '../../protocol/config/index.js';
+import type { Turn } from '../propose/proposer.js';
+import { builtinTool } from '../tools/builtin.js';
+import { readSkillFile, readSkills, type Skill } from './skill-folders.js';
+import type { PromptSource } from './source.js';
+
+const LOAD_SKILL = 'load_skill';
+
+export async function loadSkills({ skills: folders, dir }: Config): Promise<PromptSource | undefined> {
+  if (folders.length === 0) return undefined;
+  const skills = await readSkills(folders, dir);
+  const stable = [
+    `Skills are instructions for certain jobs. Before you do such a job, call ${LOAD_SKILL} with its name.`,
+    ...[...skills.values()].map(({ name, description }) => `- ${name}: ${description}`),
+  ].join('\n');
+
+  return {
+    tools: [loadSkillTool(skills)],
+    text(turn) {
+      const chosen = commandsOf(turn).flatMap((name) => skills.get(name) ?? []);
+      const shown = chosen.map((skill) => `The user chose the skill /${skill.name}:\n${contentOf(skill)}`);
+      return { stable, fresh: shown.join('\n\n') };
+    },
+  };
+}
+
+/** The `/name`s that began the user's messages. A skill stays in force for as long as its message is in the prompt. */
+function commandsOf({ past, entries }: Turn): string[] {
+  const names = [...past.turns.flatMap((turn) => turn.entries), ...entries]
+    .filter(({ role }) => role === 'user')
+    .flatMap(({ text }) => /^\s*\/([\p{L}\d_-]+)/u.exec(text)?.[1]?.toLowerCase() ?? []);
+  return [...new Set(names)];
+}
+
+const contentOf = ({ body, files }: Skill) =>
+  files.length === 0 ? body : `${body}\n\nFiles of this skill, which ${LOAD_SKILL} reads: ${files.join(', ')}`;
+
+function loadSkillTool(skills: Map<string, Skill>) {
+  return builtinTool({
+    name: LOAD_SKILL,
+    description: "Loads a skill's instructions, or one of its files.",
+    parameters: {
+      type: 'object',
+      properties: {
+        name: { type: 'string', description: 'The name of the skill.' },
+        file: { type: 'string', description: 'A file that the skill lists. Leave it out for the instructions.' },
+      },
+      required: ['name'],
+    },
+    run({ name, file }) {
+      const skill = skills.get(String(name).toLowerCase());
+      if (!skill) throw new Error(`There is no such skill. The skills are: ${[...skills.keys()].join(', ')}.`);
+      return file ? readSkillFile(skill, String(file)) : contentOf(skill);
+    },
+  });
+}
