@@ -1,0 +1,43 @@
+import OpenAI from 'openai';
+import type { Endpoint } from '../../protocol/config/model.js';
+import { leanFetch } from './lean-fetch.js';
+
+type Server = Pick<Endpoint, 'baseUrl' | 'apiKey' | 'headers'>;
+
+const OPENAI_URL = 'https://api.openai.com/v1';
+const defaultUrl = () => process.env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
+
+export const urlOf = ({ baseUrl }: Server) => baseUrl ?? defaultUrl();
+export const isOpenAi = (server: Server) => urlOf(server).startsWith(OPENAI_URL);
+
+const clients = new WeakMap<Server, OpenAI>();
+
+/** The endpoint's client. It never retries, since that is Temporal's job. */
+export function clientFor(server: Server): OpenAI {
+  const client = clients.get(server) ?? createClient(server);
+  clients.set(server, client);
+  return client;
+}
+
+function createClient(server: Server): OpenAI {
+  const baseURL = urlOf(server);
+  // The SDK would send whatever the OPENAI_ variables hold to any host.
+  const isDefault = new URL(baseURL).origin === URL.parse(defaultUrl())?.origin;
+  const apiKey = server.apiKey?.trim() || (isDefault ? process.env.OPENAI_API_KEY?.trim() : undefined);
+  const withheld = isDefault ? [] : ['OpenAI-Organization', 'OpenAI-Project', ...customHeaderNames()];
+  return new OpenAI({
+    baseURL,
+    // The SDK insists on a key. The header below is what is sent.
+    apiKey: 'unused',
+    defaultHeaders: {
+      ...Object.fromEntries(withheld.map((name) => [name, null])),
+      Authorization: apiKey ? `Bearer ${apiKey}` : null,
+      ...server.headers,
+    },
+    maxRetries: 0,
+    logLevel: 'off',
+    fetch: leanFetch,
+  });
+}
+
+const customHeaderNames = () => process.env.OPENAI_CUSTOM_HEADERS?.match(/[\w-]+(?=\s*:)/g) ?? [];

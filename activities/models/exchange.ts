@@ -1,0 +1,73 @@
+// One request and its response, in no provider's form.
+import type { ToolDefinition } from '../../protocol/checks.js';
+import type { Endpoint } from '../../protocol/config/model.js';
+import type { ModelOptions } from '../../protocol/signals.js';
+import type { Entry, Extras } from '../../protocol/transcript.js';
+import { urlOf } from './client.js';
+import type { Quirk } from './quirks.js';
+
+export type FilePart =
+  | { type: 'text'; text: string }
+  | { type: 'image'; mediaType: string; base64: string }
+  | { type: 'pdf'; name: string; base64: string };
+
+/** A response that will not do as it is, and what Errand tells the model about it. */
+export interface Revision {
+  draft: string;
+  note: string;
+}
+
+export interface ModelRequest {
+  system: string;
+  /** System text that changes from turn to turn. It goes just before the user's last message. */
+  fresh?: string;
+  entries: Entry[];
+  /** What the entries' attachments hold, by attachment id. */
+  files?: Map<string, FilePart[]>;
+  revisions?: Revision[];
+  tools: ToolDefinition[];
+  /** The model must call one of `tools`. */
+  mustCall?: boolean;
+  options?: ModelOptions;
+  /** The answer's JSON Schema, for a server that can enforce one. */
+  outputSchema?: Record<string, unknown>;
+  /** Equal for requests that begin alike. */
+  cacheKey?: string;
+}
+
+export interface Tokens {
+  /** Cached ones included. */
+  input: number;
+  /** Reasoning included. */
+  output: number;
+  cached?: number;
+}
+
+/** Filled in as the stream arrives. Without `finish` it is no answer. */
+export interface Completion {
+  text: string;
+  reasoning: string;
+  calls: { id?: string; name: string; arguments: string; extras?: Extras['data'] }[];
+  extras?: Extras['data'];
+  finish?: 'stop' | 'length' | 'refusal' | 'filtered';
+  tokens?: Tokens;
+}
+
+export interface Output {
+  text(delta: string): void;
+  reasoning(delta: string): void;
+}
+
+/** A wire protocol. */
+export interface Api {
+  path: string;
+  body(endpoint: Endpoint, request: ModelRequest, quirks: ReadonlySet<Quirk>): object;
+  /** Gives the function that takes each event of one stream. It passes text to `output`, and writes the rest. */
+  reader(completion: Completion, output: Output): (event: unknown) => void;
+}
+
+/** Names the owner of extras. Signatures hold for one model, even where one server has many. */
+export const providerOf = (endpoint: Endpoint) => `${endpoint.name}@${new URL(urlOf(endpoint)).host}`;
+
+export const extrasFor = (provider: string, { extras }: { extras?: Extras }) =>
+  extras?.provider === provider ? extras.data : undefined;

@@ -1,0 +1,37 @@
+// Token counts without a tokenizer, which would be slow and right for one vendor only.
+import type { Entry } from '../../protocol/transcript.js';
+import type { FilePart, ModelRequest } from './exchange.js';
+
+/** Errs high for prose. Counting bytes covers other scripts: a Cyrillic letter has two, a Chinese character three. */
+export const BYTES_PER_TOKEN = 3;
+const MESSAGE_TOKENS = 8;
+const IMAGE_TOKENS = 1500;
+const PDF_CHARACTERS_PER_TOKEN = 50;
+
+export const tokensOf = (text = '') => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+export const jsonTokens = (value: unknown) => tokensOf(JSON.stringify(value));
+export const sumOf = <Item>(items: readonly Item[], size: (item: Item) => number) =>
+  items.reduce((sum, item) => sum + size(item), 0);
+
+function partTokens(part: FilePart): number {
+  if (part.type === 'text') return tokensOf(part.text);
+  return IMAGE_TOKENS + (part.type === 'pdf' ? Math.ceil(part.base64.length / PDF_CHARACTERS_PER_TOKEN) : 0);
+}
+
+export function entryTokens(entry: Entry, files?: ModelRequest['files']): number {
+  const own = MESSAGE_TOKENS + tokensOf(entry.text);
+  switch (entry.role) {
+    case 'user':
+      return own + sumOf(entry.attachments ?? [], ({ id }) => sumOf(files?.get(id) ?? [], partTokens));
+    case 'assistant':
+      return own + jsonTokens(entry.calls) + jsonTokens(entry.extras);
+    case 'tool':
+      return own;
+  }
+}
+
+export function requestTokens(request: ModelRequest): number {
+  const { system, fresh, entries, files, tools, revisions, outputSchema } = request;
+  const frame = tokensOf(system) + tokensOf(fresh) + jsonTokens([tools, revisions, outputSchema]);
+  return frame + sumOf(entries, (entry) => entryTokens(entry, files));
+}
