@@ -112,7 +112,7 @@ export interface Conversations {
   }>;
   /** Creates the conversation if it is new, so that steps and events can be kept. False if this run was forgotten. */
   ensure(conversationId: string, runId: string): Promise<boolean>;
-  /** Does nothing if that message was handled already. A cancel replaces a steer, never the reverse. */
+  /** Does nothing if that message was handled already. A cancel replaces a steer, never the reverse. Lapses in 30 s. */
   interrupt(conversationId: string, interrupt: Interrupt): Promise<void>;
   /** Oldest first. `next` is present only if more lines follow. */
   transcript(
@@ -210,7 +210,7 @@ export interface Attachments {
 }
 
 export interface Memory {
-  /** A note that the user already has is not added again. Forgetting the conversation erases the notes it added. */
+  /** Adds nothing if the user has that note or the conversation does not exist. Erasing it erases its notes. */
   add(userId: string, note: { text: string; conversationId: string }): Promise<void>;
   /** Newest first. */
   of(userId: string, limit: number): Promise<string[]>;
@@ -220,6 +220,36 @@ export interface Memory {
 export interface Pauses {
   set(tool: string, paused: boolean): Promise<void>;
   all(): Promise<string[]>;
+}
+
+/** A reply that its channel has not taken yet. */
+export interface Push {
+  /** The same in every attempt. */
+  id: string;
+  conversationId: string;
+  turn: number;
+  channel: string;
+  at: number;
+  attempts: number;
+  /** Why the latest attempt failed. */
+  error?: string;
+  abandoned?: true;
+}
+
+export interface Outbox {
+  /** Calls `wake`, in any process, when a push to the channel may have become due. Returns how to stop. */
+  watch(channel: string, wake: () => void): () => void;
+  /** Milliseconds until a push is due, at most 0 if one is. */
+  nextDue(channel: string): Promise<number | undefined>;
+  /** Leases due pushes: of each conversation only the oldest. One that is not ended in time becomes due again. */
+  take(channel: string, options: { limit: number; leaseMs: number }): Promise<(Push & { body: string })[]>;
+  delivered(push: Push): Promise<void>;
+  /** Keeps `push.error`, and makes it due again in `ms`. */
+  postpone(push: Push, ms: number): Promise<void>;
+  /** Keeps it, with `push.error`, only for operators to see. The conversation's next push becomes due. */
+  abandon(push: Push): Promise<void>;
+  /** Oldest first. */
+  list(filter: { conversationId?: string; limit: number }): Promise<Push[]>;
 }
 
 export interface Store {
@@ -232,5 +262,11 @@ export interface Store {
   attachments: Attachments;
   memory: Memory;
   pauses: Pauses;
+  outbox: Outbox;
+  /**
+   * Deletes what is of no further use and, with a `retention` in milliseconds, conversations that have been idle for
+   * longer and have nothing open. Gives the number of those.
+   */
+  prune(options: { now: number; retention?: number; signal?: AbortSignal }): Promise<number>;
   close(): Promise<void>;
 }

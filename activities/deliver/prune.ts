@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Store } from '../../store/store.js';
+import { messageOf } from '../../support/errors.js';
+import { log } from '../../support/log.js';
+
+const HOUR_MS = 3_600_000;
+
+export async function keepPruning({
+  store,
+  retention,
+  signal,
+}: {
+  store: Store;
+  retention?: number;
+  signal: AbortSignal;
+}): Promise<void> {
+  const interval = Math.max(1000, Math.min(HOUR_MS, retention ?? HOUR_MS));
+  while (!signal.aborted) {
+    try {
+      const erased = await store.prune({ now: Date.now(), retention, signal });
+      if (erased > 0) log.info({ conversations: erased }, 'Erased conversations past their retention');
+    } catch (error) {
+      log.warn({ error: messageOf(error) }, 'Could not prune the store');
+    }
+    await sleep(interval, undefined, { signal, ref: false }).catch(() => {});
+  }
+}

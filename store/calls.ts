@@ -1,0 +1,79 @@
+import { selectCalls, toCall } from './call-row.js';
+import { claimCall, finishCall, renewLease, voidCache } from './journal.js';
+import { type Database, paged, type Run } from './sql/database.js';
+import { query, statement } from './sql/statement.js';
+import type { Calls } from './store.js';
+
+/** Few, since each can be megabytes. */
+const BODIES_A_PAGE = 8;
+
+type Signed = { id: string; signature: string };
+
+const signed = ({ id, signature }: Signed) =>
+  selectCalls.where('conversation_id', '=', id).where('signature', '=', signature).orderBy('at', 'desc').limit(1);
+
+const selectCall = statement(({ callId }: { callId: string }) =>
+  selectCalls.select('body').where('call_id', '=', callId),
+);
+
+const selectCached = statement((values: Signed & { now: number }) =>
+  signed(values)
+    .select('body')
+    .where('effect', '=', 'read')
+    .where('status', '=', 'ok')
+    .where('fresh_until', '>', values.now)
+    .where('cache_epoch', '=', query.selectFrom('conversations').select('cache_epoch').where('id', '=', values.id)),
+);
+
+const selectUnsettled = statement((values: Signed) =>
+  signed(values).where('effect', '=', 'write').where('status', 'in', ['unknown', 'sending']),
+);
+
+const selectResults = statement(({ id, at, call_id }: { id: string; at: number; call_id: string }) =>
+  query
+    .selectFrom('calls')
+    .select(['at', 'call_id', 'body'])
+    .where('conversation_id', '=', id)
+    .where('status', '=', 'ok')
+    .where('body', 'is not', null)
+    .where((row) => row(row.refTuple('at', 'call_id'), '<', row.tuple(at, call_id)))
+    .orderBy('at', 'desc')
+    .orderBy('call_id', 'desc')
+    .limit(BODIES_A_PAGE)
+    .$narrowType<{ body: string }>(),
+);
+
+const getCall = async (run: Run, callId: string) => (await run(selectCall({ callId }))).map(toCall)[0];
+
+export const createCalls = (db: Database): Calls => ({
+  get: (callId) => getCall(db.read, callId),
+  cached: async (id, signature, now) => (await db.read(selectCached({ id, signature, now }))).map(toCall)[0],
+  unsettled: async (id, signature) => (await db.read(selectUnsettled({ id, signature }))).map(toCall)[0],
+
+  voidCache: (id) => db.write((tx) => voidCache(tx, id)),
+  claim: (call) => db.write((tx) => claimCall(tx, call), { durable: true }),
+  renew: (callId) => db.write((tx) => renewLease(tx, callId)),
+  finish: (callId, end) =>
+    db.write(
+      async (tx) => {
+        await finishCall(tx, callId, end);
+        return getCall(tx.run, callId);
+      },
+      { durable: true },
+    ),
+
+  async *results(id) {
+    const newest = { at: Number.MAX_SAFE_INTEGER, call_id: '' };
+    const rows = paged<typeof newest & { body: string }>(db, (last) => selectResults({ id, ...(last ?? newest) }));
+    for await (const { body } of rows) yield body;
+  },
+
+  async list({ conversationId, status, tool, since, limit }) {
+    let found = selectCalls.orderBy('at', 'desc').orderBy('call_id', 'desc').limit(limit);
+    if (conversationId !== undefined) found = found.where('conversation_id', '=', conversationId);
+    if (status !== undefined) found = found.where('status', '=', status);
+    if (tool !== undefined) found = found.where('tool', '=', tool);
+    if (since !== undefined) found = found.where('at', '>=', since);
+    return (await db.read(found.compile())).map(toCall);
+  },
+});

@@ -1,0 +1,101 @@
+import { needsAttention, phaseOf } from '../protocol/conversation.js';
+import type { ConversationEvent } from '../protocol/events.js';
+import { keepAttachments } from './attachments.js';
+import { addEvents, runningEvents, topicOf } from './events.js';
+import { isBarred } from './forget.js';
+import { dropInterrupt } from './interrupts.js';
+import { recordCall, settleCall, voidCache } from './journal.js';
+import { lock } from './lock.js';
+import { addPush } from './outbox.js';
+import type { Transaction } from './sql/database.js';
+import { NOW, query, statement } from './sql/statement.js';
+import { flag, type Tables } from './sql/tables.js';
+import type { Commit, TurnRecord } from './store.js';
+
+const insertTurn = statement(({ conversation_id, turn, began_by, lines, entries, record }: Tables['turns']) =>
+  query.insertInto('turns').values({ conversation_id, turn, began_by, lines, entries, record }),
+);
+
+const insertHandled = statement(({ conversation_id, message_id, turn }: Tables['handled']) =>
+  query
+    .insertInto('handled')
+    .values({ conversation_id, message_id, turn })
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+const deleteSteps = statement(({ id }: { id: string }) => query.deleteFrom('steps').where('conversation_id', '=', id));
+
+type State = Omit<Tables['conversations'], 'last_seq' | 'cache_epoch' | 'updated_at'>;
+
+const updateState = statement(({ id, turn, committed_seq, owner, phase, attention, state }: State) =>
+  query
+    .updateTable('conversations')
+    .set({ turn, committed_seq, owner, phase, attention, state, updated_at: NOW })
+    .where('id', '=', id),
+);
+
+export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
+  const { conversationId: id, turn, conversation } = ended;
+  const locked = await lock(tx, id, turn);
+  if (!locked || (await isBarred(tx, ended.runId))) return false;
+
+  await recordTurn(tx, ended);
+  await keepAttachments(tx, ended);
+  for (const call of ended.calls) {
+    if (!(await recordCall(tx, locked, call))) await settleCall(tx, call);
+  }
+  if (ended.voidCache) await voidCache(tx, id);
+  if (conversation.replyTo && !ended.silent) await addPush(tx, ended, conversation.replyTo);
+
+  const lastSeq = await addEvents(tx, locked, closingEvents(ended, await runningEvents(tx, locked)));
+  await tx.run(deleteSteps({ id }));
+  await tx.run(
+    updateState({
+      id,
+      turn,
+      committed_seq: lastSeq,
+      owner: conversation.owner ?? null,
+      phase: phaseOf(conversation),
+      attention: flag(needsAttention(conversation)),
+      state: JSON.stringify(conversation),
+    }),
+  );
+  tx.wake(topicOf(id));
+  return true;
+}
+
+async function recordTurn(tx: Transaction, ended: Commit) {
+  const { conversationId: id, turn, messageId, input, at, reply, silent, trace } = ended;
+  await tx.run(
+    insertTurn({
+      conversation_id: id,
+      turn,
+      began_by: input.name,
+      lines: JSON.stringify(silent ? [] : ended.lines),
+      entries: JSON.stringify(ended.entries),
+      record: JSON.stringify({ turn, messageId, input, at, reply, silent, trace } satisfies TurnRecord),
+    }),
+  );
+  for (const handled of [messageId, ...ended.joined]) {
+    await tx.run(insertHandled({ conversation_id: id, message_id: handled, turn }));
+    await dropInterrupt(tx, { id, messageId: handled });
+  }
+}
+
+/** What makes the text streamed so far equal the reply's, and then the reply. */
+function closingEvents({ reply, silent }: Commit, running: ConversationEvent[]): ConversationEvent[] {
+  const { messageId } = reply;
+  const deltas = running
+    .slice(running.findLastIndex(({ type }) => type === 'reset') + 1)
+    .flatMap((event) => (event.type === 'delta' ? [event.data] : []));
+  const streamed = deltas.map(({ text }) => text).join('');
+  const text = silent ? '' : reply.text;
+  const stands = text.startsWith(streamed) && deltas.every((delta) => delta.messageId === messageId);
+  const rest = stands ? text.slice(streamed.length) : text;
+
+  const events: ConversationEvent[] = [];
+  if (!stands) events.push({ type: 'reset', data: { messageId } });
+  if (rest) events.push({ type: 'delta', data: { messageId, text: rest } });
+  if (!silent) events.push({ type: 'reply', data: reply });
+  return events;
+}

@@ -1,0 +1,109 @@
+import { sql } from 'kysely';
+import { newConversation } from '../protocol/conversation.js';
+import type { Phase } from '../protocol/reply.js';
+import { forget, isBarred } from './forget.js';
+import { interrupt, liveInterrupts, toInterrupt } from './interrupts.js';
+import { type Database, paged } from './sql/database.js';
+import { NOW, query, statement, unlessNull } from './sql/statement.js';
+import type { Flag } from './sql/tables.js';
+import type { Conversations } from './store.js';
+import { transcript } from './transcript.js';
+
+const PAGE = 500;
+
+const WORKING = sql<boolean>`exists (select 1 from steps where steps.conversation_id = conversations.id)`;
+const PHASE = sql<Phase>`case when ${WORKING} then 'working' else phase end`;
+const ATTENTION = sql<Flag>`case when exists (
+  select 1 from outbox where outbox.conversation_id = conversations.id and error is not null) then 1 else attention end`;
+
+const selectState = statement(({ id, messageId }: { id: string; messageId?: string }) =>
+  query
+    .selectFrom('conversations')
+    .leftJoin(liveInterrupts, 'interrupt.conversation_id', 'conversations.id')
+    .leftJoin('handled', (join) =>
+      join.onRef('handled.conversation_id', '=', 'conversations.id').on('handled.message_id', '=', sql.val(messageId)),
+    )
+    .leftJoin('turns', (join) =>
+      join.onRef('turns.conversation_id', '=', 'conversations.id').onRef('turns.turn', '=', 'handled.turn'),
+    )
+    .select(['state', 'last_seq', PHASE.as('phase'), 'record', 'interrupt_kind', 'interrupt_id'])
+    .where('conversations.id', '=', id),
+);
+
+const insertConversation = statement(({ id }: { id: string }) => {
+  const floor = query.selectFrom('store').select('seq_floor');
+  return query
+    .insertInto('conversations')
+    .values({
+      id,
+      turn: 0,
+      last_seq: floor,
+      committed_seq: floor,
+      cache_epoch: 0,
+      phase: 'idle',
+      attention: 0,
+      updated_at: NOW,
+      state: JSON.stringify(newConversation()),
+    })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ updated_at: NOW }));
+});
+
+function matching({ userId, since }: { userId?: string; since?: number }) {
+  let found = query.selectFrom('conversations');
+  if (userId !== undefined) found = found.where('owner', '=', userId);
+  if (since !== undefined) found = found.where('updated_at', '>=', since);
+  return found;
+}
+
+export const createConversations = (db: Database): Conversations => ({
+  async look(id, messageId) {
+    const [row] = await db.read(selectState({ id, messageId }));
+    if (!row) return { working: false, lastSeq: 0 };
+    return {
+      conversation: JSON.parse(row.state),
+      working: row.phase === 'working',
+      lastSeq: row.last_seq,
+      handled: row.record ? JSON.parse(row.record) : undefined,
+      interrupt: toInterrupt(row),
+    };
+  },
+
+  ensure: (id, runId) =>
+    db.write(async (tx) => {
+      if (await isBarred(tx, runId)) return false;
+      await tx.run(insertConversation({ id }));
+      return true;
+    }),
+
+  async list({ phase, attention, limit, ...filter }) {
+    let found = matching(filter);
+    if (phase) found = found.where(PHASE, '=', phase);
+    if (attention !== undefined) found = found.where(ATTENTION, '=', sql.lit(attention ? 1 : 0));
+    const rows = await db.read(
+      found
+        .select(['id', 'owner', PHASE.as('phase'), ATTENTION.as('attention'), 'turn', 'updated_at'])
+        .orderBy('updated_at', 'desc')
+        .limit(limit)
+        .compile(),
+    );
+    return rows.map((row) => ({
+      id: row.id,
+      owner: unlessNull(row.owner),
+      phase: row.phase,
+      attention: row.attention === 1,
+      turns: row.turn,
+      updatedAt: Math.round(row.updated_at),
+    }));
+  },
+
+  async *ids(filter) {
+    const ids = matching(filter).select('id').orderBy('id').limit(PAGE);
+    for await (const { id } of paged<{ id: string }>(db, (last) => ids.where('id', '>', last?.id ?? '').compile())) {
+      yield id;
+    }
+  },
+
+  interrupt: (id, word) => interrupt(db, id, word),
+  transcript: (id, page) => transcript(db, id, page),
+  forget: (id, runIds) => forget(db, id, runIds),
+});

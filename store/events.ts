@@ -1,0 +1,77 @@
+import { nextTick } from 'node:process';
+import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
+import { type Locked, lock } from './lock.js';
+import type { Database, Transaction } from './sql/database.js';
+import { NOW, query, statement } from './sql/statement.js';
+import type { Tables } from './sql/tables.js';
+import type { Events } from './store.js';
+
+export const topicOf = (conversationId: string) => `conversation:${conversationId}`;
+
+const insertEvent = statement(({ conversation_id, seq, type, data }: Omit<Tables['events'], 'at'>) =>
+  query.insertInto('events').values({ conversation_id, seq, at: NOW, type, data }),
+);
+
+const setLastSeq = statement(({ id, seq }: { id: string; seq: number }) =>
+  query.updateTable('conversations').set({ last_seq: seq }).where('id', '=', id),
+);
+
+const selectEvents = statement(({ id, after, limit }: { id: string; after: number; limit: number }) =>
+  query
+    .selectFrom('events')
+    .select(['seq', 'type', 'data'])
+    .where('conversation_id', '=', id)
+    .where('seq', '>', after)
+    .orderBy('seq')
+    .limit(limit),
+);
+
+const toEvent = ({ seq, type, data }: Pick<Tables['events'], 'seq' | 'type' | 'data'>): StoredEvent => ({
+  seq,
+  type,
+  data: JSON.parse(data),
+});
+
+export function createEvents(db: Database): Events {
+  const aboutToRead = new Map<string, Promise<StoredEvent[]>>();
+
+  async function readSoon(key: string, page: Parameters<typeof selectEvents>[0]) {
+    await new Promise(nextTick);
+    aboutToRead.delete(key);
+    return (await db.read(selectEvents(page))).map(toEvent);
+  }
+
+  return {
+    append: (id, events, during) =>
+      db.write(async (tx) => {
+        const conversation = await lock(tx, id, during?.turn);
+        if (conversation) await addEvents(tx, conversation, events);
+      }),
+    // Watchers that wake together ask for the same page, and share one query. None joins a query that has begun.
+    async read(id, { after, limit }) {
+      const key = `${after} ${limit} ${id}`;
+      const events = aboutToRead.get(key) ?? readSoon(key, { id, after, limit });
+      aboutToRead.set(key, events);
+      return [...(await events)];
+    },
+    watch: (id, wake) => db.watch(topicOf(id), wake),
+  };
+}
+
+/** Gives the last `seq`. */
+export async function addEvents(tx: Transaction, { id, last_seq }: Locked, events: ConversationEvent[]) {
+  if (events.length === 0) return last_seq;
+  let seq = last_seq;
+  for (const { type, data } of events) {
+    await tx.run(insertEvent({ conversation_id: id, seq: ++seq, type, data: JSON.stringify(data) }));
+  }
+  await tx.run(setLastSeq({ id, seq }));
+  tx.wake(topicOf(id));
+  return seq;
+}
+
+/** The events since the latest commit. */
+export async function runningEvents(tx: Transaction, { id, last_seq, committed_seq }: Locked) {
+  if (last_seq === committed_seq) return [];
+  return (await tx.run(selectEvents({ id, after: committed_seq, limit: last_seq - committed_seq }))).map(toEvent);
+}

@@ -1,0 +1,93 @@
+// Every change to a call's record. Each statement names the status that it moves on from, so only one writer can.
+import { sql } from 'kysely';
+import { type CallRow, toRow } from './call-row.js';
+import { type Locked, lock } from './lock.js';
+import type { Transaction } from './sql/database.js';
+import { NOW, query, statement } from './sql/statement.js';
+import type { CallRecord, Calls, CallWithBody } from './store.js';
+
+const REPLACED = [
+  'tool',
+  'signature',
+  'effect',
+  'status',
+  'cached',
+  'fault',
+  'http_status',
+  'at',
+  'fresh_until',
+  'cache_epoch',
+  'decided_by',
+  'args',
+  'body',
+] as const;
+
+const upsertCall = statement((row: CallRow) =>
+  query
+    .insertInto('calls')
+    .values(
+      Object.fromEntries(
+        (['call_id', 'conversation_id', ...REPLACED] as const).map((column) => [column, row[column]]),
+      ) as CallRow,
+    )
+    .onConflict((conflict) =>
+      conflict
+        .column('call_id')
+        .doUpdateSet(Object.fromEntries(REPLACED.map((column) => [column, sql.ref(`excluded.${column}`)])))
+        .where('calls.status', '=', 'waiting'),
+    )
+    .returning('call_id'),
+);
+
+const updateCall = (callId: string, from: CallRecord['status']) =>
+  query.updateTable('calls').where('call_id', '=', callId).where('status', '=', from);
+
+// The body told why the outcome was unknown. It must not pass for the result of a call that is now `ok`.
+const updateSettled = statement(({ callId, status, by }: CallRecord) =>
+  updateCall(callId, 'unknown').set({ status, decided_by: by, body: null }),
+);
+
+const updateLease = statement(({ callId }: { callId: string }) =>
+  updateCall(callId, 'sending').set({ leased_at: NOW }),
+);
+
+const updateFinished = statement(
+  ({ callId, status, fault, httpStatus, body }: Parameters<Calls['finish']>[1] & { callId: string }) =>
+    updateCall(callId, 'sending').set({ status, fault, http_status: httpStatus, body, leased_at: null }),
+);
+
+const nextCacheEpoch = statement(({ id }: { id: string }) =>
+  query
+    .updateTable('conversations')
+    .set((row) => ({ cache_epoch: row('cache_epoch', '+', 1) }))
+    .where('id', '=', id),
+);
+
+/** False if the call has a record that is past `waiting`. */
+export async function recordCall(tx: Transaction, { cache_epoch }: Locked, call: CallWithBody): Promise<boolean> {
+  return (await tx.run(upsertCall(toRow(call, cache_epoch)))).length > 0;
+}
+
+export async function settleCall(tx: Transaction, call: CallRecord): Promise<void> {
+  if (call.status === 'ok' || call.status === 'failed') await tx.run(updateSettled(call));
+}
+
+export async function claimCall(tx: Transaction, call: CallRecord): Promise<boolean> {
+  const conversation = await lock(tx, call.conversationId);
+  if (!conversation || !(await recordCall(tx, conversation, { ...call, status: 'sending' }))) return false;
+  await renewLease(tx, call.callId);
+  await voidCache(tx, call.conversationId);
+  return true;
+}
+
+export async function renewLease(tx: Transaction, callId: string): Promise<void> {
+  await tx.run(updateLease({ callId }));
+}
+
+export async function finishCall(tx: Transaction, callId: string, end: Parameters<Calls['finish']>[1]): Promise<void> {
+  await tx.run(updateFinished({ ...end, callId }));
+}
+
+export async function voidCache(tx: Transaction, id: string): Promise<void> {
+  await tx.run(nextCacheEpoch({ id }));
+}

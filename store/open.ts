@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { messageOf, UsageError } from '../support/errors.js';
+import { createAttachments } from './attachments.js';
+import { createCalls } from './calls.js';
+import { createConversations } from './conversations.js';
+import { createEvents } from './events.js';
+import { createMemory } from './memory.js';
+import { createOutbox } from './outbox.js';
+import { createPauses } from './pauses.js';
+import { prune } from './prune.js';
+import { createDatabase } from './sql/database.js';
+import { codeOf, type Engine } from './sql/engine.js';
+import { migrate } from './sql/migrations.js';
+import type { Store } from './store.js';
+import { createTurns } from './turns.js';
+
+export interface StoreLocation {
+  /** The folder of the SQLite file. It is created if need be. */
+  dataDir: string;
+  /** A Postgres URL, to use in place of SQLite. */
+  url?: string;
+}
+
+export async function openStore({ dataDir, url }: StoreLocation): Promise<Store> {
+  let engine: Engine | undefined;
+  try {
+    engine = await openEngine({ dataDir, url });
+    const id = await migrate(engine);
+    const db = createDatabase(engine);
+    return {
+      id,
+      conversations: createConversations(db),
+      turns: createTurns(db),
+      calls: createCalls(db),
+      events: createEvents(db),
+      attachments: createAttachments(db),
+      memory: createMemory(db),
+      pauses: createPauses(db),
+      outbox: createOutbox(db),
+      prune: (options) => prune(db, options),
+      close: db.close,
+    };
+  } catch (cause) {
+    await engine?.close();
+    // The URL may hold a password.
+    const place = url ? 'that ERRAND_STORE names' : `in ${resolve(dataDir)}`;
+    throw new UsageError(`Cannot open the store ${place}: ${messageOf(cause) || codeOf(cause)}`, { cause });
+  }
+}
+
+async function openEngine({ dataDir, url }: StoreLocation): Promise<Engine> {
+  if (!url) return (await import('./sql/sqlite.js')).openSqlite(resolve(dataDir));
+  if (!/^postgres(ql)?:\/\//.test(url)) throw new UsageError('It must be a URL such as postgres://user@host/errand.');
+  return (await import('./sql/postgres.js')).openPostgres(url);
+}

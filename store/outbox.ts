@@ -1,0 +1,124 @@
+// Replies on their way to a channel. Of one conversation's pushes to one channel, only the oldest is ever due.
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { lock } from './lock.js';
+import type { Database, Transaction } from './sql/database.js';
+import { NOW, query, statement, unlessNull } from './sql/statement.js';
+import type { Tables } from './sql/tables.js';
+import type { Commit, Outbox, Push } from './store.js';
+
+const topicOf = (channel: string) => `channel:${channel}`;
+const after = (ms: number) => sql<number>`${NOW} + ${ms}`;
+
+type Line = Pick<Push, 'conversationId' | 'channel'>;
+
+const insertPush = statement((push: Omit<Push, 'at' | 'attempts'> & { body: string }) => {
+  const { conversationId, turn, channel, id, body } = push;
+  return query
+    .insertInto('outbox')
+    .values({ conversation_id: conversationId, turn, channel, id, at: NOW, attempts: 0, abandoned: 0, body });
+});
+
+const makeOldestDue = statement(({ conversationId, channel }: Line) => {
+  const oldest = query
+    .selectFrom('outbox')
+    .select('turn')
+    .where('conversation_id', '=', conversationId)
+    .where('channel', '=', channel)
+    .where('abandoned', '=', 0)
+    .orderBy('turn')
+    .limit(1);
+  return query
+    .updateTable('outbox')
+    .set({ due_at: NOW })
+    .where('conversation_id', '=', conversationId)
+    .where('turn', '=', oldest)
+    .where('due_at', 'is', null);
+});
+
+const scheduled = (channel: string) =>
+  query.selectFrom('outbox').where('channel', '=', channel).where('due_at', 'is not', null).orderBy('due_at');
+
+const selectNextDue = statement(({ channel }: { channel: string }) =>
+  scheduled(channel).select(sql<number>`due_at - ${NOW}`.as('wait')).limit(1),
+);
+
+const leaseDue = statement(({ channel, limit, leaseMs }: { channel: string; limit: number; leaseMs: number }) => {
+  const due = scheduled(channel).select(['conversation_id', 'turn']).where('due_at', '<=', NOW).limit(limit);
+  // Postgres checks the outer condition again after waiting for another worker's lock, so only one gets the row.
+  return query
+    .updateTable('outbox')
+    .set((row) => ({ due_at: after(leaseMs), attempts: row('attempts', '+', 1) }))
+    .where(sql<boolean>`(conversation_id, turn) in ${due}`)
+    .where('due_at', '<=', NOW)
+    .returningAll();
+});
+
+const matches = ({ conversationId, turn, id }: Push) =>
+  sql<boolean>`conversation_id = ${conversationId} and turn = ${turn} and id = ${id}`;
+
+/** Changes nothing once another worker has taken the push over. */
+const updateHeld = (push: Push) =>
+  query.updateTable('outbox').where(matches(push)).where('attempts', '=', push.attempts);
+
+const deletePush = statement((push: Push) => query.deleteFrom('outbox').where(matches(push)));
+const postponePush = statement((push: Push & { ms: number }) =>
+  updateHeld(push).set({ error: push.error, due_at: after(push.ms) }),
+);
+const abandonPush = statement((push: Push) => updateHeld(push).set({ error: push.error, due_at: null, abandoned: 1 }));
+
+const toPush = (row: Omit<Tables['outbox'], 'body' | 'due_at'>): Push => ({
+  id: row.id,
+  conversationId: row.conversation_id,
+  turn: row.turn,
+  channel: row.channel,
+  at: Math.round(row.at),
+  attempts: row.attempts,
+  error: unlessNull(row.error),
+  abandoned: row.abandoned === 1 || undefined,
+});
+
+export async function addPush(
+  tx: Transaction,
+  { conversationId, turn, reply }: Commit,
+  { channel, address }: { channel: string; address: string },
+): Promise<void> {
+  const body = JSON.stringify({ address, reply });
+  await tx.run(insertPush({ conversationId, turn, channel, id: `msg_${randomUUID()}`, body }));
+  await advance(tx, { conversationId, channel });
+}
+
+async function advance(tx: Transaction, line: Line) {
+  await tx.run(makeOldestDue(line));
+  tx.wake(topicOf(line.channel));
+}
+
+export function createOutbox(db: Database): Outbox {
+  const end = (push: Push, how: typeof deletePush | typeof abandonPush) =>
+    db.write(async (tx) => {
+      await lock(tx, push.conversationId);
+      await tx.run<unknown>(how(push));
+      await advance(tx, push);
+    });
+
+  return {
+    watch: (channel, wake) => db.watch(topicOf(channel), wake),
+    nextDue: async (channel) => (await db.read(selectNextDue({ channel })))[0]?.wait,
+    async take(channel, options) {
+      const rows = await db.write((tx) => tx.run(leaseDue({ channel, ...options })));
+      return rows.map((row) => ({ ...toPush(row), body: row.body }));
+    },
+    delivered: (push) => end(push, deletePush),
+    abandon: (push) => end(push, abandonPush),
+    async postpone(push, ms) {
+      await db.write((tx) => tx.run(postponePush({ ...push, ms })));
+    },
+    async list({ conversationId, limit }) {
+      let found = query
+        .selectFrom('outbox')
+        .select(['id', 'conversation_id', 'turn', 'channel', 'at', 'attempts', 'error', 'abandoned']);
+      if (conversationId !== undefined) found = found.where('conversation_id', '=', conversationId);
+      return (await db.read(found.orderBy('at').orderBy('turn').limit(limit).compile())).map(toPush);
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { type CompiledQuery, sql } from 'kysely';
+import { erase } from './forget.js';
+import { LAPSED_BEFORE } from './interrupts.js';
+import { lock } from './lock.js';
+import { type Database, paged } from './sql/database.js';
+import { query } from './sql/statement.js';
+import type { Store } from './store.js';
+
+const DAY_MS = 86_400_000;
+/** A reader who comes back later than this gets the reply without the pieces in which it was streamed. */
+const STREAMED_MS = DAY_MS;
+/** Long, since the message that refers to a file may be waiting for a worker. */
+const UNUSED_ATTACHMENT_MS = 7 * DAY_MS;
+
+export async function prune(db: Database, { now, retention, signal }: Parameters<Store['prune']>[0]): Promise<number> {
+  /** In small transactions, between which turns go on. */
+  async function deleteAll(batch: CompiledQuery) {
+    while (!signal?.aborted && (await db.write((tx) => tx.run(batch))).length > 0) await breathe();
+  }
+
+  await db.write((tx) => tx.run(query.deleteFrom('interrupts').where('at', '<', LAPSED_BEFORE).compile()));
+  await deleteAll(streamedEvents(now - STREAMED_MS));
+  await deleteAll(unusedAttachments(now - UNUSED_ATTACHMENT_MS));
+  if (retention === undefined) return 0;
+
+  const expired = expiredConversations(now - retention);
+  let erased = 0;
+  const pageAfter = (last = { id: '' }) => expired.where('id', '>', last.id).orderBy('id').limit(500).compile();
+  for await (const { id } of paged(db, pageAfter)) {
+    if (signal?.aborted) break;
+    await db.write(async (tx) => {
+      // A turn may have begun since the page was read.
+      await lock(tx, id);
+      const [still] = await tx.run(expired.where('id', '=', id).compile());
+      if (still && (await erase(tx, id))) erased++;
+    });
+    await breathe();
+  }
+  if (erased > 0) await db.scrub();
+  return erased;
+}
+
+const breathe = () => new Promise(setImmediate);
+
+function streamedEvents(before: number) {
+  const batch = query
+    .selectFrom('events')
+    .select(['conversation_id', 'seq'])
+    .where(sql<boolean>`type in ('delta', 'reset', 'reasoning')`)
+    .where('at', '<', before)
+    .where('seq', '<=', sql<number>`(select committed_seq from conversations where id = events.conversation_id)`)
+    .limit(500);
+  return query.deleteFrom('events').where(sql<boolean>`(conversation_id, seq) in ${batch}`).returning('seq').compile();
+}
+
+function unusedAttachments(before: number) {
+  const batch = query
+    .selectFrom('attachments')
+    .select(['conversation_id', 'id'])
+    .where('unused_since', '<', before)
+    .limit(5);
+  return query
+    .deleteFrom('attachments')
+    .where(sql<boolean>`(conversation_id, id) in ${batch}`)
+    .where('unused_since', '<', before)
+    .returning('id')
+    .compile();
+}
+
+/** Idle since `before`, with nothing under way and nothing that someone has yet to answer, settle or receive. */
+function expiredConversations(before: number) {
+  const none = (table: 'steps' | 'calls' | 'outbox', condition = sql`true`) =>
+    sql<boolean>`not exists (select 1 from ${sql.table(table)} where conversation_id = conversations.id and ${condition})`;
+  return query
+    .selectFrom('conversations')
+    .select('id')
+    .where('updated_at', '<', before)
+    .where('phase', 'not in', ['waiting', 'human'])
+    .where(none('steps'))
+    .where(none('calls', sql`status in ('unknown', 'sending')`))
+    .where(none('outbox', sql`abandoned = 0`));
+}

@@ -1,0 +1,72 @@
+// The tables as migrations.ts leaves them. Times are epoch milliseconds, and documents are JSON text.
+import type { ConversationEvent } from '../../protocol/events.js';
+import type { Phase } from '../../protocol/reply.js';
+import type { Input } from '../../protocol/signals.js';
+import type { FaultKind } from '../../protocol/transcript.js';
+import type { CallRecord, Interrupt, JournalStatus } from '../store.js';
+
+/** SQLite has no booleans. */
+export type Flag = 0 | 1;
+export const flag = (value: boolean): Flag => (value ? 1 : 0);
+
+interface OfConversation {
+  conversation_id: string;
+}
+
+export interface Tables {
+  /** One row. A new conversation's events begin after `seq_floor`, so that a reused id repeats no `seq`. */
+  store: { id: string; version: number; seq_floor: number };
+  conversations: {
+    id: string;
+    turn: number;
+    last_seq: number;
+    /** `last_seq` at the latest commit: later events belong to the running turn. */
+    committed_seq: number;
+    /** Reads of an earlier epoch are void. */
+    cache_epoch: number;
+    owner: string | null;
+    phase: Phase;
+    attention: Flag;
+    updated_at: number;
+    state: string;
+  };
+  barred_runs: { run_id: string };
+  interrupts: OfConversation & { kind: Interrupt['kind']; message_id: string; at: number };
+  steps: OfConversation & { turn: number; message_id: string; name: string; position: number; step: string };
+  turns: OfConversation & { turn: number; began_by: Input['name']; lines: string; entries: string; record: string };
+  handled: OfConversation & { message_id: string; turn: number };
+  summaries: OfConversation & { through: number; text: string };
+  events: OfConversation & { seq: number; at: number; type: ConversationEvent['type']; data: string };
+  calls: OfConversation & {
+    call_id: string;
+    tool: string;
+    signature: string;
+    effect: CallRecord['effect'];
+    status: JournalStatus;
+    cached: Flag;
+    fault: FaultKind | null;
+    http_status: number | null;
+    at: number;
+    fresh_until: number | null;
+    cache_epoch: number;
+    leased_at: number | null;
+    decided_by: string | null;
+    args: string;
+    body: string | null;
+  };
+  outbox: OfConversation & {
+    turn: number;
+    channel: string;
+    id: string;
+    at: number;
+    attempts: number;
+    /** When it may next be taken. Null behind an earlier push, and once abandoned. */
+    due_at: number | null;
+    abandoned: Flag;
+    error: string | null;
+    body: string;
+  };
+  attachments: OfConversation & { id: string; unused_since: number | null; bytes: Uint8Array };
+  notes: OfConversation & { user_id: string; hash: string; position: number; text: string };
+  pauses: { tool: string };
+}

@@ -1,0 +1,76 @@
+// The finished steps of a running turn, kept so that a second try at the turn does not pay for them again.
+
+import { addEvents } from './events.js';
+import { liveInterrupts, toInterrupt } from './interrupts.js';
+import { recordCall } from './journal.js';
+import { lock } from './lock.js';
+import type { Database } from './sql/database.js';
+import { query, statement } from './sql/statement.js';
+import type { Step, TurnKey, Turns } from './store.js';
+
+const stepsOf = ({ conversationId, turn, messageId }: TurnKey) =>
+  query
+    .selectFrom('steps')
+    .where('conversation_id', '=', conversationId)
+    .where('turn', '=', turn)
+    .where('message_id', '=', messageId);
+
+const selectSteps = statement((key: TurnKey) =>
+  query
+    .selectFrom('conversations')
+    .leftJoin(liveInterrupts, 'interrupt.conversation_id', 'conversations.id')
+    .leftJoin('steps', (join) =>
+      join
+        .onRef('steps.conversation_id', '=', 'conversations.id')
+        .on('steps.turn', '=', key.turn)
+        .on('steps.message_id', '=', key.messageId),
+    )
+    .select(['step', 'interrupt_kind', 'interrupt_id'])
+    .where('conversations.id', '=', key.conversationId)
+    .where('conversations.turn', '<', key.turn)
+    .orderBy('position'),
+);
+
+const selectStep = statement((key: TurnKey & { name: string }) =>
+  stepsOf(key).select('step').where('name', '=', key.name),
+);
+
+const insertStep = statement((row: TurnKey & { name: string; step: string }) =>
+  query
+    .insertInto('steps')
+    .values({
+      conversation_id: row.conversationId,
+      turn: row.turn,
+      message_id: row.messageId,
+      name: row.name,
+      position: stepsOf(row).select(({ fn }) => fn.countAll<number>().as('count')),
+      step: row.step,
+    })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('position'),
+);
+
+export const createSteps = (db: Database): Pick<Turns, 'read' | 'save'> => ({
+  async read(key) {
+    const rows = await db.read(selectSteps(key));
+    if (!rows[0]) return undefined;
+    return {
+      steps: rows.flatMap(({ step }): Step[] => (step ? [JSON.parse(step)] : [])),
+      interrupt: toInterrupt(rows[0]),
+    };
+  },
+
+  save: (key, step, { call, events = [] } = {}) =>
+    db.write(async (tx) => {
+      const conversation = await lock(tx, key.conversationId, key.turn);
+      if (!conversation) return undefined;
+      const [inserted] = await tx.run(insertStep({ ...key, name: step.name, step: JSON.stringify(step) }));
+      if (!inserted) {
+        const [first] = await tx.run(selectStep({ ...key, name: step.name }));
+        return first && (JSON.parse(first.step) as Step);
+      }
+      if (call) await recordCall(tx, conversation, call);
+      await addEvents(tx, conversation, events);
+      return step;
+    }),
+});
