@@ -1,6 +1,7 @@
 // The client's surface. Every door of the gateway, and every command, goes through it.
 import type { z } from 'zod';
 import type { StoredEvent } from '../protocol/events.js';
+import type { SignalName } from '../protocol/names.js';
 import type { Reply, State } from '../protocol/reply.js';
 import type { Attachment, Message, Payload } from '../protocol/signals.js';
 import type { TranscriptLine, TurnRecord } from '../store/store.js';
@@ -16,15 +17,32 @@ export type MessageInput<Output = unknown> = Omit<Message, 'stamp' | 'outputSche
   attachments?: (Attachment | Upload)[];
 };
 
-type Body<Name extends 'decision' | 'result' | 'notify' | 'handover' | 'settle'> = Omit<Payload<Name>, 'stamp'>;
+type OtherName = Exclude<SignalName, 'message'>;
+type Body<Name extends OtherName> = Omit<Payload<Name>, 'stamp'>;
+
+export type Signal =
+  { name: 'message'; payload: MessageInput } | { [Name in OtherName]: { name: Name; payload: Body<Name> } }[OtherName];
 
 export interface WaitOptions {
   /** Stops the waiting, not the turn. */
   signal?: AbortSignal;
 }
 
-/** A method throws `RefusedError`, which has the refusal's `code`, if the conversation turns its signal away. */
+/** A signal that Temporal has accepted. */
+export interface Turn {
+  messageId: string;
+  reply(options?: WaitOptions): Promise<Reply>;
+  /** The last is its `reply`. */
+  events(options?: WaitOptions): AsyncIterable<StoredEvent>;
+}
+
+/**
+ * A method throws `RefusedError`, which has the refusal's `code`, if the conversation turns its signal away, and
+ * `UnavailableError` if Temporal or the store is down.
+ */
 export interface Client {
+  /** Sends any signal and returns once Temporal has it, so that waiting can be a step of its own. */
+  start(conversationId: string, signal: Signal): Promise<Turn>;
   /** Sends a message and waits for its reply. A repeated `id` gives the first reply again. */
   send<Output = unknown>(
     conversationId: string,
@@ -44,6 +62,8 @@ export interface Client {
   settle(conversationId: string, settlement: Body<'settle'>, options?: WaitOptions): Promise<Reply>;
   /** From the store, so it needs no worker. `undefined` if there is no such conversation. */
   state(conversationId: string): Promise<State | undefined>;
+  /** How many turns have ended. */
+  turns(conversationId: string): Promise<number>;
   transcript(
     conversationId: string,
     page?: { limit?: number; after?: string },
@@ -52,5 +72,7 @@ export interface Client {
   trace(conversationId: string, messageId: string): Promise<TurnRecord | undefined>;
   /** Resolves once subscribed. Events follow from then on, or from after the one whose `seq` is `after`. */
   events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<AsyncIterable<StoredEvent>>;
+  /** Resolves if Temporal and the store both answer. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }

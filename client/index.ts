@@ -1,0 +1,121 @@
+// The client that backend services import. It talks to Temporal and the store, and loads no worker code.
+import { z } from 'zod';
+import { newConversation, stateOf } from '../protocol/conversation.js';
+import type { StoredEvent } from '../protocol/events.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Store } from '../store/store.js';
+import { createBacklog } from './backlog.js';
+import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.js';
+import { createFeeds } from './feeds.js';
+import { exists, look } from './look.js';
+import { checkConversationId, prepare } from './prepare.js';
+import { reachStore } from './reach.js';
+import { submit } from './submit.js';
+import { type TemporalSettings, temporalSettings } from './temporal.js';
+import { eventsOf, replyOf } from './wait.js';
+import { createWorkflows } from './workflows.js';
+
+export type { StoredEvent } from '../protocol/events.js';
+export type { Reply, State } from '../protocol/reply.js';
+export type { Client, MessageInput, Signal, Turn, Upload, WaitOptions } from './client.js';
+export { type RefusalCode, RefusedError, UnavailableError } from './errors.js';
+export { type TemporalSettings, temporalSettings } from './temporal.js';
+
+export interface ConnectOptions {
+  /** The folder of the workers' SQLite store, unless `ERRAND_STORE` names a Postgres one. Default `.errand`. */
+  dataDir?: string;
+  /** An open store to use instead. Closing the client leaves it open. */
+  store?: Store;
+  /** Default: from the environment. */
+  temporal?: TemporalSettings;
+}
+
+export async function connect({ dataDir = '.errand', store, temporal }: ConnectOptions = {}): Promise<Client> {
+  const settings = temporal ?? temporalSettings();
+  if (store) return createClient(store, settings);
+
+  const { openStore } = await import('../store/open.js');
+  const opened = await openStore({ dataDir, url: process.env.ERRAND_STORE || undefined });
+  const client = createClient(opened, settings);
+  return { ...client, close: () => client.close().finally(() => opened.close()) };
+}
+
+const asSignal = (message: string | MessageInput): Signal => ({
+  name: 'message',
+  payload: typeof message === 'string' ? { text: message } : message,
+});
+
+function createClient(store: Store, settings: TemporalSettings): Client {
+  const workflows = createWorkflows(settings);
+  const feeds = createFeeds(store);
+  const withRoom = createBacklog(store);
+
+  async function start(conversationId: string, signal: Signal): Promise<Turn> {
+    checkConversationId(conversationId);
+    const submitted = await submit({ store, workflows }, conversationId, prepare(signal));
+    return {
+      messageId: submitted.messageId,
+      reply: (options) => replyOf({ store, feeds, submitted, ...options }),
+      events: (options) => eventsOf({ store, feeds, submitted, ...options }),
+    };
+  }
+
+  async function ask(conversationId: string, signal: Signal, options?: WaitOptions): Promise<Reply> {
+    options?.signal?.throwIfAborted();
+    return (await start(conversationId, signal)).reply(options);
+  }
+
+  async function* publicEvents(conversationId: string, after: number, signal?: AbortSignal) {
+    for await (const events of feeds.follow(conversationId, after, signal)) {
+      yield* events.filter(({ type }) => type !== 'refusal');
+    }
+  }
+
+  return {
+    start,
+    async send<Output>(conversationId: string, message: string | MessageInput<Output>, options?: WaitOptions) {
+      const reply = await ask(conversationId, asSignal(message), options);
+      const schema = typeof message === 'string' ? undefined : message.outputSchema;
+      if (!(schema instanceof z.ZodType) || reply.output === undefined) return reply as Reply & { output?: Output };
+      return { ...reply, output: (await schema.parseAsync(reply.output)) as Output };
+    },
+    async post(conversationId, message) {
+      checkConversationId(conversationId);
+      const prepared = prepare(asSignal(message));
+      await withRoom(conversationId, prepared, () => submit({ store, workflows }, conversationId, prepared));
+      return { messageId: prepared.messageId };
+    },
+    async *stream(conversationId, message, options): AsyncGenerator<StoredEvent> {
+      yield* (await start(conversationId, asSignal(message))).events(options);
+    },
+    decide: (conversationId, payload, options) => ask(conversationId, { name: 'decision', payload }, options),
+    result: (conversationId, payload, options) => ask(conversationId, { name: 'result', payload }, options),
+    notify: (conversationId, payload, options) => ask(conversationId, { name: 'notify', payload }, options),
+    handover: (conversationId, payload, options) => ask(conversationId, { name: 'handover', payload }, options),
+    settle: (conversationId, payload, options) => ask(conversationId, { name: 'settle', payload }, options),
+    cancel: (conversationId, options) => ask(conversationId, { name: 'cancel', payload: {} }, options),
+
+    async state(conversationId) {
+      const sight = await look(store, conversationId);
+      return exists(sight) ? stateOf(sight.conversation ?? newConversation(), sight.working) : undefined;
+    },
+    turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
+    async transcript(conversationId, { limit = 100, after } = {}) {
+      const { lines, next } = await reachStore(() => store.conversations.transcript(conversationId, { limit, after }));
+      return { messages: lines, next };
+    },
+    trace: async (conversationId, messageId) => (await look(store, conversationId, messageId)).handled,
+    async events(conversationId, { after = Number.POSITIVE_INFINITY, signal } = {}) {
+      const { lastSeq } = await look(store, conversationId);
+      return publicEvents(conversationId, Math.min(after, lastSeq), signal);
+    },
+
+    async ping() {
+      await Promise.all([workflows.ping(), look(store, '')]);
+    },
+    async close() {
+      feeds.close();
+      await workflows.close();
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// What the store says about a signal, asked before it is sent and again while its reply is awaited.
+import { newConversation } from '../protocol/conversation.js';
+import { refusalOf } from '../protocol/refusal.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Conversations, Store } from '../store/store.js';
+import { RefusedError } from './errors.js';
+import type { Prepared } from './prepare.js';
+import { reachStore } from './reach.js';
+
+export type Sight = Awaited<ReturnType<Conversations['look']>>;
+
+export const look = (store: Store, conversationId: string, messageId?: string) =>
+  reachStore(() => store.conversations.look(conversationId, messageId));
+
+export const exists = ({ conversation, working }: Sight) => conversation !== undefined || working;
+
+export function checkAdmissible({ conversation = newConversation() }: Sight, { input }: Prepared) {
+  const refusal = refusalOf(conversation, input);
+  if (refusal) throw new RefusedError(refusal);
+}
+
+/** The signal's reply, if it has one. Whoever reuses someone else's id is refused instead of being shown their reply. */
+export function storedReply(sight: Sight, prepared: Prepared): Reply | undefined {
+  const { input, messageId } = prepared;
+  if (input.name === 'message') checkAdmissible(sight, prepared);
+  const { handled } = sight;
+  if (handled?.messageId === messageId && handled.input.name !== input.name) {
+    const detail = `The id "${messageId}" belongs to an earlier ${handled.input.name}. Use another.`;
+    throw new RefusedError({ code: 'id_taken', detail });
+  }
+  return handled?.reply;
+}

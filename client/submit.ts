@@ -1,0 +1,89 @@
+// Hands one signal to its conversation, after the checks that the store alone can answer.
+import type { Reply } from '../protocol/reply.js';
+import type { Input } from '../protocol/signals.js';
+import type { Interrupt, Store } from '../store/store.js';
+import { noSuchConversation, RefusedError, UnavailableError } from './errors.js';
+import { checkAdmissible, exists, look, type Sight, storedReply } from './look.js';
+import { isUpload, type Prepared } from './prepare.js';
+import { reachStore } from './reach.js';
+import type { Workflows } from './workflows.js';
+
+export interface Submitted extends Prepared {
+  conversationId: string;
+  /** The store just before the signal was sent. */
+  before: Sight;
+  /** Set if the signal had been handled already, and so was not sent. */
+  reply?: Reply;
+  /** Sends the signal again if the run that took it has ended, since a terminated run loses its inbox. */
+  renew?(): Promise<void>;
+}
+
+interface Backends {
+  store: Store;
+  workflows: Workflows;
+}
+
+export async function submit(
+  { store, workflows }: Backends,
+  conversationId: string,
+  prepared: Prepared,
+): Promise<Submitted> {
+  const { messageId } = prepared;
+  const before = await look(store, conversationId, messageId);
+  const reply = storedReply(before, prepared);
+  if (reply) return { ...prepared, conversationId, before, reply };
+
+  if ('callId' in prepared.input.payload && !exists(before)) throw noSuchConversation(conversationId);
+  checkAdmissible(before, prepared);
+  if (prepared.input.name === 'settle') await checkUnsettled(store, conversationId, prepared.input.payload.callId);
+
+  const input = await complete(store, conversationId, prepared, before);
+  // A cancel starts nothing, yet must reach a workflow whose first message no worker has seen.
+  const send = input.name === 'cancel' && !exists(before) ? workflows.signal : workflows.signalWithStart;
+  let runId: string | undefined;
+  try {
+    runId = await send(conversationId, input);
+    // Only now: a turn interrupted for a signal that never arrived would have ended for nothing.
+    const kind = interruptionOf(input);
+    if (kind) await reachStore(() => store.conversations.interrupt(conversationId, { kind, messageId }));
+  } catch (error) {
+    throw withMessageId(error, messageId);
+  }
+
+  async function renew() {
+    if (await workflows.isRunning(conversationId, runId)) return;
+    runId = await workflows.signalWithStart(conversationId, input);
+  }
+  return { ...prepared, conversationId, before, renew };
+}
+
+export function withMessageId(error: unknown, messageId: string): unknown {
+  if (!(error instanceof UnavailableError)) return error;
+  // A copy, because readers that shared a read also share its error.
+  return Object.assign(new UnavailableError(error.message, { cause: error.cause }), { messageId });
+}
+
+async function checkUnsettled(store: Store, conversationId: string, callId: string) {
+  const call = await reachStore(() => store.calls.get(callId));
+  if (call?.conversationId === conversationId && call.status === 'unknown') return;
+  throw new RefusedError({ code: 'nothing_waits', detail: `Call ${callId} is not a write whose outcome is unknown.` });
+}
+
+/** Adds the stamp, and stores uploads so that the signal carries only references. */
+async function complete(store: Store, conversationId: string, { input, files }: Prepared, before: Sight) {
+  const stamp = { store: store.id, after: before.conversation?.turn ?? 0 };
+  if (input.name !== 'message') return { name: input.name, payload: { ...input.payload, stamp } } as Input;
+
+  const attachments = await Promise.all(
+    files.map((file) => (isUpload(file) ? reachStore(() => store.attachments.put(conversationId, file)) : file)),
+  );
+  const payload = { ...input.payload, stamp, attachments: files.length > 0 ? attachments : undefined };
+  // History only seeds. Callers that resend it with every message would make Temporal's grow with its square.
+  if (stamp.after > 0) payload.history = undefined;
+  return { name: input.name, payload };
+}
+
+function interruptionOf({ name, payload }: Input): Interrupt['kind'] | undefined {
+  if (name === 'cancel') return 'cancel';
+  return name === 'message' && payload.steer ? 'steer' : undefined;
+}

@@ -1,0 +1,74 @@
+// The client's side of Temporal. It connects on first use, so reading from the store needs no Temporal at all.
+import type { WorkflowClient } from '@temporalio/client';
+import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../protocol/names.js';
+import type { Input } from '../protocol/signals.js';
+import { noSuchConversation, UnavailableError } from './errors.js';
+import { PATIENCE_MS } from './reach.js';
+import type { TemporalSettings } from './temporal.js';
+
+export async function openTemporal({ address, namespace, apiKey, tls, dataConverter }: TemporalSettings) {
+  const { Connection, WorkflowClient } = await import('@temporalio/client');
+  // By default gRPC backs off for up to two minutes, and would go on failing long after Temporal is back.
+  const channelArgs = { 'grpc.max_reconnect_backoff_ms': 1000 };
+  const connection = Connection.lazy({ address, apiKey, tls, channelArgs });
+  return new WorkflowClient({ connection, namespace, dataConverter });
+}
+
+export type Workflows = ReturnType<typeof createWorkflows>;
+
+export function createWorkflows(settings: TemporalSettings) {
+  const { address, namespace, taskQueue } = settings;
+  let opening: Promise<WorkflowClient> | undefined;
+
+  async function reach<T>(operation: (temporal: WorkflowClient) => Promise<T>): Promise<T> {
+    opening ??= openTemporal(settings);
+    const temporal = await opening;
+    try {
+      return await temporal.withDeadline(Date.now() + PATIENCE_MS, () => operation(temporal));
+    } catch (cause) {
+      const advice = 'Check that it is running, and the TEMPORAL_ settings.';
+      throw new UnavailableError(`Cannot reach namespace "${namespace}" of Temporal at ${address}. ${advice}`, {
+        cause,
+      });
+    }
+  }
+
+  return {
+    /** Starts the workflow if none is running. Gives the id of the run that took the signal. */
+    async signalWithStart(conversationId: string, { name, payload }: Input): Promise<string> {
+      const handle = await reach((temporal) =>
+        temporal.signalWithStart(WORKFLOW_TYPE, {
+          workflowId: workflowIdOf(conversationId),
+          taskQueue,
+          workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
+          signal: name,
+          signalArgs: [payload],
+        }),
+      );
+      return handle.signaledRunId;
+    },
+
+    /** Refuses if no workflow is running. */
+    async signal(conversationId: string, { name, payload }: Input): Promise<undefined> {
+      const missing = await reach((temporal) =>
+        temporal.getHandle(workflowIdOf(conversationId)).signal(name, payload).catch(keepNotFound),
+      );
+      if (missing) throw noSuchConversation(conversationId);
+    },
+
+    async isRunning(conversationId: string, runId?: string): Promise<boolean> {
+      const found = await reach((temporal) =>
+        temporal.getHandle(workflowIdOf(conversationId), runId).describe().catch(keepNotFound),
+      );
+      return !(found instanceof Error) && found.status.name === 'RUNNING';
+    },
+
+    ping: () => reach((temporal) => temporal.workflowService.describeNamespace({ namespace })),
+    close: async () => (await opening)?.connection.close(),
+  };
+}
+
+function keepNotFound(error: Error): Error {
+  if (error.name === 'WorkflowNotFoundError') return error;
+  throw error;
+}
