@@ -46,7 +46,9 @@ export async function readFolder(folder: string): Promise<Document[]> {
   const entries = await readdir(folder, { recursive: true }).catch((cause: unknown) => {
     throw new UsageError(`Cannot read the knowledge folder ${folder}: ${messageOf(cause)}`, { cause });
   });
-  const names = entries.map((entry) => entry.replaceAll(sep, '/')).filter((name) => READABLE.test(name) && !HIDDEN.test(name));
+  const names = entries
+    .map((entry) => entry.replaceAll(sep, '/'))
+    .filter((name) => READABLE.test(name) && !HIDDEN.test(name));
   if (names.length === 0) throw new UsageError(`The knowledge folder ${folder} holds no .md, .txt or .pdf file.`);
 
   const documents: Document[] = [];

@@ -67,7 +67,9 @@ function quoteFor({ catalog, knowledge }: Sources, { by, calls, ending }: Propos
   if (!knowledge || by !== 'rules' || ending === 'outcomes') return undefined;
   if (calls?.some((call) => call.arguments !== '{}')) return undefined;
   const rival = calls ? (toolIndexOf(catalog.tools).search(question)[0]?.coverage ?? 0) : 0;
-  const hit = knowledge.search(question).find(({ coverage }) => coverage >= MIN_QUOTE_COVERAGE && coverage > rival + 0.1);
+  const hit = knowledge
+    .search(question)
+    .find(({ coverage }) => coverage >= MIN_QUOTE_COVERAGE && coverage > rival + 0.1);
   return hit && quote(hit.item);
 }
 

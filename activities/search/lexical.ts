@@ -19,8 +19,8 @@ export interface Hit<Item> {
 }
 
 export interface Index<Item> {
-  /** The items that share a word with `query`, best first. */
-  search(query: string): Hit<Item>[];
+  /** The items that share a word with `query`, best first. Terms in `ignored` are left out of the query. */
+  search(query: string, ignored?: ReadonlySet<string>): Hit<Item>[];
 }
 
 const BOOST = { title: 2, text: 1, details: 0.4 };
@@ -59,9 +59,10 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
   }
 
   return {
-    search(query) {
+    search(query, ignored) {
       const text = query.length > 2 * QUERY_EDGE ? `${query.slice(0, QUERY_EDGE)} ${query.slice(-QUERY_EDGE)}` : query;
-      const words = [...new Set(termsOf(text))].map(lookUp).sort((a, b) => a.count - b.count);
+      const terms = new Set(termsOf(text).filter((term) => !ignored?.has(term)));
+      const words = [...terms].map(lookUp).sort((a, b) => a.count - b.count);
       const whole = words.reduce((sum, { weight }) => sum + weight, 0);
       const hits = new Map<number, Hit<Item>>();
       let matches = 0;
