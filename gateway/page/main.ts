@@ -1,0 +1,89 @@
+import { workflowIdOf } from '../../protocol/names.js';
+import { readSettings } from './api.js';
+import { Chat, newId, type View } from './chat.js';
+import { focusComposer, restoreDraft, startComposer } from './composer.js';
+import { button, byId, el } from './dom.js';
+import { renderMarkdown } from './markdown.js';
+import { type Actions, drawOffers } from './offers.js';
+import { drawPanel } from './panel.js';
+import { drawThread } from './thread.js';
+
+/** A reader who has scrolled further up than this is left there while text streams in. */
+const FOLLOW_WITHIN_PIXELS = 60;
+
+// The address names the conversation, so a reload or a bookmark resumes it.
+const address = new URLSearchParams(location.hash.slice(1));
+const conversationId = address.get('conversation') || newId();
+address.set('conversation', conversationId);
+history.replaceState(null, '', `#${address}`);
+addEventListener('hashchange', () => location.reload());
+
+const scroller = byId('scroller');
+let drawDue = false;
+let drawnProblem: View['problem'];
+
+const chat = new Chat({
+  conversationId,
+  userId: address.get('user') || undefined,
+  onChange(view) {
+    if (!drawDue) requestAnimationFrame(() => draw(view));
+    drawDue = true;
+  },
+  onReply: ({ text }) => byId('announcer').replaceChildren(renderMarkdown(text).textContent ?? ''),
+  onRefused: restoreDraft,
+});
+
+/** After acting, the user is looking at the end of the conversation and can type. */
+const acting =
+  <Args extends unknown[]>(act: (...args: Args) => void) =>
+  (...args: Args) => {
+    act(...args);
+    scroller.scrollTop = scroller.scrollHeight;
+    focusComposer();
+  };
+const actions: Actions = { say: acting(chat.say.bind(chat)), decide: acting(chat.decide.bind(chat)) };
+
+function draw({ loaded, online, turns, state, problem }: View): void {
+  drawDue = false;
+  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < FOLLOW_WITHIN_PIXELS;
+  const busy = [...turns.values()].some(({ ended }) => !ended);
+  byId('welcome').hidden = !loaded || turns.size > 0;
+  byId('offline').hidden = online;
+  byId('stop').hidden = !busy;
+  drawThread(turns);
+  drawOffers(state, busy, actions);
+  drawPanel(state, [...turns.values()], busy);
+  drawProblem(problem);
+  if (following) scroller.scrollTop = scroller.scrollHeight;
+}
+
+function drawProblem(problem: View['problem']): void {
+  if (problem === drawnProblem) return;
+  drawnProblem = problem;
+  const retry = problem?.retry && button('Try again', acting(problem.retry));
+  byId('problem').replaceChildren(...(problem ? [el('p', '', el('span', '', problem.text), retry)] : []));
+}
+
+/** On a narrow screen the panel takes the conversation's place. */
+function showPanel(shown: boolean): void {
+  byId('toggle-panel').ariaExpanded = String(shown);
+}
+
+async function linkToTemporal(): Promise<void> {
+  const { workflowsUrl } = (await readSettings()) ?? {};
+  if (!workflowsUrl) return;
+  const href = `${workflowsUrl}/${encodeURIComponent(workflowIdOf(conversationId))}`;
+  byId('conversation-id').before(Object.assign(el('a', '', 'Open in Temporal'), { href, target: '_blank' }));
+}
+
+byId('conversation-id').textContent = conversationId;
+byId('stop').addEventListener('click', acting(chat.cancel.bind(chat)));
+byId('toggle-panel').addEventListener('click', () => showPanel(byId('toggle-panel').ariaExpanded !== 'true'));
+addEventListener('keydown', ({ key }) => key === 'Escape' && showPanel(false));
+byId('new-chat').addEventListener('click', () => {
+  address.set('conversation', newId());
+  location.hash = String(address);
+});
+startComposer(actions.say);
+void linkToTemporal();
+void chat.start();

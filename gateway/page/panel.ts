@@ -1,0 +1,71 @@
+// The side panel: what the workflow holds, and what the conversation has used.
+import type { Phase, State, Usage } from '../../protocol/reply.js';
+import { byId, el } from './dom.js';
+import type { Turn } from './turn.js';
+import { argumentList, callLine } from './values.js';
+
+const CALLS_SHOWN = 12;
+
+const PHASES: Record<Phase, string> = {
+  idle: 'Idle',
+  working: 'Working',
+  collecting: 'Collecting details',
+  waiting: 'Waiting',
+  human: 'With a person',
+};
+
+const count = new Intl.NumberFormat('en');
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
+
+let drawn = '';
+
+export function drawPanel(state: State | undefined, turns: Turn[], busy: boolean): void {
+  const phase = busy ? 'working' : (state?.phase ?? 'idle');
+  const calls = turns.flatMap((turn) => turn.calls).slice(-CALLS_SHOWN);
+  const usage = usageOf(turns);
+  const wanted = JSON.stringify([phase, state, calls, usage]);
+  if (wanted === drawn) return;
+  drawn = wanted;
+
+  const tasks = [
+    ...(state?.tasks ?? []).map(({ tool, collectedParams, missing }) => task(tool, collectedParams, missing)),
+    ...(state?.pending ?? []).map(({ tool, args }) => task(tool, args, [])),
+  ];
+  byId('facts').replaceChildren(
+    section('Conversation', [
+      figures({
+        Phase: el('span', `badge ${phase}`, PHASES[phase]),
+        'Turn count': String(state?.turnCount ?? 0),
+        Language: state?.language ?? '–',
+      }),
+    ]),
+    section('Open tasks', tasks),
+    section('Latest calls', calls.reverse().map(callLine)),
+    section('Usage', [figures(usage)]),
+  );
+}
+
+function usageOf(turns: Turn[]) {
+  const usages = turns.flatMap(({ reply }) => reply?.usage ?? []);
+  const total = (key: keyof Usage) => usages.reduce((sum, usage) => sum + (usage[key] ?? 0), 0);
+  const priced = usages.every(({ modelCalls, costUsd }) => modelCalls === 0 || costUsd !== undefined);
+  return {
+    'Model calls': count.format(total('modelCalls')),
+    'Tokens in': count.format(total('inputTokens')),
+    'Tokens out': count.format(total('outputTokens')),
+    Cost: priced ? dollars.format(total('costUsd')) : 'Price unknown',
+  };
+}
+
+function section(title: string, items: HTMLElement[]) {
+  return el('section', '', el('h2', '', title), ...items, items.length === 0 && el('p', 'hint', 'None'));
+}
+
+function figures(rows: Record<string, string | HTMLElement>) {
+  const row = ([name, value]: [string, string | HTMLElement]) => el('div', '', el('dt', '', name), el('dd', '', value));
+  return el('dl', 'figures', ...Object.entries(rows).map(row));
+}
+
+function task(tool: string, collected: Record<string, unknown>, missing: string[]) {
+  return el('div', 'task', el('h3', '', el('code', '', tool)), argumentList(collected, missing));
+}
