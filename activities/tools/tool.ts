@@ -16,6 +16,7 @@ export interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
+  anyOf?: Schema[];
   [keyword: string]: unknown;
 }
 
@@ -64,6 +65,8 @@ export interface Tool {
   description: string;
   /** An object schema, without the bound parameters. */
   readonly parameters: Schema;
+  /** Where `parameters` is abridged to suit a prompt, the whole of it, perhaps cyclic. For arguments.ts alone. */
+  readonly wholeParameters?: Schema;
   effect: 'read' | 'write';
   /** `client`: the caller's program runs it. `builtin`: one of Errand's own. */
   kind: 'remote' | 'client' | 'builtin';

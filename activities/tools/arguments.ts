@@ -1,0 +1,78 @@
+// A tool's arguments: read, checked and addressed. A path is dotted, as in `address.city` or `items.0.quantity`.
+import type { Args } from '../../protocol/reply.js';
+import { childOf, isObject, numberOrDigits, objectOf, own, parseJson } from './json.js';
+import { abridge } from './schema/abridge.js';
+import { checkObject } from './schema/check.js';
+import { complete } from './schema/complete.js';
+import { itemsOf, objectSchemaOf, otherPropertiesOf } from './schema/shape.js';
+import type { Schema, Tool } from './tool.js';
+
+/** Deeper arguments are a model's runaway, and would overflow the stack of whatever walks them. */
+const MAX_DEPTH = 64;
+
+const schemaOf = (tool: Tool) => tool.wholeParameters ?? tool.parameters;
+const dotted = (paths: string[][]) => paths.map((path) => path.join('.'));
+
+const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
+
+/** `undefined` unless the text is empty or a JSON object. */
+export function parseArguments(text: string): Args | undefined {
+  const args = text.trim() === '' ? {} : parseJson(text, numberOrDigits);
+  return isObject(args) && !isDeeperThan(MAX_DEPTH, args) ? args : undefined;
+}
+
+/**
+ * Checks each given value on its own. `null` is kept, and names that the tool does not have, bound ones among them, are
+ * dropped. A date-time with no zone is read in `timeZone`.
+ */
+export function checkArguments(tool: Tool, args: Args, timeZone = 'UTC'): { valid: Args; invalid: string[] } {
+  const unbound = Object.entries(args).filter(([name]) => !Object.hasOwn(tool.policy.bind, name));
+  const { value = {}, invalid } = checkObject(schemaOf(tool), Object.fromEntries(unbound), timeZone);
+  return { valid: value, invalid: dotted(invalid) };
+}
+
+/** The required values that are absent and have no default. */
+export const missingArguments = (tool: Tool, args: Args): string[] => dotted(complete(schemaOf(tool), args).missing);
+
+/** The arguments as they will be sent, with the defaults of required values: what a confirmation should show. */
+export const withDefaults = (tool: Tool, args: Args): Args => objectOf(complete(schemaOf(tool), args).value);
+
+export function schemaAt(tool: Tool, path: string): Schema | undefined {
+  const found = locate(schemaOf(tool), path);
+  return found && abridge(found.schema);
+}
+
+export const valueAt = (tool: Tool, args: Args, path: string): unknown => keysOf(tool, path).reduce(childOf, args);
+
+/** A copy of `args` with the value set, or removed if it is `undefined`. */
+export const withValueAt = (tool: Tool, args: Args, path: string, value: unknown): Args =>
+  objectOf(withChild(args, keysOf(tool, path), value));
+
+function withChild(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  if (value === undefined && childOf(parent, key) === undefined) return parent;
+  const child = withChild(childOf(parent, key), rest, value);
+  if (Array.isArray(parent)) return parent.toSpliced(Number(key), 1, ...(child === undefined ? [] : [child]));
+  return Object.fromEntries(Object.entries({ ...objectOf(parent), [key]: child }).filter(([, v]) => v !== undefined));
+}
+
+const keysOf = (tool: Tool, path: string) => locate(schemaOf(tool), path)?.keys ?? [path];
+
+/** A name may hold dots, so only the schema can tell where a path divides. The longest name is tried first. */
+function locate(schema: Schema, path: string): { keys: string[]; schema: Schema } | undefined {
+  const object = objectSchemaOf(schema);
+  const words = path.split('.');
+  for (let count = words.length; count > 0; count--) {
+    const key = words.slice(0, count).join('.');
+    const listed = own(object?.properties, key) ?? (/^\d+$/.test(key) ? itemsOf(schema) : undefined);
+    const child = listed ?? (count === 1 && object ? otherPropertiesOf(object) : undefined);
+    const below =
+      child && (count === words.length ? { keys: [], schema: child } : locate(child, path.slice(key.length + 1)));
+    if (below) return { keys: [key, ...below.keys], schema: below.schema };
+  }
+  const other = object && otherPropertiesOf(object);
+  return other && { keys: [path], schema: other };
+}

@@ -1,0 +1,72 @@
+import type { Config } from '../../protocol/config/index.js';
+import type { Override } from '../../protocol/config/tools.js';
+import { UsageError } from '../../support/errors.js';
+import { hashOf } from '../../support/hash.js';
+import { createBreaker } from './guards.js';
+import { lazy } from './lazy.js';
+import type { Operation } from './operation.js';
+import { policyOf } from './policy.js';
+import { compileProjection } from './project.js';
+import { runnerOf } from './run.js';
+import { abridge } from './schema/abridge.js';
+import type { OpenSource } from './sources/index.js';
+import { clip } from './text.js';
+import type { Schema, Tool } from './tool.js';
+
+/** Some providers refuse a longer one. */
+const MAX_DESCRIPTION_LENGTH = 1024;
+
+export interface Listing {
+  name: string;
+  operation: Operation;
+  source: OpenSource;
+  override: Override;
+}
+
+/** Leaves the schema alone until it is needed, since most tools of a large catalog never are. */
+export async function buildTool(config: Config, { name, operation, source, override }: Listing): Promise<Tool> {
+  const { effect, policy } = policyOf(operation, { config, source: source.config, override });
+  const schema = lazy(operation.parameters);
+  const bound = Object.keys(policy.bind);
+  for (const parameter of bound) requireParameter(name, schema(), parameter);
+
+  const whole = lazy(() => without(schema(), bound));
+  const fingerprint = lazy(() => hashOf([name, operation.target, effect, policy, abridge(schema())]));
+  return {
+    name,
+    description: clip(override.description ?? operation.description, MAX_DESCRIPTION_LENGTH),
+    effect,
+    kind: operation.prepare ? 'remote' : 'client',
+    policy,
+    get parameters() {
+      return abridge(whole());
+    },
+    get wholeParameters() {
+      return whole();
+    },
+    get fingerprint() {
+      return fingerprint();
+    },
+    run: runnerOf({
+      operation: { ...operation, parameters: schema },
+      effect,
+      policy,
+      credentials: source.credentials,
+      takeSlot: source.takeSlot,
+      breaker: createBreaker(source.config.breaker),
+      project: override.project ? await compileProjection(name, override.project) : undefined,
+    }),
+  };
+}
+
+function requireParameter(tool: string, { properties = {} }: Schema, name: string): void {
+  if (Object.hasOwn(properties, name)) return;
+  const known = Object.keys(properties).join(', ') || 'none';
+  throw new UsageError(`overrides.${tool}.bind names "${name}", which is no parameter of ${tool}. It has: ${known}.`);
+}
+
+function without(schema: Schema, names: string[]): Schema {
+  const properties = Object.entries(schema.properties ?? {}).filter(([name]) => !names.includes(name));
+  const required = schema.required?.filter((name) => !names.includes(name));
+  return { ...schema, properties: Object.fromEntries(properties), required };
+}

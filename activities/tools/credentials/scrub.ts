@@ -1,0 +1,73 @@
+// Removes credentials from what an API says, in the spellings in which APIs echo them.
+import { escapeRegExp } from '../text.js';
+
+const REDACTED = '[redacted]';
+/** Shorter text is no secret, and is all over any result. */
+const MIN_LENGTH = 4;
+/** Below this, a secret could be part of an ordinary word, so it is removed only where it stands alone. */
+const DISTINCT_LENGTH = 8;
+const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+
+export type Scrub = (text: string) => string;
+
+export function scrubberOf(secrets: string[]): Scrub {
+  const patterns = [...new Set(secrets)]
+    .filter((secret) => secret.length >= MIN_LENGTH)
+    .flatMap((secret) => [secret, ...base64Forms(secret)])
+    .sort((a, b) => b.length - a.length)
+    .map((form) => {
+      const pattern = Array.from(form, spellingsOf).join('');
+      return form.length < DISTINCT_LENGTH ? `(?<![a-z0-9])${pattern}(?![a-z0-9])` : pattern;
+    });
+  if (patterns.length === 0) return (text) => text;
+  const expression = new RegExp(patterns.join('|'), 'gi');
+  return (text) => text.replace(expression, REDACTED);
+}
+
+/** As itself, or escaped for a URL, JSON or HTML, once or twice over. */
+function spellingsOf(character: string): string {
+  if (/[a-z0-9]/i.test(character)) return character;
+  const code = character.codePointAt(0) ?? 0;
+  const hex = (value: number, digits: number) => value.toString(16).padStart(digits, '0');
+  const spellings = [
+    `\\\\{0,3}${escapeRegExp(character)}`,
+    Array.from(Buffer.from(character), (byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
+    character.replace(/[\s\S]/g, (unit) => `\\\\{1,2}u${hex(unit.charCodeAt(0), 4)}`),
+    `&(?:#0*${code}|#x0*${hex(code, 1)}|${ENTITIES[character] ?? '#'});`,
+    ...(character === ' ' ? ['\\+'] : []),
+  ];
+  return `(?:${spellings.join('|')})`;
+}
+
+/** Within longer base64, a secret has one of three forms, by where it starts. Each leaves out the mixed ends. */
+function base64Forms(secret: string): string[] {
+  if (secret.length < DISTINCT_LENGTH) return [];
+  return [0, 1, 2].flatMap((shift) => {
+    const bytes = Buffer.from(' '.repeat(shift) + secret);
+    const core = (encoding: BufferEncoding) =>
+      bytes.toString(encoding).slice(Math.ceil((shift * 4) / 3), Math.floor((bytes.length * 4) / 3));
+    return [...new Set([core('base64'), core('base64url')])];
+  });
+}
+
+const SECRET_NAME = /auth|key|token|secret|passw|cookie|session|signature|credential/i;
+const DESCRIPTIVE_HEADER = /^(accept|content-|user-agent|origin|referer|prefer|cache-control)|version/i;
+const OPAQUE_LENGTH = 12;
+
+/** The values, among query parameters or environment variables, whose names say that they are secret. */
+export const secretsNamed = (entries: Iterable<[string, string]>): string[] =>
+  [...entries].filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value);
+
+/** `Accept-Language: en` is no secret, and removing `en` would ruin every result. A long value may well be one. */
+export function secretsInHeaders(headers: Record<string, string>): string[] {
+  return Object.entries(headers).flatMap(([name, value]) => {
+    if (!SECRET_NAME.test(name) && (DESCRIPTIVE_HEADER.test(name) || value.length < OPAQUE_LENGTH)) return [];
+    if (/^cookie$/i.test(name)) return value.split(';').map((cookie) => cookie.slice(cookie.indexOf('=') + 1).trim());
+    const [, scheme, token = value] = /^([a-z-]+) +(\S+)$/i.exec(value) ?? [];
+    if (scheme?.toLowerCase() !== 'basic') return [token];
+    const pair = Buffer.from(token, 'base64').toString();
+    const password = pair.slice(pair.indexOf(':') + 1);
+    // Many APIs take their key as the user name, with an empty or token password.
+    return [token, pair, password.length < MIN_LENGTH ? pair.slice(0, pair.indexOf(':')) : password];
+  });
+}

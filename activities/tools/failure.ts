@@ -1,0 +1,66 @@
+// The ways in which an attempt fails, and what each says about trying again.
+import type { FaultKind } from '../../protocol/transcript.js';
+import { messageOf } from '../../support/errors.js';
+import type { Fault } from './tool.js';
+
+export const MAX_RESULT_BYTES = 20 * 1024 * 1024;
+/** A turn does not wait longer than this for an API that asks to be left alone. */
+const MAX_RETRY_AFTER_MS = 30_000;
+
+/** Ends an attempt. Unless it says otherwise, nothing happened and another attempt would go the same way. */
+export class Failure extends Error {
+  readonly fault: Fault;
+
+  constructor(kind: FaultKind, detail: string, rest: Partial<Fault> = {}) {
+    super(detail);
+    this.fault = { kind, detail, mayHaveActed: false, transient: false, ...rest };
+  }
+}
+
+/** Any error that is not a `Failure` counts as the other side being out of reach. */
+export function faultOf(error: unknown): Fault {
+  if (error instanceof Failure) return error.fault;
+  const detail = messageOf(error) || String((error as NodeJS.ErrnoException).code);
+  return { kind: 'unavailable', detail, mayHaveActed: true, transient: true };
+}
+
+/** The same failure, known to have come before anything was sent. */
+export function unsent(error: unknown): Failure {
+  const fault = faultOf(error);
+  return new Failure(fault.kind, fault.detail, { ...fault, mayHaveActed: false });
+}
+
+export const tooLarge = () =>
+  new Failure('too_large', 'The result is over the limit of 20 MB. Ask for less of it.', { mayHaveActed: true });
+
+const KINDS: Record<number, FaultKind> = {
+  401: 'unauthorized',
+  403: 'unauthorized',
+  404: 'not_found',
+  408: 'timeout',
+  409: 'conflict',
+  410: 'not_found',
+  412: 'conflict',
+  429: 'rate_limited',
+  504: 'timeout',
+};
+
+/** For any status but a 2xx. Only a 4xx says that nothing was done. */
+export function httpFailure(httpStatus: number, body: string, retryAfter = ''): Failure {
+  const isRefusal = httpStatus >= 400 && httpStatus < 500;
+  const retryAfterMs = delayOf(retryAfter);
+  const mayPass = httpStatus >= 500 || httpStatus === 408 || httpStatus === 429;
+  const kind = KINDS[httpStatus] ?? (isRefusal ? 'invalid' : 'unavailable');
+  return new Failure(kind, `HTTP ${httpStatus}${body && `: ${body}`}`, {
+    httpStatus,
+    mayHaveActed: !isRefusal,
+    transient: mayPass && (retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS,
+    retryAfterMs,
+  });
+}
+
+/** `Retry-After` is seconds or a date. */
+function delayOf(retryAfter: string): number | undefined {
+  const ms = /^\d+(\.\d+)?$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, Math.ceil(ms));
+}

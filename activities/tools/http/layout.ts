@@ -1,0 +1,92 @@
+// Lays a route's inputs out as the flat parameters of a tool, and sorts arguments back into their places.
+import type { Args } from '../../../protocol/reply.js';
+import type { CredentialSource } from '../credentials/credentials.js';
+import { own } from '../json.js';
+import { withExactNumbers } from '../schema/complete.js';
+import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
+import type { Schema } from '../tool.js';
+import { type Body, type Field, type Inputs, placeholdersIn } from './route.js';
+
+/** HTTP itself, the credentials or Errand set these. Neither a model nor a user may. */
+const RESERVED_HEADER =
+  /^(accept|authorization|connection|content-(length|type)|cookie|expect|host|idempotency-key|transfer-encoding|upgrade)$/i;
+
+export interface Layout {
+  schema: Schema;
+  body?: Body;
+  /** `payload` is `undefined` if no argument belongs in the body. */
+  sort(args: Args): { fields: [Field, unknown][]; payload: unknown };
+}
+
+export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSource): Layout {
+  const { body } = inputs;
+  const fields = askedFields(url, inputs.fields, credentials);
+  // A body with named properties is spread among the parameters. Any other is one parameter, `body`.
+  const spread = body && branchesOf(body.schema).every(isObjectSchema) ? objectSchemaOf(body.schema) : undefined;
+  const isSpread = spread?.properties !== undefined;
+  const whole: Schema = { properties: { body: body?.schema ?? {} }, required: ['body'] };
+  const bodyForms = body ? (isSpread ? branchesOf(body.schema) : [whole]) : [];
+  const bodyNames = new Set(bodyForms.flatMap(({ properties = {} }) => Object.keys(properties)));
+
+  const names = [...fields.map(({ name }) => name), ...bodyNames];
+  const shared = new Set(names.filter((name, index) => names.indexOf(name) !== index));
+  function parameterOf(name: string, place: string): string {
+    if (!shared.has(name)) return name;
+    let parameter = `${name}_${place}`;
+    while (names.includes(parameter)) parameter += '_';
+    return parameter;
+  }
+  const byParameter = new Map(fields.map((field) => [parameterOf(field.name, field.place), field]));
+  const inBody = new Map([...bodyNames].map((name) => [parameterOf(name, 'body'), name]));
+
+  const fieldSchemas = [...byParameter].map(([parameter, { schema, place }]) => [parameter, { ...schema, place }]);
+  const requiredFields = [...byParameter].filter(([, { required }]) => required).map(([parameter]) => parameter);
+  const withFields = (form: Schema): Schema => ({
+    type: 'object',
+    properties: Object.fromEntries([
+      ...fieldSchemas,
+      ...Object.entries(form.properties ?? {}).map(([name, schema]) => [parameterOf(name, 'body'), schema]),
+    ]),
+    required: [...requiredFields, ...(form.required ?? []).map((name) => parameterOf(name, 'body'))],
+    additionalProperties: otherPropertiesOf(form) ?? false,
+    discriminator: form.discriminator,
+  });
+  const forms = [...(!body || body.optional ? [{ properties: {} }] : []), ...bodyForms].map(withFields);
+  const schema = (forms.length === 1 ? forms[0] : objectSchemaOf({ anyOf: forms })) ?? {};
+
+  return {
+    schema,
+    body,
+    sort(given) {
+      const args = withExactNumbers(schema, given) as Args;
+      const values = [...byParameter].map(([parameter, field]): [Field, unknown] => [field, own(args, parameter)]);
+      const rest = Object.entries(args)
+        .filter(([parameter]) => inBody.has(parameter) || (!byParameter.has(parameter) && otherPropertiesOf(schema)))
+        .map(([parameter, value]) => [inBody.get(parameter) ?? parameter, value] as const);
+      const spreadPayload = rest.length > 0 ? Object.fromEntries(rest) : undefined;
+      return {
+        fields: values.filter(([, value]) => value !== undefined && value !== null),
+        payload: isSpread ? spreadPayload : rest[0]?.[1],
+      };
+    },
+  };
+}
+
+/** The URL decides which path parameters there are, whatever was declared. */
+function askedFields(url: string, declared: Field[], credentials: CredentialSource): Field[] {
+  const inPath = placeholdersIn(url).map((name): Field => {
+    const field = declared.find((each) => each.place === 'path' && each.name === name);
+    return {
+      name,
+      place: 'path',
+      style: 'simple',
+      explode: false,
+      schema: { type: 'string' },
+      ...field,
+      required: true,
+    };
+  });
+  const isAsked = ({ place, name }: Field) =>
+    place !== 'path' && !credentials.supplies(place, name) && !(place === 'header' && RESERVED_HEADER.test(name));
+  return [...inPath, ...declared.filter(isAsked)];
+}

@@ -1,0 +1,79 @@
+// Makes a route callable. Each value is escaped for its place, so that none can reach another part of the request.
+import type { CredentialSource } from '../credentials/credentials.js';
+import { Failure } from '../failure.js';
+import { lazy } from '../lazy.js';
+import type { Attempt, Operation } from '../operation.js';
+import { fitsPlace } from '../schema/scalar.js';
+import { objectSchemaOf } from '../schema/shape.js';
+import { encodeBody } from './body.js';
+import type { HttpRequest } from './exchange.js';
+import { type Layout, layoutOf } from './layout.js';
+import { type Field, PLACEHOLDER, type Route } from './route.js';
+import { send } from './send.js';
+import { pairsOf, segmentOf } from './styles.js';
+
+export const USUAL_HEADERS = { accept: 'application/json, */*;q=0.8', 'user-agent': 'errand' };
+
+export const isReadMethod = (method: string) => method === 'GET' || method === 'HEAD';
+
+export function httpOperation(
+  route: Route,
+  source: CredentialSource,
+): Pick<Operation, 'target' | 'parameters' | 'prepare'> {
+  const layout = lazy(() => layoutOf(route.url, route.inputs(), source));
+  return {
+    target: `${route.method} ${route.url}`,
+    parameters: () => layout().schema,
+    async prepare(attempt) {
+      const request = await requestOf(route, layout(), attempt).catch((error: unknown) => {
+        throw error instanceof URIError ? new Failure('invalid', 'A value is not well-formed Unicode text.') : error;
+      });
+      return (credentials, signal) => send(request, { effect: attempt.effect, credentials, signal });
+    },
+  };
+}
+
+async function requestOf(
+  { method, url }: Route,
+  layout: Layout,
+  { args, context, effect }: Attempt,
+): Promise<HttpRequest> {
+  const { fields, payload } = layout.sort(args);
+  const at = (place: Field['place']) => fields.filter(([field]) => field.place === place);
+  const pairsAt = (place: Field['place']) => at(place).flatMap(([field, value]) => pairsOf(field, value));
+
+  const headers: Record<string, string> = { ...USUAL_HEADERS };
+  for (const [field, value] of at('header')) headers[field.name.toLowerCase()] = textOf(field, value, escapeHeader);
+  const cookies = pairsAt('cookie');
+  if (cookies.length > 0) headers.cookie = cookies.join('; ');
+  if (effect === 'write') headers['idempotency-key'] = context.callId;
+
+  const segments = new Map(at('path').map(([field, value]) => [field.name, textOf(field, value, encodeURIComponent)]));
+  const filled = new URL(url.replace(PLACEHOLDER, (_, name: string) => segments.get(name) ?? ''));
+  const request = { method, url: withQuery(filled, pairsAt('query')), headers };
+
+  const { body } = layout;
+  const wantsEmpty = body && !body.optional && !isReadMethod(method) && objectSchemaOf(body.schema);
+  if (!body || (payload === undefined && !wantsEmpty)) return request;
+  const { contentType, content } = await encodeBody(body, payload ?? {});
+  return { ...request, headers: { ...headers, 'content-type': contentType }, body: content };
+}
+
+function textOf(field: Field, value: unknown, encode: (text: string) => string): string {
+  const text = segmentOf(field, value, encode);
+  if (!fitsPlace({ place: field.place }, text))
+    throw new Failure('invalid', `${field.name} cannot be sent in a ${field.place}.`);
+  return text;
+}
+
+/** A header can carry only Latin-1. */
+const escapeHeader = (text: string) => (/[^\0-\xff]/.test(text) ? encodeURIComponent(text) : text);
+
+/** A given value replaces one that the URL already has under that name. */
+function withQuery(url: URL, pairs: string[]): URL {
+  const keyOf = (pair: string) => pair.split('=')[0];
+  const given = new Set(pairs.map(keyOf));
+  const fixed = url.search.slice(1).split('&');
+  url.search = [...fixed.filter((pair) => pair && !given.has(keyOf(pair))), ...pairs].join('&');
+  return url;
+}

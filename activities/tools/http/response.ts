@@ -1,0 +1,61 @@
+// Turns a response's body into text that a model or a template can use.
+import { isUtf8 } from 'node:buffer';
+import { pipeline, type Readable } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { MAX_RESULT_BYTES, tooLarge } from '../failure.js';
+import { type HttpResponse, headerOf } from './exchange.js';
+
+const TEXT_TYPE = /^text\/|json|xml\b(?!formats)|yaml|javascript|urlencoded/;
+const BINARY_TYPE = /^(image|audio|video|font)\/|pdf|zip/;
+
+export async function readBody(response: HttpResponse): Promise<string> {
+  const bytes = await readBytes(response);
+  if (bytes.length === 0) return '';
+  const contentType = headerOf(response, 'content-type').toLowerCase();
+  const mediaType = contentType.split(';')[0]?.trim() ?? '';
+  if (!TEXT_TYPE.test(mediaType) && (BINARY_TYPE.test(mediaType) || bytes.includes(0) || !isUtf8(bytes))) {
+    return describeBinary(mediaType, bytes.length);
+  }
+  const text = decoderFor(/charset="?([\w-]+)/.exec(contentType)?.[1]).decode(bytes);
+  return mediaType.includes('html') && text.trimStart().startsWith('<') ? textOfHtml(text) : text;
+}
+
+export const describeBinary = (mediaType: string, bytes: number) =>
+  JSON.stringify({ binary: true, mediaType: mediaType || 'application/octet-stream', bytes });
+
+async function readBytes(response: HttpResponse): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of decompressed(response)) {
+    size += chunk.length;
+    if (size > MAX_RESULT_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Errand does not ask for compression, but some servers compress regardless. */
+function decompressed(response: HttpResponse): Readable {
+  const encoding = headerOf(response, 'content-encoding');
+  if (!/gzip|deflate|br/.test(encoding)) return response.body;
+  // An error reaches the reader through the stream that it reads.
+  return pipeline(response.body, encoding === 'br' ? createBrotliDecompress() : createUnzip(), () => {});
+}
+
+function decoderFor(charset: string | undefined) {
+  try {
+    return new TextDecoder(charset);
+  } catch {
+    return new TextDecoder();
+  }
+}
+
+const ENTITIES: Record<string, string> = { nbsp: ' ', lt: '<', gt: '>', quot: '"', '#39': "'", amp: '&' };
+
+/** The words of a page, such as a proxy's error page. */
+const textOfHtml = (html: string) =>
+  html
+    .replace(/<(script|style)\b[\s\S]*?(?:<\/\1>|$)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>/gi, ' ')
+    .replace(/&(nbsp|lt|gt|quot|#39|amp);/g, (entity, name: string) => ENTITIES[name] ?? entity)
+    .replace(/\s+/g, ' ')
+    .trim();

@@ -1,0 +1,40 @@
+// An HTTP operation in terms that OpenAPI, Swagger and endpoint files all come down to.
+import type { Schema } from '../tool.js';
+import type { Styled } from './styles.js';
+
+export interface Field extends Styled {
+  place: 'path' | 'query' | 'header' | 'cookie';
+  schema: Schema;
+  required: boolean;
+}
+
+export interface Body {
+  mediaType: string;
+  schema: Schema;
+  /** Set if the document says outright that the body may be left out. */
+  optional?: boolean;
+  /** How the fields of a form are written, where not in the usual way. */
+  styles?: Record<string, Omit<Styled, 'name'>>;
+}
+
+export interface Inputs {
+  fields: Field[];
+  body?: Body;
+}
+
+export interface Route {
+  method: string;
+  /** Absolute, with a `{name}` for each path parameter. */
+  url: string;
+  inputs(): Inputs;
+}
+
+export const PLACEHOLDER = /\{([^{}]+)\}/g;
+
+export const placeholdersIn = (url: string) => [
+  ...new Set(Array.from(url.matchAll(PLACEHOLDER), ([, name = '']) => name)),
+];
+
+export const isJsonType = (mediaType: string) => /[/+]json\b|^\*\/\*$/.test(mediaType);
+export const FORM = 'application/x-www-form-urlencoded';
+export const MULTIPART = 'multipart/form-data';

@@ -1,0 +1,45 @@
+// JSON that others wrote: any shape, any key (`__proto__` too), and numbers of any length.
+import { isInteger, isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof LosslessNumber);
+
+export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const own = <Value>(record: Record<string, Value> | undefined, key: string): Value | undefined =>
+  record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** The child of an object or an array. */
+export const childOf = (value: unknown, key: string): unknown =>
+  typeof value === 'object' && value !== null ? own(value as JsonObject, key) : undefined;
+
+/** Follows a JSON Pointer such as `/items/0`. */
+export const atPointer = (root: unknown, pointer: string): unknown =>
+  pointer
+    .split('/')
+    .slice(1)
+    .reduce((value, key) => childOf(value, key.replaceAll('~1', '/').replaceAll('~0', '~')), root);
+
+/** `undefined` if it is not JSON. Numbers keep their exact text, unless `parseNumber` reads them. */
+export function parseJson(text: string, parseNumber?: (digits: string) => unknown): unknown {
+  try {
+    return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A number as `Args` hold it: a string of digits where a double would change an integer. */
+export function numberOrDigits(digits: string): number | string {
+  const fits = isInteger(digits) ? isSafeNumber(digits) : Number.isFinite(Number(digits));
+  return fits ? Number(digits) : digits;
+}
+
+export const toJson = (value: unknown): string => stringify(value) ?? 'null';
+
+/** A string as it is, and anything else as JSON. */
+export const toText = (value: unknown): string => (typeof value === 'string' ? value : toJson(value));

@@ -1,0 +1,30 @@
+// An override has the last word, then the source, then what is known of the operation.
+import type { Config } from '../../protocol/config/index.js';
+import type { Override, SourceConfig } from '../../protocol/config/tools.js';
+import type { Operation } from './operation.js';
+import type { Policy, Tool } from './tool.js';
+
+/** A write gets longer, because its timeout leaves an outcome that a person has to settle. */
+const TIMEOUTS = { read: 10_000, write: 30_000 };
+const ATTEMPTS = 3;
+
+export function policyOf(
+  operation: Operation,
+  { config, source, override }: { config: Config; source: SourceConfig; override: Override },
+): { effect: Tool['effect']; policy: Policy } {
+  const isRead = override.readOnly ?? source.readOnly ?? operation.readOnly;
+  const effect = isRead ? 'read' : 'write';
+  const isCached = config.cache && isRead && operation.prepare !== undefined;
+  return {
+    effect,
+    policy: {
+      confirm: override.confirm ?? (isRead ? 'none' : (source.confirm ?? 'user')),
+      idempotent: isRead || (override.idempotent ?? source.idempotent ?? false),
+      cacheTtl: isCached ? (override.cacheTtl ?? operation.cacheTtl ?? source.cacheTtl ?? config.cacheTtl) : 0,
+      timeout: override.timeout ?? source.timeout ?? TIMEOUTS[effect],
+      attempts: override.attempts ?? source.attempts ?? ATTEMPTS,
+      bind: override.bind ?? {},
+      template: override.template,
+    },
+  };
+}

@@ -1,0 +1,112 @@
+// One attempt at a call, whatever its source: prepare, claim, send, and clean what came back.
+import type { Args } from '../../protocol/reply.js';
+import type { CredentialSource, Credentials } from './credentials/credentials.js';
+import { withDeadline } from './deadline.js';
+import { Failure, faultOf, unsent } from './failure.js';
+import type { Breaker, TakeSlot } from './guards.js';
+import { objectOf } from './json.js';
+import type { Operation, Send } from './operation.js';
+import type { Projection } from './project.js';
+import { checkObject } from './schema/check.js';
+import { complete } from './schema/complete.js';
+import { clip } from './text.js';
+import type { CallContext, Fault, Policy, Schema, Tool, ToolResult } from './tool.js';
+
+const MAX_DETAIL_LENGTH = 1000;
+
+export interface RunOptions {
+  operation: Operation;
+  effect: Tool['effect'];
+  policy: Policy;
+  credentials: CredentialSource;
+  takeSlot: TakeSlot;
+  breaker: Breaker;
+  project?: Projection;
+}
+
+export function runnerOf(options: RunOptions): Tool['run'] {
+  const { operation, effect, policy, credentials, takeSlot, breaker, project } = options;
+  const { timeout } = policy;
+
+  return async (args, context, claim = async () => true) => {
+    const used: Credentials[] = [];
+    const scrub = (text: string) =>
+      used.reduce((clean, each) => each.token?.scrub(clean) ?? clean, credentials.scrub(text));
+    /** Runs work that has no effect. Waiting here takes none of the request's own time. */
+    const beforeSending = <Value>(work: (signal: AbortSignal) => Promise<Value>) =>
+      withDeadline({ timeout, cancel: context.signal }, work).catch((error: unknown) => Promise.reject(unsent(error)));
+    const authorize = async (refused?: Credentials) => {
+      const current = await credentials.get({ userId: context.userId, refused });
+      used.push(current);
+      return current;
+    };
+
+    let release: (() => void) | undefined;
+    try {
+      const [send, first] = await beforeSending(async (signal) => {
+        release = await takeSlot(signal);
+        breaker.admit();
+        if (!operation.prepare) throw new Failure('refused', "Only the caller's own program can run this tool.");
+        const current = await authorize();
+        const ready = await operation.prepare({
+          args: finalArguments(operation.parameters(), policy, args),
+          context,
+          effect,
+        });
+        return [ready, current] as const;
+      });
+      if (!(await claim().catch((error: unknown) => Promise.reject(unsent(error))))) {
+        throw new Failure('refused', 'Another attempt has claimed this call.');
+      }
+
+      let result = await sendOnce(send, first, context);
+      if (!result.ok && result.fault.httpStatus === 401 && credentials.refreshes) {
+        result = await sendOnce(send, await beforeSending(() => authorize(first)), context);
+      }
+      if (!result.ok) return { ok: false, fault: finalFault(result.fault, scrub) };
+      return { ...result, body: await projected(scrub(result.body)) };
+    } catch (error) {
+      return { ok: false, fault: finalFault(faultOf(error), scrub) };
+    } finally {
+      release?.();
+    }
+  };
+
+  async function sendOnce(send: Send, current: Credentials, context: CallContext): Promise<ToolResult> {
+    // A claimed write is never aborted by a cancel or a shutdown: its true outcome is worth the wait.
+    const cancel = effect === 'read' ? context.signal : undefined;
+    const result = await withDeadline({ timeout, cancel }, (signal) => send(current, signal)).catch(
+      (error: unknown): ToolResult => ({ ok: false, fault: faultOf(error) }),
+    );
+    if (!cancel?.aborted) breaker.record(result.ok ? undefined : result.fault);
+    return result;
+  }
+
+  async function projected(body: string): Promise<string> {
+    if (!project || body === '') return body;
+    // A write that succeeded stays a success, whatever becomes of its result.
+    return project(body).catch((error: unknown) => (effect === 'write' ? '' : Promise.reject(error)));
+  }
+
+  function finalFault(fault: Fault, scrub: (text: string) => string): Fault {
+    // A 408 is a plain failure, yet no proof that nothing happened.
+    const isRepeatable = fault.httpStatus !== 408 || policy.idempotent;
+    return {
+      ...fault,
+      // Scrubbed first: a credential cut in half would no longer be recognised.
+      detail: clip(scrub(fault.detail), MAX_DETAIL_LENGTH),
+      mayHaveActed: fault.mayHaveActed && effect === 'write',
+      transient: fault.transient && isRepeatable,
+    };
+  }
+}
+
+/** Bound values come straight from the context, so this is the first that a schema sees of them. */
+function finalArguments(schema: Schema, { bind }: Policy, args: Args): Args {
+  const bound = Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(bind, name)));
+  const checked = checkObject(schema, bound, 'UTC');
+  const { value, missing } = complete(schema, { ...args, ...checked.value });
+  const faulty = [...checked.invalid, ...missing].map((path) => path.join('.'));
+  if (faulty.length > 0) throw new Failure('invalid', `Missing or invalid: ${faulty.join(', ')}.`);
+  return objectOf(value);
+}

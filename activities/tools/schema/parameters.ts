@@ -1,0 +1,13 @@
+import type { JsonObject } from '../json.js';
+import type { Schema } from '../tool.js';
+import { resolverFor } from './resolve.js';
+import { objectSchemaOf, otherPropertiesOf } from './shape.js';
+
+/** The parameters of a tool that describes them in one JSON Schema. */
+export function parametersFrom(document: JsonObject): Schema {
+  const object = objectSchemaOf(resolverFor(document).resolve(document)) ?? {};
+  // Within a value, `properties: {}` is how generators write "anything". At the top it means "no parameters".
+  const properties = object.properties ?? (document.properties ? {} : undefined);
+  const additionalProperties = otherPropertiesOf({ ...object, properties }) ?? false;
+  return { ...object, type: 'object', properties: properties ?? {}, additionalProperties };
+}

@@ -1,0 +1,67 @@
+// Reads an API description from a file or a URL, together with the files that it refers to.
+import { fileURLToPath } from 'node:url';
+import { messageOf, UsageError } from '../../../support/errors.js';
+import { log } from '../../../support/log.js';
+import { readText } from '../../../support/read-text.js';
+import type { Credentials } from '../credentials/credentials.js';
+import { withDeadline } from '../deadline.js';
+import { USUAL_HEADERS } from '../http/operation.js';
+import { readBody } from '../http/response.js';
+import { exchange } from '../http/send.js';
+import { isObject } from '../json.js';
+
+const FETCH_TIMEOUT_MS = 30_000;
+const OUTSIDE_REFERENCE = /\$ref["']?\s*:\s*["']?[\w./]/;
+
+/** A place as messages name it: with no query, which may hold a key. */
+export const labelOf = (url: URL) => (url.protocol === 'file:' ? fileURLToPath(url) : url.origin + url.pathname);
+
+export async function parseDocument(label: string, text: string): Promise<unknown> {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Not JSON, so YAML, whose parser also says where a mistake in JSON is.
+    const { CORE_SCHEMA, load, mergeTag } = await import('js-yaml');
+    try {
+      return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
+    } catch (cause) {
+      throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}`, { cause });
+    }
+  }
+}
+
+/** Every `$ref` in the result points within it, or dangles. */
+export async function readDocument(url: URL, credentials: Credentials): Promise<unknown> {
+  const read = (from: URL) => (from.protocol === 'file:' ? readText(fileURLToPath(from)) : download(from, credentials));
+  const text = await read(url);
+  const document = await parseDocument(labelOf(url), text);
+  if (!isObject(document) || !OUTSIDE_REFERENCE.test(text)) return document;
+
+  const { $RefParser } = await import('@apidevtools/json-schema-ref-parser');
+  const parser = new $RefParser();
+  // A file may refer to files, and a URL to its own origin. Neither makes Errand fetch from anywhere else.
+  const isNear = (other: URL) => other.protocol === url.protocol && other.host === url.host;
+  const near = {
+    order: 1,
+    canRead: (file: { url: string }) => isNear(new URL(file.url, url)),
+    read: (file: { url: string }) => read(new URL(file.url, url)),
+  };
+  await parser
+    .bundle(url.href, document, { continueOnError: true, resolve: { file: false, http: false, near } })
+    .catch(() =>
+      log.warn({ document: labelOf(url) }, 'Some $refs lead nowhere; what they describe is left unchecked.'),
+    );
+  return parser.schema ?? document;
+}
+
+function download(url: URL, credentials: Credentials): Promise<string> {
+  const request = { method: 'GET', url, headers: USUAL_HEADERS };
+  return withDeadline({ timeout: FETCH_TIMEOUT_MS }, (signal) =>
+    exchange(request, { effect: 'read', credentials, signal }, async (response) => {
+      if (response.statusCode >= 300) throw new Error(`HTTP ${response.statusCode}`);
+      return readBody(response);
+    }),
+  ).catch((cause: unknown) => {
+    throw new UsageError(`Cannot fetch ${labelOf(url)}: ${messageOf(cause)}`, { cause });
+  });
+}

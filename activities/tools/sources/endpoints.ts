@@ -1,0 +1,113 @@
+// Endpoint files: a JSON array of URLs with flat parameters, as Bürokratt writes them.
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { httpUrl } from '../../../protocol/config/credentials.js';
+import type { SourceOf } from '../../../protocol/config/tools.js';
+import { UsageError } from '../../../support/errors.js';
+import { readText } from '../../../support/read-text.js';
+import type { CredentialSource } from '../credentials/credentials.js';
+import { secretsNamed } from '../credentials/scrub.js';
+import { httpOperation, isReadMethod } from '../http/operation.js';
+import { type Field, type Inputs, placeholdersIn } from '../http/route.js';
+import { childOf, own, textOf } from '../json.js';
+import type { Operation, Source } from '../operation.js';
+import type { Schema } from '../tool.js';
+import { parseDocument } from './document.js';
+
+const ORIGIN = /^\w+:\/\/[^/?#]*/;
+
+const SCHEMAS: Record<string, Schema> = {
+  integer: { type: 'integer' },
+  number: { type: 'number' },
+  float: { type: 'number' },
+  boolean: { type: 'boolean' },
+  date: { type: 'string', format: 'date' },
+  datetime: { type: 'string', format: 'date-time', utc: true },
+  object: { type: 'object' },
+};
+
+const name = z.string().trim().min(1);
+const paramSchema = z.object({
+  name,
+  type: z.string().trim().toLowerCase().nullish(),
+  required: z.boolean().nullish(),
+  description: z.string().nullish(),
+});
+const endpointSchema = z.object({
+  name,
+  description: z.string(),
+  url: httpUrl.refine((url) => !ORIGIN.exec(url)?.[0].includes('{'), 'cannot have a parameter in its host'),
+  method: z
+    .string()
+    .trim()
+    .toUpperCase()
+    .pipe(z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']))
+    .nullish(),
+  params: z
+    .array(paramSchema)
+    .refine((params) => new Set(params.map((param) => param.name)).size === params.length, 'has a name twice')
+    .nullish(),
+  cacheable: z.boolean().nullish(),
+  cache_ttl_seconds: z.number().int().positive().nullish(),
+});
+type Endpoint = z.output<typeof endpointSchema>;
+
+export async function loadEndpoints(
+  { endpoints: path, baseUrl }: SourceOf<'endpoints'>,
+  dir: string,
+  credentials: CredentialSource,
+): Promise<Source> {
+  const file = resolve(dir, path);
+  const endpoints = parseEndpoints(file, await parseDocument(file, await readText(file)));
+  credentials.alsoHide(endpoints.flatMap(({ url }) => secretsNamed(new URL(url).searchParams)));
+
+  const operations = endpoints.map((endpoint): Operation => {
+    const { cacheable, cache_ttl_seconds: seconds } = endpoint;
+    const method = endpoint.method ?? 'GET';
+    const url = baseUrl ? endpoint.url.replace(ORIGIN, () => baseUrl.replace(/\/+$/, '')) : endpoint.url;
+    return {
+      name: endpoint.name,
+      description: endpoint.description,
+      readOnly: isReadMethod(method) || cacheable === true,
+      cacheTtl: cacheable === false ? 0 : seconds ? seconds * 1000 : undefined,
+      ...httpOperation({ method, url, inputs: () => inputsOf(endpoint, method) }, credentials),
+    };
+  });
+  return { operations };
+}
+
+function parseEndpoints(file: string, content: unknown): Endpoint[] {
+  if (!Array.isArray(content)) throw new UsageError(`${file} is not an endpoint file, which is one JSON array.`);
+  return content.map((entry, index) => {
+    const { data, error } = endpointSchema.safeParse(entry);
+    if (data) return data;
+    const label = textOf(childOf(entry, 'name')) || `number ${index + 1}`;
+    const faults = error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+    throw new UsageError(`${file}, endpoint ${label}: ${faults.join('; ')}`);
+  });
+}
+
+function inputsOf({ url, params }: Endpoint, method: string): Inputs {
+  const inPath = placeholdersIn(url);
+  const fields = (params ?? []).map(({ name, type, required, description }): Field => {
+    const schema = { ...(own(SCHEMAS, type ?? '') ?? { type: 'string' }), description: description ?? undefined };
+    const place = inPath.includes(name) ? 'path' : 'query';
+    return {
+      name,
+      place,
+      schema,
+      required: required ?? false,
+      style: type === 'object' ? 'json' : 'form',
+      explode: true,
+    };
+  });
+  if (method === 'GET' || method === 'DELETE') return { fields };
+
+  const inBody = fields.filter(({ place }) => place !== 'path');
+  const schema = {
+    type: 'object',
+    properties: Object.fromEntries(inBody.map((field) => [field.name, field.schema])),
+    required: inBody.filter((field) => field.required).map((field) => field.name),
+  };
+  return { fields: fields.filter(({ place }) => place === 'path'), body: { mediaType: 'application/json', schema } };
+}

@@ -1,0 +1,7 @@
+/** The first `length` UTF-16 units, less half a surrogate pair at the end. */
+export const head = (text: string, length: number) =>
+  text.slice(0, Math.max(0, length)).replace(/[\ud800-\udbff]$/, '');
+
+export const clip = (text: string, length: number) => (text.length <= length ? text : `${head(text, length - 1)}…`);
+
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
