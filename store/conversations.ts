@@ -48,6 +48,17 @@ const insertConversation = statement(({ id }: { id: string }) => {
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ updated_at: NOW }));
 });
 
+const insertRun = statement(({ id, runId }: { id: string; runId: string }) =>
+  query
+    .insertInto('runs')
+    .values({ conversation_id: id, run_id: runId })
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+const selectRuns = statement(({ id }: { id: string }) =>
+  query.selectFrom('runs').select('run_id').where('conversation_id', '=', id),
+);
+
 function matching({ userId, since }: { userId?: string; since?: number }) {
   let found = query.selectFrom('conversations');
   if (userId !== undefined) found = found.where('owner', '=', userId);
@@ -72,8 +83,11 @@ export const createConversations = (db: Database): Conversations => ({
     db.write(async (tx) => {
       if (await isBarred(tx, runId)) return false;
       await tx.run(insertConversation({ id }));
+      await tx.run(insertRun({ id, runId }));
       return true;
     }),
+
+  runs: async (id) => (await db.read(selectRuns({ id }))).map(({ run_id }) => run_id),
 
   async list({ phase, attention, limit, ...filter }) {
     let found = matching(filter);
@@ -105,5 +119,5 @@ export const createConversations = (db: Database): Conversations => ({
 
   interrupt: (id, word) => interrupt(db, id, word),
   transcript: (id, page) => transcript(db, id, page),
-  forget: (id, runIds) => forget(db, id, runIds),
+  forget: (id, runIds, options) => forget(db, id, runIds, options),
 });

@@ -1,4 +1,3 @@
-import { nextTick } from 'node:process';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
 import { type Locked, lock } from './lock.js';
 import type { Database, Transaction } from './sql/database.js';
@@ -32,31 +31,15 @@ const toEvent = ({ seq, type, data }: Pick<Tables['events'], 'seq' | 'type' | 'd
   data: JSON.parse(data),
 });
 
-export function createEvents(db: Database): Events {
-  const aboutToRead = new Map<string, Promise<StoredEvent[]>>();
-
-  async function readSoon(key: string, page: Parameters<typeof selectEvents>[0]) {
-    await new Promise(nextTick);
-    aboutToRead.delete(key);
-    return (await db.read(selectEvents(page))).map(toEvent);
-  }
-
-  return {
-    append: (id, events, during) =>
-      db.write(async (tx) => {
-        const conversation = await lock(tx, id, during?.turn);
-        if (conversation) await addEvents(tx, conversation, events);
-      }),
-    // Watchers that wake together ask for the same page, and share one query. None joins a query that has begun.
-    async read(id, { after, limit }) {
-      const key = `${after} ${limit} ${id}`;
-      const events = aboutToRead.get(key) ?? readSoon(key, { id, after, limit });
-      aboutToRead.set(key, events);
-      return [...(await events)];
-    },
-    watch: (id, wake) => db.watch(topicOf(id), wake),
-  };
-}
+export const createEvents = (db: Database): Events => ({
+  append: (id, events, during) =>
+    db.write(async (tx) => {
+      const conversation = await lock(tx, id, during?.turn);
+      if (conversation) await addEvents(tx, conversation, events);
+    }),
+  read: async (id, page) => (await db.read(selectEvents({ id, ...page }))).map(toEvent),
+  watch: (id, wake) => db.watch(topicOf(id), wake),
+});
 
 /** Gives the last `seq`. */
 export async function addEvents(tx: Transaction, { id, last_seq }: Locked, events: ConversationEvent[]) {

@@ -8,6 +8,7 @@ type Part = { [Name in keyof Tables]: Tables[Name] extends { conversation_id: st
 
 // A record, so that the compiler notices a table that is left out.
 const PARTS: Record<Part, true> = {
+  runs: true,
   interrupts: true,
   steps: true,
   turns: true,
@@ -45,13 +46,13 @@ const selectBar = statement(({ runId }: { runId: string }) =>
 
 export const isBarred = async (tx: Transaction, runId: string) => (await tx.run(selectBar({ runId }))).length > 0;
 
-export async function forget(db: Database, id: string, runIds: string[]): Promise<boolean> {
+export async function forget(db: Database, id: string, runIds: string[], { scrub = true } = {}): Promise<boolean> {
   // Bars first, on their own: a run that is about to create the conversation must find them.
   await db.write(async (tx) => {
     for (const runId of runIds) await tx.run(barRun({ runId }));
   });
   const existed = await db.write((tx) => erase(tx, id), { durable: true });
-  await db.scrub();
+  if (scrub) await db.scrub();
   return existed;
 }
 

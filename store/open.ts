@@ -38,6 +38,7 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
       pauses: createPauses(db),
       outbox: createOutbox(db),
       prune: (options) => prune(db, options),
+      scrub: db.scrub,
       close: db.close,
     };
   } catch (cause) {

@@ -36,7 +36,6 @@ export async function prune(db: Database, { now, retention, signal }: Parameters
     });
     await breathe();
   }
-  if (erased > 0) await db.scrub();
   return erased;
 }
 

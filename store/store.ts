@@ -129,8 +129,13 @@ export interface Conversations {
   }): Promise<{ id: string; owner?: string; phase: Phase; attention: boolean; turns: number; updatedAt: number }[]>;
   /** Ids of the conversations that match, read a page at a time. */
   ids(filter: { userId?: string; since?: number }): AsyncIterable<string>;
-  /** Erases a conversation so that no byte of it stays in the store's files, and bars `runIds` from writing again. */
-  forget(conversationId: string, runIds: string[]): Promise<boolean>;
+  /** The runs that `ensure` has seen. */
+  runs(conversationId: string): Promise<string[]>;
+  /**
+   * Erases a conversation so that no byte of it stays in the store's files, and bars `runIds` from writing again.
+   * With `scrub: false`, bytes may stay until `Store.scrub`.
+   */
+  forget(conversationId: string, runIds: string[], options?: { scrub: boolean }): Promise<boolean>;
 }
 
 export interface Turns {
@@ -268,5 +273,7 @@ export interface Store {
    * longer and have nothing open. Gives the number of those.
    */
   prune(options: { now: number; retention?: number; signal?: AbortSignal }): Promise<number>;
+  /** Clears the files of all that has been erased. It rewrites a SQLite store, which takes no writes meanwhile. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }

@@ -20,6 +20,8 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
         updated_at ${TIME} not null, state text not null)`,
       'create index conversations_by_time on conversations (updated_at, id)',
       'create index conversations_by_owner on conversations (owner, id) where owner is not null',
+      `create table runs (
+        conversation_id text not null, run_id text not null, primary key (conversation_id, run_id)) ${small}`,
       `create table barred_runs (run_id text primary key) ${small}`,
       `create table interrupts (
         conversation_id text primary key, kind text not null, message_id text not null, at ${TIME} not null) ${small}`,

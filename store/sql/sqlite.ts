@@ -63,11 +63,14 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
         warnOfDelay(error);
       }
     },
-    scrub: () =>
-      whenFree(async () => {
+    async scrub() {
+      // `secure_delete` misses the copies that rows leave behind when they move between pages.
+      await whenFree(async () => db.exec('vacuum'));
+      await whenFree(async () => {
         const [checkpoint] = await execute('pragma wal_checkpoint(truncate)', []);
-        if (checkpoint?.busy) throw new Sqlite.SqliteError('another process is using the store', 'SQLITE_BUSY');
-      }),
+        if (checkpoint?.busy) throw new Sqlite.SqliteError('database is locked', 'SQLITE_BUSY');
+      });
+    },
     close: () =>
       inWritersTurn(() =>
         onConnection(async () => {

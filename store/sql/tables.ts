@@ -30,6 +30,7 @@ export interface Tables {
     updated_at: number;
     state: string;
   };
+  runs: OfConversation & { run_id: string };
   barred_runs: { run_id: string };
   interrupts: OfConversation & { kind: Interrupt['kind']; message_id: string; at: number };
   steps: OfConversation & { turn: number; message_id: string; name: string; position: number; step: string };

@@ -27,7 +27,7 @@ export async function postgresPlace(): Promise<StoreLocation> {
   const schema = `test_${randomUUID().replaceAll('-', '')}`;
   await askPostgres(`create schema ${schema}`);
   onTestFinished(async () => void (await askPostgres(`drop schema ${schema} cascade`)));
-  const url = new URL(POSTGRES!);
+  const url = new URL(String(POSTGRES));
   url.searchParams.set('options', `-c search_path=${schema}`);
   url.searchParams.set('application_name', schema);
   return { dataDir: 'unused', url: url.href };

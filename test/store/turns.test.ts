@@ -16,7 +16,7 @@ onEachDatabase(({ fresh }) => {
       turns.save(keyOf(1), stepOf('propose', n), { call: callOf(`k${n}`), events: [deltaOf(`${n}`)] });
     const [first, ...others] = await Promise.all([1, 2, 3].map(save));
     expect(others).toEqual([first, first]);
-    expect(await calls.list({ limit: 9 })).toMatchObject([{ callId: `k${first!.result}` }]);
+    expect(await calls.list({ limit: 9 })).toMatchObject([{ callId: `k${first?.result}` }]);
     expect(await events.read('c', { after: 0, limit: 9 })).toHaveLength(1);
   });
 
@@ -89,7 +89,7 @@ onEachDatabase(({ fresh }) => {
     const { turns, conversations } = await fresh();
     for (const turn of [1, 2, 3, 4]) await turns.commit(turnOf(turn, { silent: turn === 2 }));
     const pages = [await conversations.transcript('c', { limit })];
-    while (pages.at(-1)!.next) pages.push(await conversations.transcript('c', { limit, after: pages.at(-1)!.next }));
+    while (pages.at(-1)?.next) pages.push(await conversations.transcript('c', { limit, after: pages.at(-1)?.next }));
     expect(pages.flatMap(({ lines }) => lines)).toEqual([1, 3, 4].flatMap((turn) => turnOf(turn).lines));
     expect(pages).toHaveLength(Math.ceil(6 / limit));
     await expect(conversations.transcript('c', { limit, after: 'x' })).rejects.toThrow('`next` of an earlier page');

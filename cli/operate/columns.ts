@@ -1,0 +1,35 @@
+import type { CallRecord, Conversations, Push } from '../../store/store.js';
+import { type Columns, shortened, timeOf } from './print.js';
+
+export const conversationColumns: Columns<Awaited<ReturnType<Conversations['list']>>[number]> = {
+  CONVERSATION: ({ id }) => id,
+  USER: ({ owner }) => owner,
+  PHASE: ({ phase }) => phase,
+  ATTENTION: ({ attention }) => (attention ? 'needed' : undefined),
+  TURNS: ({ turns }) => turns,
+  ACTIVE: ({ updatedAt }) => timeOf(updatedAt),
+};
+
+export const callColumns: Columns<CallRecord> = {
+  CALL: ({ callId }) => callId,
+  TIME: ({ at }) => timeOf(at),
+  TOOL: ({ tool }) => tool,
+  STATUS: ({ status }) => status,
+  DETAIL: ({ httpStatus, fault, cached, by }) =>
+    [httpStatus, fault, cached && 'cached', by && `by ${by}`].filter(Boolean).join(', ') || undefined,
+  CONVERSATION: ({ conversationId }) => conversationId,
+  ARGUMENTS: ({ args }) => shortened(JSON.stringify(args)),
+};
+
+export const pushColumns: Columns<Push> = {
+  CHANNEL: ({ channel }) => channel,
+  SINCE: ({ at }) => timeOf(at),
+  STATUS: ({ abandoned, error }) => (abandoned ? 'abandoned' : error ? 'retrying' : 'queued'),
+  ATTEMPTS: ({ attempts }) => attempts,
+  ERROR: ({ error }) => error,
+  CONVERSATION: ({ conversationId }) => conversationId,
+  TURN: ({ turn }) => turn,
+};
+
+/** For the table of one conversation's rows. */
+export const withinConversation = <Row>({ CONVERSATION: _, ...others }: Columns<Row>) => others;

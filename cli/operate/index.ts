@@ -1,0 +1,97 @@
+// The operator's commands. Their bodies are imported on use, so that `errand --help` stays quick.
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import type { Phase } from '../../protocol/reply.js';
+import type { JournalStatus } from '../../store/store.js';
+import { type Context, withContext } from '../context.js';
+
+const PHASES: Phase[] = ['idle', 'working', 'collecting', 'waiting', 'human'];
+const STATUSES: JournalStatus[] = ['ok', 'failed', 'denied', 'unknown', 'skipped', 'waiting', 'sending'];
+
+export function addOperatorCommands(program: Command): void {
+  addLooking(program);
+  addActing(program);
+}
+
+function addLooking(program: Command) {
+  const listing = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('--limit <number>', 'the most rows to print', count, 100)
+      .option('--json', 'print JSON');
+
+  listing('list', 'list conversations, the most recently active first')
+    .addOption(new Option('--phase <phase>', 'only those in this phase').choices(PHASES))
+    .option('--attention', 'only those with an approval, a handover, an unknown write, an error or a failing push')
+    .option('--user <id>', "only this user's")
+    .option('--since <duration>', 'only those active in the last 30m, 1h, 7d, …')
+    .action(lazily(async () => (await import('./lists.js')).list));
+
+  program
+    .command('show <id>')
+    .description("show a conversation's transcript, state and calls")
+    .option('--json', 'print JSON')
+    .action(lazily(async () => (await import('./show.js')).show));
+
+  listing('calls', 'list calls, the newest first')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
+    .option('--tool <name>', "only this tool's")
+    .option('--conversation <id>', "only this conversation's")
+    .option('--since <duration>', 'only those of the last 30m, 1h, 7d, …')
+    .action(lazily(async () => (await import('./lists.js')).calls));
+
+  listing('pushes', 'list replies that their channel has not taken, the oldest first').action(
+    lazily(async () => (await import('./lists.js')).pushes),
+  );
+}
+
+function addActing(program: Command) {
+  const signalling = (usage: string, description: string) =>
+    program.command(usage).description(description).option('--json', 'print the reply as JSON');
+
+  for (const decision of ['approve', 'deny'] as const) {
+    signalling(`${decision} <call>`, `${decision} a waiting call`)
+      .option('--by <name>', "who decides (default: for an approver's wait, your user name)")
+      .option('--reason <text>', 'why')
+      .action(lazily(async () => (await import('./signal.js')).decide(decision)));
+  }
+
+  signalling('settle <call>', 'record the true outcome of an unknown write, and tell the user')
+    .addArgument(new Argument('<outcome>').choices(['ok', 'failed']))
+    .option('--by <name>', 'who found it out (default: your user name)')
+    .action(lazily(async () => (await import('./signal.js')).settle));
+
+  signalling('cancel <id>', "stop a conversation's turn, and drop its tasks and waits").action(
+    lazily(async () => (await import('./signal.js')).cancel),
+  );
+
+  program
+    .command('pause <tool>')
+    .description('stop all workers from calling a tool')
+    .action(lazily(async () => (await import('./pause.js')).pause));
+
+  program
+    .command('resume <tool>')
+    .description('let a paused tool be called again')
+    .action(lazily(async () => (await import('./pause.js')).resume));
+
+  program
+    .command('forget [id]')
+    .description('erase a conversation from Temporal and the store, for good')
+    .option('--user <id>', "erase all of this user's conversations, and their memory")
+    .option('--yes', 'do not ask first')
+    .action(lazily(async () => (await import('./forget.js')).forget));
+}
+
+/** An action that runs `body(context, ...arguments, options)`. */
+function lazily<Given extends unknown[]>(load: () => Promise<(context: Context, ...given: Given) => Promise<void>>) {
+  return async function (this: Command) {
+    const body = await load();
+    await withContext(this, (context) => body(context, ...([...this.processedArgs, this.opts()] as Given)));
+  };
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}

@@ -1,0 +1,60 @@
+import { noSuchConversation } from '../../client/errors.js';
+import { stateOf } from '../../protocol/conversation.js';
+import type { Store } from '../../store/store.js';
+import type { Context } from '../context.js';
+import { callColumns, pushColumns, withinConversation } from './columns.js';
+import { labelled, oneLine, printJson, tableOf, timeOf } from './print.js';
+
+const ALL = 1_000_000_000;
+
+export async function show(context: Context, id: string, { json }: { json?: boolean }): Promise<void> {
+  const report = await gather(await context.store(), id);
+  if (json) printJson(report);
+  else console.log(sectionsOf(report).filter(Boolean).join('\n\n'));
+}
+
+async function gather(store: Store, id: string) {
+  const { conversation, working } = await store.conversations.look(id);
+  if (!conversation) throw noSuchConversation(id);
+  return {
+    id,
+    owner: conversation.owner,
+    replyTo: conversation.replyTo,
+    ...stateOf(conversation, working),
+    messages: (await store.conversations.transcript(id, { limit: ALL })).lines,
+    calls: (await store.calls.list({ conversationId: id, limit: ALL })).reverse(),
+    pushes: await store.outbox.list({ conversationId: id, limit: ALL }),
+  };
+}
+
+type Report = Awaited<ReturnType<typeof gather>>;
+
+/** What needs doing comes last, where the terminal leaves it in view. */
+function sectionsOf(report: Report): (string | false)[] {
+  const { messages, calls, pushes } = report;
+  return [
+    messages.map(({ at, role, author, text }) => labelled(`${timeOf(at)} ${author ?? role}`, text)).join('\n'),
+    calls.length > 0 && tableOf(calls, withinConversation(callColumns)),
+    pushes.length > 0 && `Replies that have not been delivered:\n${tableOf(pushes, withinConversation(pushColumns))}`,
+    standingOf(report).map(oneLine).join('\n'),
+  ];
+}
+
+function standingOf({ id, owner, phase, tasks, pending, calls }: Report): string[] {
+  const whole = (call: { tool: string; args: object }) => `${call.tool} ${JSON.stringify(call.args)}`;
+  return [
+    `Conversation: ${id}`,
+    ...(owner === undefined ? [] : [`User: ${owner}`]),
+    `Phase: ${phase}`,
+    ...tasks.map(
+      ({ tool, collectedParams: args, missing }) => `Open task: ${whole({ tool, args })} lacks ${missing.join(', ')}`,
+    ),
+    ...pending.map((call) => `Waits for the ${call.waitingFor}: ${call.callId} ${whole(call)}`),
+    ...calls
+      .filter(({ status }) => status === 'unknown')
+      .flatMap((call) => [
+        `Unknown outcome: ${whole(call)}`,
+        `    Ask the API whether it happened, then: errand settle ${call.callId} ok|failed`,
+      ]),
+  ];
+}

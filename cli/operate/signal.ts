@@ -1,0 +1,56 @@
+// The commands that send a conversation a signal, and print what it then tells its user.
+import { userInfo } from 'node:os';
+import type { Signal } from '../../client/client.js';
+import type { Decision } from '../../protocol/signals.js';
+import { UsageError } from '../../support/errors.js';
+import type { Context } from '../context.js';
+import { labelled, oneLine, printJson } from './print.js';
+
+const WAIT_SECONDS = 60;
+
+interface Options {
+  by?: string;
+  reason?: string;
+  json?: boolean;
+}
+
+export const decide =
+  (decision: Decision['decision']) =>
+  async (context: Context, callId: string, { by, reason, json }: Options): Promise<void> => {
+    const { conversationId, status } = await findCall(context, callId);
+    const { conversation } = await (await context.store()).conversations.look(conversationId);
+    const wait = conversation?.waits.find((call) => call.callId === callId);
+    if (!wait) throw new UsageError(`Call ${callId} is not waiting for a decision. Its status is ${status}.`);
+    const decider = by ?? (wait.waitingFor === 'approver' ? userInfo().username : undefined);
+    await send(context, conversationId, { name: 'decision', payload: { callId, decision, by: decider, reason } }, json);
+  };
+
+export async function settle(context: Context, callId: string, status: 'ok' | 'failed', options: Options) {
+  const { conversationId } = await findCall(context, callId);
+  const payload = { callId, status, by: options.by ?? userInfo().username };
+  await send(context, conversationId, { name: 'settle', payload }, options.json);
+}
+
+export const cancel = (context: Context, id: string, { json }: Options) =>
+  send(context, id, { name: 'cancel', payload: {} }, json);
+
+async function findCall(context: Context, callId: string) {
+  const call = await (await context.store()).calls.get(callId);
+  if (!call) throw new UsageError(`There is no call "${callId}". \`errand calls\` lists them.`);
+  return call;
+}
+
+async function send(context: Context, conversationId: string, signal: Signal, json?: boolean): Promise<void> {
+  const turn = await (await context.client()).start(conversationId, signal);
+  const patience = new AbortController();
+  // Unlike that of `AbortSignal.timeout`, this timer keeps the process alive while it waits.
+  const timer = setTimeout(() => {
+    const message = `No reply in ${WAIT_SECONDS} s. Temporal holds the ${signal.name} until a worker is free for it.`;
+    patience.abort(new UsageError(message));
+  }, WAIT_SECONDS * 1000);
+  const reply = await turn.reply({ signal: patience.signal }).finally(() => clearTimeout(timer));
+
+  if (json) return printJson(reply);
+  for (const { callId, tool, status } of reply.calls) console.log(oneLine(`${callId} ${tool}: ${status}`));
+  if (reply.text) console.log(labelled('assistant', reply.text));
+}
