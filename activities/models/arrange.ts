@@ -1,9 +1,10 @@
 import type { Entry } from '../../protocol/transcript.js';
-import type { FilePart, ModelRequest } from './exchange.js';
+import type { AttachmentPart } from '../prompt/attachment-parts.js';
+import type { ModelRequest } from './exchange.js';
 
 export type Message =
   | Exclude<Entry, { role: 'user' }>
-  | { role: 'user'; text: string; parts: FilePart[] }
+  | { role: 'user'; text: string; parts: AttachmentPart[] }
   | { role: 'system'; text: string };
 
 /**
@@ -32,5 +33,5 @@ export function arrange(request: ModelRequest, oneSystem: boolean): Message[] {
   return [{ role: 'system', text: fresh && oneSystem ? `${system}\n\n${fresh}` : system }, ...messages];
 }
 
-export const dataUrlOf = (part: Exclude<FilePart, { type: 'text' }>) =>
+export const dataUrlOf = (part: Exclude<AttachmentPart, { type: 'text' }>) =>
   `data:${part.type === 'pdf' ? 'application/pdf' : part.mediaType};base64,${part.base64}`;

@@ -1,8 +1,10 @@
 // A request in the form of Chat Completions.
+
 import type { EntryCall } from '../../protocol/transcript.js';
+import type { AttachmentPart } from '../prompt/attachment-parts.js';
 import { arrange, dataUrlOf, type Message } from './arrange.js';
 import { isOpenAi } from './client.js';
-import { type Api, extrasFor, type FilePart, providerOf } from './exchange.js';
+import { type Api, extrasFor, providerOf } from './exchange.js';
 
 type Assistant = Extract<Message, { role: 'assistant' }>;
 
@@ -80,7 +82,7 @@ function assistantMessage(message: Assistant, { provider, reasoning, signatures 
   };
 }
 
-function chatPart(part: FilePart): object {
+function chatPart(part: AttachmentPart): object {
   switch (part.type) {
     case 'text':
       return part;

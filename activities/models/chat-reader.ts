@@ -86,7 +86,9 @@ function addText(completion: Completion, { content, refusal }: Delta, output: Ou
 
 /** Reasoning is kept under the name that it came by, which is how its provider wants it back. */
 function addReasoning(completion: Completion, delta: Delta, output: Output): void {
-  const keep = (data: object) => Object.assign((completion.extras ??= {}), data);
+  const keep = (data: object) => {
+    completion.extras = { ...completion.extras, ...data };
+  };
   output.reasoning(delta.reasoning_content || delta.reasoning || '');
   if (delta.reasoning_content != null) keep({ reasoning_content: completion.reasoning });
   else if (delta.reasoning) keep({ reasoning: completion.reasoning });

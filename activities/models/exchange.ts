@@ -3,13 +3,9 @@ import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { ModelOptions } from '../../protocol/signals.js';
 import type { Entry, Extras } from '../../protocol/transcript.js';
+import type { AttachmentPart } from '../prompt/attachment-parts.js';
 import { urlOf } from './client.js';
 import type { Quirk } from './quirks.js';
-
-export type FilePart =
-  | { type: 'text'; text: string }
-  | { type: 'image'; mediaType: string; base64: string }
-  | { type: 'pdf'; name: string; base64: string };
 
 /** A response that will not do as it is, and what Errand tells the model about it. */
 export interface Revision {
@@ -23,7 +19,7 @@ export interface ModelRequest {
   fresh?: string;
   entries: Entry[];
   /** What the entries' attachments hold, by attachment id. */
-  files?: Map<string, FilePart[]>;
+  files?: Map<string, AttachmentPart[]>;
   revisions?: Revision[];
   tools: ToolDefinition[];
   /** The model must call one of `tools`. */
@@ -71,3 +67,6 @@ export const providerOf = (endpoint: Endpoint) => `${endpoint.name}@${new URL(ur
 
 export const extrasFor = (provider: string, { extras }: { extras?: Extras }) =>
   extras?.provider === provider ? extras.data : undefined;
+
+export const attachmentsOf = (entries: Entry[]) =>
+  entries.flatMap((entry) => (entry.role === 'user' ? (entry.attachments ?? []) : []));

@@ -1,7 +1,8 @@
 // A request in the form of the Responses API. Nothing is stored at the provider, so reasoning travels encrypted.
+import type { AttachmentPart } from '../prompt/attachment-parts.js';
 import { arrange, dataUrlOf, type Message } from './arrange.js';
 import { isOpenAi } from './client.js';
-import { type Api, extrasFor, type FilePart, providerOf } from './exchange.js';
+import { type Api, extrasFor, providerOf } from './exchange.js';
 
 export const responsesBody: Api['body'] = (endpoint, request, quirks) => {
   const { tools, outputSchema } = request;
@@ -54,7 +55,7 @@ function itemsOf(message: Message, provider: string): unknown[] {
   }
 }
 
-function inputPart(part: FilePart): object {
+function inputPart(part: AttachmentPart): object {
   switch (part.type) {
     case 'text':
       return { type: 'input_text', text: part.text };

@@ -1,6 +1,8 @@
 // Token counts without a tokenizer, which would be slow and right for one vendor only.
+import type { Endpoint } from '../../protocol/config/model.js';
 import type { Entry } from '../../protocol/transcript.js';
-import type { FilePart, ModelRequest } from './exchange.js';
+import type { AttachmentPart } from '../prompt/attachment-parts.js';
+import type { ModelRequest } from './exchange.js';
 
 /** Errs high for prose. Counting bytes covers other scripts: a Cyrillic letter has two, a Chinese character three. */
 export const BYTES_PER_TOKEN = 3;
@@ -13,7 +15,7 @@ export const jsonTokens = (value: unknown) => tokensOf(JSON.stringify(value));
 export const sumOf = <Item>(items: readonly Item[], size: (item: Item) => number) =>
   items.reduce((sum, item) => sum + size(item), 0);
 
-function partTokens(part: FilePart): number {
+function partTokens(part: AttachmentPart): number {
   if (part.type === 'text') return tokensOf(part.text);
   return IMAGE_TOKENS + (part.type === 'pdf' ? Math.ceil(part.base64.length / PDF_CHARACTERS_PER_TOKEN) : 0);
 }
@@ -35,3 +37,7 @@ export function requestTokens(request: ModelRequest): number {
   const frame = tokensOf(system) + tokensOf(fresh) + jsonTokens([tools, revisions, outputSchema]);
   return frame + sumOf(entries, (entry) => entryTokens(entry, files));
 }
+
+/** Tokens that a request may take, leaving the rest of the window to the response. */
+export const roomOf = ({ contextWindow, maxOutputTokens }: Endpoint) =>
+  contextWindow - Math.floor(Math.min(maxOutputTokens ?? Math.min(8192, contextWindow / 4), contextWindow / 2));

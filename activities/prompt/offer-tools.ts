@@ -1,0 +1,74 @@
+// Which tools one request offers.
+import { z } from 'zod';
+import type { ToolDefinition } from '../../protocol/checks.js';
+import type { Entry } from '../../protocol/transcript.js';
+import { jsonTokens } from '../models/tokens.js';
+import { chosenTools } from '../propose/chosen-tool.js';
+import type { Turn } from '../propose/proposer.js';
+import type { Catalog, Tool } from '../tools/tool.js';
+import { definitionOf } from './tool-definition.js';
+
+const MAX_TOOLS = 32;
+
+const foundSchema = z.object({ tools: z.array(z.object({ name: z.string() })) });
+
+interface Offer {
+  catalog: Catalog;
+  turn: Turn;
+  /** All that the model is to be shown. */
+  entries: Entry[];
+  /** Tokens that the definitions may take. Past it, the tools that match least are left out. */
+  room: number;
+  /** Whether the model has to call one of the caller's chosen tools. */
+  onlyChosen: boolean;
+}
+
+export async function offerTools({ catalog, turn, entries, room, onlyChosen }: Offer): Promise<ToolDefinition[]> {
+  const builtins = onlyChosen ? [] : catalog.builtins.filter((tool) => isOfUse(tool, turn, entries));
+  const chosen = chosenTools(catalog, turn);
+  const said = turn.entries.filter(({ role }) => role === 'user').map(({ text }) => text);
+  const query = [...said, turn.conversation.originalQuery].join(' ');
+  const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn);
+  let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
+  for (;;) {
+    const tools = await catalog.shortlist({ query, keep, limit, signal: turn.signal });
+    const definitions = [...tools, ...builtins].map(definitionOf);
+    if (tools.length <= 1 || jsonTokens(definitions) <= room) return definitions;
+    limit = Math.floor(tools.length * 0.75);
+  }
+}
+
+/** Every definition costs tokens on every request. */
+function isOfUse({ name }: Tool, { conversation, options }: Turn, entries: Entry[]): boolean {
+  switch (name) {
+    case 'read_result':
+      return entries.some(({ role, text }) => role === 'tool' && text.includes(name));
+    case 'drop_task':
+      return conversation.tasks.length + conversation.waits.length > 0;
+    case 'refresh_results':
+      return conversation.lastCalls.length > 0;
+    case 'search_tools':
+      return !options.tool;
+    default:
+      return true;
+  }
+}
+
+/** The most needed first. */
+function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Turn): string[] {
+  const open = [...tasks, ...waits].map(({ tool }) => tool);
+  const thisTurn = outcomes
+    .toReversed()
+    .flatMap(({ tool, status, view }) => (tool === 'search_tools' && status === 'ok' ? namesIn(view) : tool));
+  // A long turn leaves places for the tools that match the request.
+  return [...new Set([...open, ...thisTurn, ...lastCalls.map(({ tool }) => tool)])].slice(0, MAX_TOOLS * 0.75);
+}
+
+function namesIn(view: string): string[] {
+  try {
+    return foundSchema.parse(JSON.parse(view)).tools.map(({ name }) => name);
+  } catch {
+    // A hook may have replaced the result.
+    return [];
+  }
+}

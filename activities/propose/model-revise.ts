@@ -1,0 +1,67 @@
+// Sends a final answer back to the model, a bounded number of times.
+import type { Proposal } from '../../protocol/transcript.js';
+import type { Revision } from '../models/exchange.js';
+import type { ModelStep } from './model-send.js';
+import { checkContextOf } from './proposer.js';
+
+/** Asks the models, with what they are to revise. `undefined` when all are down. */
+export type Ask = (revisions: Revision[]) => Promise<Proposal | undefined>;
+
+const REFLECT = `Check your answer against the user's request and the tool results.
+If it is correct and complete, reply with exactly OK. If not, reply with the corrected answer alone.`;
+const REWRITE = 'A content check refused your answer, and the user has not seen it. Answer in another way.';
+
+const isAnswer = (proposal?: Proposal): proposal is Proposal & { text: string } =>
+  proposal?.text !== undefined && !proposal.calls && proposal.stopReason !== 'refusal';
+
+/** Has the model check its first answer. */
+export function withReflection({ model, turn }: ModelStep, ask: Ask): Ask {
+  return async (revisions) => {
+    let proposal = await ask(revisions);
+    for (let round = 0; round < model.reflections && revisions.length === 0 && isAnswer(proposal); round++) {
+      const review: Proposal | undefined = await ask([{ draft: proposal.text, note: REFLECT }]).catch(() => {
+        // The answer in hand is better than none.
+        turn.signal.throwIfAborted();
+        return undefined;
+      });
+      if (!isAnswer(review) || /^\W*OK\W*$/i.test(review.text)) break;
+      proposal = review;
+    }
+    return proposal;
+  };
+}
+
+/** Makes the answer fit the message's `outputSchema`, or the step an error. */
+export function withOutputSchema({ model, turn }: ModelStep, ask: Ask): Ask {
+  const { outputSchema } = turn.options;
+  if (!outputSchema) return ask;
+  return async (revisions) => {
+    const failed = (text: string): Proposal => ({ by: 'model', ending: 'error', stopReason: 'output_schema', text });
+    const reader = (await import('./model-output.js')).outputReader(outputSchema);
+    if ('fault' in reader) return failed(`The outputSchema is not a valid JSON Schema: ${reader.fault}`);
+    let proposal = await ask(revisions);
+    for (let round = 0; isAnswer(proposal); round++) {
+      const reading = reader.read(proposal.text);
+      if ('output' in reading) return { ...proposal, output: reading.output };
+      turn.stream.reset();
+      if (round === model.repairs) return failed(`The model's answer did not fit the outputSchema: ${reading.fault}`);
+      const note = `That does not fit the JSON Schema: ${reading.fault}. Reply with the corrected JSON alone.`;
+      proposal = await ask([...revisions, { draft: proposal.text, note }]);
+    }
+    return proposal;
+  };
+}
+
+/** Asks again for an answer that the output guardrails would block. The last one is left for them to judge. */
+export function withRegeneration({ config, checks, turn }: ModelStep, ask: Ask): Ask {
+  return async (revisions) => {
+    let proposal = await ask(revisions);
+    for (let round = 0; round < config.guardrails.regenerate && isAnswer(proposal) && !proposal.ending; round++) {
+      const { blocked } = await checks.run('output', proposal.text, checkContextOf(turn));
+      if (!blocked) break;
+      turn.stream.reset();
+      proposal = (await ask([...revisions, { draft: proposal.text, note: REWRITE }])) ?? proposal;
+    }
+    return proposal;
+  };
+}
