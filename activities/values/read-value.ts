@@ -26,11 +26,11 @@ export function readValue(text: string, schema: Schema, speaker: Speaker): { val
   const typed = text.trim().replace(/\s+/g, ' ');
   const bare = typed.replace(/(,? (please|thanks|palun|aitäh|пожалуйста|спасибо))?(!+|(?<!\.)\.)?$/i, '');
   // A choice may itself end in a full stop.
-  const value = valueOf(bare, schema, speaker) ?? readChoice(typed, choicesOf(schema));
+  const value = readKind(bare, schema, speaker) ?? readChoice(typed, choicesOf(schema));
   return value === undefined ? undefined : { value };
 }
 
-function valueOf(text: string, schema: Schema, speaker: Speaker): unknown {
+function readKind(text: string, schema: Schema, speaker: Speaker): unknown {
   const kind = kindOf(schema);
   switch (kind) {
     case 'boolean':

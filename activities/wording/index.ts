@@ -1,0 +1,80 @@
+import type { Part, Phrase } from '../../protocol/draft.js';
+import type { CallOutcome } from '../../protocol/transcript.js';
+import type { Services } from '../services.js';
+import { confirmationOf, mentionOf, waitingOf } from './calls.js';
+import { actionOf } from './labels.js';
+import { createLanguageOf, DEFAULT_LANGUAGE } from './language.js';
+import { ageOf, failureOf, successOf } from './outcomes.js';
+import { questionOf } from './question.js';
+import { loadTemplates } from './templates.js';
+import { checkPhrases, type Said, type Voice, voiceOf, yesOrNo } from './voice.js';
+import type { ReplyFacts, Wording } from './wording.js';
+
+const MAX_SUGGESTIONS = 5;
+
+/** `exact` marks the team's own text, to which no introduction is added. */
+type Piece = Said & { exact?: true };
+
+export function createWording({ config, catalog }: Pick<Services, 'config' | 'catalog'>): Wording {
+  checkPhrases(config);
+  const renderTemplate = loadTemplates(catalog.tools);
+
+  async function reply(facts: ReplyFacts): Promise<Said> {
+    const { parts, conversation, proposal, outcomes, now } = facts;
+    if (parts.length === 0) return { text: '' };
+    const voice = voiceOf(config, conversation.language ?? config.language ?? DEFAULT_LANGUAGE);
+    const pieces = (await Promise.all(parts.map((part) => piecesOf(part, facts, voice)))).flat();
+    const said = pieces.filter(({ text }) => text.trim());
+    if (said.length === 0) return { text: voice.say('error') };
+
+    // A yes would answer a confirmation or the question whether to continue, and those come last.
+    const offered = said.findLast(({ buttons }) => buttons)?.buttons ?? [];
+    const showsResults = parts.some((part) => part.say === 'text' || (part.say === 'outcomes' && !part.only));
+    const age = showsResults && proposal?.output === undefined ? ageOf(outcomes, now, voice) : undefined;
+    const saysNoTool = parts.some((part) => part.say === 'phrase' && part.phrase === 'noTool');
+    const introduces = proposal?.by === 'rules' && (saysNoTool || conversation.turn === 0);
+    const note = introduces && !config.model && !said.some(({ exact }) => exact) ? voice.say('noModel') : undefined;
+
+    const text = [...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
+    const buttons = [...offered, ...(age?.buttons ?? [])];
+    return buttons.length > 0 ? { text, buttons } : { text };
+  }
+
+  async function piecesOf(part: Part, facts: ReplyFacts, voice: Voice): Promise<Piece | Piece[]> {
+    switch (part.say) {
+      case 'text':
+        return { text: facts.proposal?.text ?? '', exact: true };
+      case 'outcomes': {
+        const outcomes = facts.outcomes.filter(({ effect }) => !part.only || effect === 'write');
+        return Promise.all(outcomes.map((outcome) => outcomeOf(outcome, facts, voice)));
+      }
+      case 'question':
+        return questionOf(facts, catalog, voice);
+      case 'confirmation':
+        return confirmationOf(facts.conversation.waits, catalog, voice);
+      case 'waiting':
+        return waitingOf(facts.conversation.waits, catalog, voice);
+      case 'phrase':
+        return phraseOf(part.phrase, voice);
+      case 'call':
+        return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog) }) };
+    }
+  }
+
+  async function outcomeOf(outcome: CallOutcome, { resultOf }: ReplyFacts, voice: Voice): Promise<Piece> {
+    const action = mentionOf(outcome, catalog);
+    if (outcome.status !== 'ok') return { text: failureOf(outcome, action, voice) };
+    const text = await renderTemplate(outcome, voice.language, resultOf);
+    return text ? { text, exact: true } : { text: successOf(outcome, outcome.view, action, voice) };
+  }
+
+  function phraseOf(phrase: Phrase, voice: Voice): Said {
+    const text = voice.say(phrase);
+    if (phrase === 'continue') return { text, buttons: yesOrNo(voice) };
+    if (phrase !== 'noTool' || catalog.tools.length === 0) return { text };
+    const actions = catalog.tools.slice(0, MAX_SUGGESTIONS).map((tool) => `- ${actionOf(tool.name, tool)}`);
+    return { text: [`${text} ${voice.say('canDo')}`, ...actions].join('\n') };
+  }
+
+  return { languageOf: createLanguageOf(config), reply };
+}
