@@ -1,0 +1,70 @@
+// Every route of the gateway, in the order in which a request meets them.
+import { Hono, type MiddlewareHandler } from 'hono';
+import type { Client } from '../client/client.js';
+import { encryptionCodec } from '../client/encryption.js';
+import type { Config } from '../protocol/config/index.js';
+import { registry } from '../support/metrics.js';
+import { codecRoutes } from './codec.js';
+import type { Backing, GatewayEnv } from './context.js';
+import { conversationRoutes } from './conversations.js';
+import { aiSdkRoutes } from './doors/ai-sdk.js';
+import { openaiRoutes } from './doors/openai.js';
+import { orchestrateRoutes } from './doors/orchestrate.js';
+import { keysOf, requireKey, requireLocal } from './keys.js';
+import { measure } from './metrics.js';
+import { pageRoutes } from './page.js';
+import { Problem, problemResponse } from './problem.js';
+import { rateLimit } from './rate-limit.js';
+
+export interface AppOptions {
+  client: Client;
+  config: Config;
+  /** Where the keys are read from. Default: the process's environment. */
+  env?: NodeJS.ProcessEnv;
+  /** The address of Temporal's UI. The chat page links to it, and it may call the codec. */
+  temporalUi?: string;
+}
+
+export function createApp(
+  { client, config, env = process.env, temporalUi }: AppOptions,
+  lifetime: MiddlewareHandler<GatewayEnv>,
+) {
+  const { messagesPerMinute, codecOrigins } = config.gateway;
+  const keys = keysOf(env);
+  const spend = messagesPerMinute ? rateLimit(messagesPerMinute, 'messages') : undefined;
+  const pace: Backing['pace'] = (conversationId, userId) =>
+    spend?.(userId ? `user ${userId}` : `conversation ${conversationId}`);
+  const backing = { client, config, keys, pace };
+
+  const app = new Hono<GatewayEnv>().onError(problemResponse).use(measure, lifetime);
+
+  // Ahead of the rule on origins, because Temporal's UI is another one.
+  if (env.ERRAND_ENCRYPTION_KEY) {
+    const uis = temporalUi ? [temporalUi, ...codecOrigins] : codecOrigins;
+    app.route('/codec', codecRoutes({ codec: encryptionCodec(env.ERRAND_ENCRYPTION_KEY), keys, uis }));
+  }
+  if (!keys.api) {
+    app.use((c, next) => {
+      requireLocal(c);
+      return next();
+    });
+  }
+
+  app.route('/v1/conversations', conversationRoutes(backing));
+  app.route('/v1', openaiRoutes(backing));
+  app.route('/v1/chat', aiSdkRoutes(backing));
+  app.route('/orchestrate', orchestrateRoutes(backing));
+
+  app.get('/healthz', async (c) => {
+    await client.ping();
+    return c.json({ status: 'ok' });
+  });
+  app.get('/metrics', async (c) => c.body(await registry.metrics(), 200, { 'content-type': registry.contentType }));
+  app.get('/openapi.json', async (c) => c.json((await import('./openapi.js')).openApiDocument()));
+  app.route('/', pageRoutes({ temporalUi, namespace: env.TEMPORAL_NAMESPACE || undefined }));
+
+  return app.notFound((c) => {
+    if (c.req.path.startsWith('/v1/')) requireKey(c, keys);
+    return problemResponse(new Problem('not_found', `There is no ${c.req.method} here. /openapi.json lists the routes.`));
+  });
+}

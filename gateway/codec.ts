@@ -1,0 +1,69 @@
+// Temporal's codec server protocol, through which its UI and command line read encrypted histories.
+import type { Payload, PayloadCodec } from '@temporalio/common';
+import { Hono } from 'hono';
+import { cors } from 'hono/cors';
+import { auth as basicOf } from 'hono/utils/basic-auth';
+import { z } from 'zod';
+import { readBody } from './body.js';
+import type { GatewayEnv } from './context.js';
+import { bearerOf, isKey, type Keys } from './keys.js';
+import { Problem, problemResponse } from './problem.js';
+
+export const payloadsSchema = z.object({
+  payloads: z.array(z.object({ metadata: z.record(z.string(), z.base64()).nullish(), data: z.base64().nullish() })),
+});
+
+type WirePayload = z.infer<typeof payloadsSchema>['payloads'][number];
+
+interface CodecOptions {
+  codec: PayloadCodec;
+  keys: Keys;
+  /** Addresses of the UIs that may call from a browser. */
+  uis: string[];
+}
+
+export function codecRoutes({ codec, keys, uis }: CodecOptions) {
+  const app = new Hono<GatewayEnv>().onError(problemResponse);
+  app.use(
+    cors({
+      origin: uis.map((ui) => new URL(ui).origin),
+      allowMethods: ['POST'],
+      allowHeaders: ['authorization', 'authorization-extras', 'content-type', 'x-namespace'],
+      credentials: true,
+    }),
+  );
+
+  // Whoever gets in can decrypt everything, so this stays shut even on loopback until there is an operator key.
+  app.use(async (c, next) => {
+    if (isKey(bearerOf(c) ?? basicOf(c.req.raw)?.password, keys.operator)) return next();
+    const refusal = problemResponse(new Problem('unauthorized', 'The codec needs ERRAND_OPERATOR_KEY.'));
+    // The UI cannot be given a key. A browser can, as the password of a login that it then sends along.
+    if (c.req.method === 'GET') refusal.headers.set('www-authenticate', 'Basic realm="Errand operator key"');
+    return refusal;
+  });
+
+  app.get('/login', (c) => c.text("This browser can now read encrypted payloads in Temporal's UI."));
+
+  for (const direction of ['encode', 'decode'] as const) {
+    app.post(`/${direction}`, async (c) => {
+      const { payloads } = await readBody(c, payloadsSchema);
+      return c.json({ payloads: (await codec[direction](payloads.map(fromWire))).map(toWire) });
+    });
+  }
+  return app;
+}
+
+const mapValues = <From, To>(record: Record<string, From>, change: (value: From) => To) =>
+  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
+const bytesOf = (base64: string) => Buffer.from(base64, 'base64');
+const base64Of = (bytes: Uint8Array) => Buffer.from(bytes).toString('base64');
+
+const fromWire = ({ metadata, data }: WirePayload): Payload => ({
+  metadata: mapValues(metadata ?? {}, bytesOf),
+  data: bytesOf(data ?? ''),
+});
+
+const toWire = ({ metadata, data }: Payload): WirePayload => ({
+  metadata: mapValues(metadata ?? {}, base64Of),
+  data: base64Of(data ?? new Uint8Array()),
+});

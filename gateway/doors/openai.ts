@@ -1,0 +1,87 @@
+// OpenAI's Chat Completions protocol, with Errand in the model's place.
+import { randomUUID } from 'node:crypto';
+import { Hono } from 'hono';
+import type { Reply } from '../../protocol/reply.js';
+import { hashOf } from '../../support/hash.js';
+import { readBody } from '../body.js';
+import type { Backing, GatewayEnv } from '../context.js';
+import { idempotencyKeyOf } from '../conversations.js';
+import { requireKey } from '../keys.js';
+import { type Problem, problemOf } from '../problem.js';
+import { DONE_FRAME, dataFrame, streamResponse } from '../sse.js';
+import { type CompletionRequest, completionSchema, messageOfCompletion } from './openai-request.js';
+
+const CONVERSATION_HEADER = 'x-conversation-id';
+
+export function openaiRoutes(backing: Backing) {
+  const { client, keys, pace } = backing;
+  const app = new Hono<GatewayEnv>().onError(errorResponse);
+
+  app.get('/models', (c) => {
+    requireKey(c, keys);
+    return c.json({ object: 'list', data: [{ id: 'errand', object: 'model', created: 0, owned_by: 'errand' }] });
+  });
+
+  app.post('/chat/completions', async (c) => {
+    requireKey(c, keys);
+    const request = await readBody(c, completionSchema);
+    const payload = { ...messageOfCompletion(request), id: idempotencyKeyOf(c) };
+    // A retry under the same key must find the same conversation.
+    const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? hashOf(payload) : randomUUID());
+    pace(conversationId, payload.userId);
+    const turn = await client.start(conversationId, { name: 'message', payload });
+
+    const head = { id: `chatcmpl-${turn.messageId}`, created: Math.floor(Date.now() / 1000), model: request.model };
+    const headers = { [CONVERSATION_HEADER]: conversationId };
+    const replied = () => turn.reply({ signal: c.var.signal });
+    if (request.stream) return streamResponse(c, backing, { headers, frames: chunksOf(head, request, replied) });
+
+    const reply = await replied();
+    const message = { role: 'assistant', content: contentOf(reply), refusal: null };
+    const choices = [{ index: 0, message, logprobs: null, finish_reason: finishOf(reply) }];
+    return c.json({ ...head, object: 'chat.completion', choices, usage: usageOf(reply), errand: reply }, 200, headers);
+  });
+
+  return app;
+}
+
+/** A chunk cannot be taken back, so no text is sent before the reply is committed. */
+async function* chunksOf(head: object, { stream_options }: CompletionRequest, replied: () => Promise<Reply>) {
+  const chunk = (rest: object) => dataFrame({ ...head, object: 'chat.completion.chunk', ...rest });
+  const choices = (delta: object, finish: string | null = null) => [{ index: 0, delta, finish_reason: finish }];
+
+  yield chunk({ choices: choices({ role: 'assistant', content: '' }) });
+  try {
+    const reply = await replied();
+    yield chunk({ choices: choices({ content: contentOf(reply) }) });
+    yield chunk({ choices: choices({}, finishOf(reply)), errand: reply });
+    if (stream_options?.include_usage) yield chunk({ choices: [], usage: usageOf(reply) });
+  } catch (error) {
+    yield dataFrame(errorOf(problemOf(error)));
+  }
+  yield DONE_FRAME;
+}
+
+const contentOf = ({ text, output }: Reply) => (output === undefined ? text : JSON.stringify(output));
+
+function finishOf({ kind, stopReason }: Reply) {
+  if (kind === 'blocked') return 'content_filter';
+  return stopReason === 'length' ? 'length' : 'stop';
+}
+
+const usageOf = ({ usage: { inputTokens, outputTokens } }: Reply) => ({
+  prompt_tokens: inputTokens,
+  completion_tokens: outputTokens,
+  total_tokens: inputTokens + outputTokens,
+});
+
+const errorOf = ({ message, status, code }: Problem) => ({
+  error: { message, type: status >= 500 ? 'server_error' : 'invalid_request_error', param: null, code },
+});
+
+function errorResponse(error: unknown): Response {
+  const problem = problemOf(error);
+  // These clients retry with no idempotency key. Only after a 429 is it sure that no turn has begun.
+  const headers = { ...problem.headers, 'x-should-retry': `${problem.status === 429}` };
+  return Response.json(errorOf(problem), { status: problem.status, headers });
+}

@@ -1,0 +1,59 @@
+// Every failure as an RFC 9457 problem. A door whose protocol has its own form of error rewords the same problem.
+import { RefusedError, UnavailableError } from '../client/errors.js';
+import { UsageError } from '../support/errors.js';
+import { log } from '../support/log.js';
+
+export const PROBLEMS = {
+  malformed: { status: 400, title: 'The request is not valid' },
+  unauthorized: { status: 401, title: 'A valid key is needed' },
+  operator_only: { status: 403, title: 'The operator key is needed' },
+  foreign_origin: { status: 403, title: 'The request comes from another site' },
+  not_owner: { status: 403, title: 'The conversation belongs to another user' },
+  not_theirs: { status: 403, title: 'The decision is for someone else' },
+  not_found: { status: 404, title: 'Not found' },
+  nothing_waits: { status: 409, title: 'Nothing waits for this' },
+  id_taken: { status: 409, title: 'The id is taken' },
+  too_large: { status: 413, title: 'The request is too large' },
+  inbox_full: { status: 429, title: 'The inbox is full' },
+  rate_limited: { status: 429, title: 'Too many requests' },
+  internal: { status: 500, title: 'The gateway failed' },
+  unavailable: { status: 503, title: 'Messages cannot be taken now' },
+} as const;
+
+export class Problem extends Error {
+  readonly status: (typeof PROBLEMS)[Problem['code']]['status'];
+
+  constructor(
+    readonly code: keyof typeof PROBLEMS,
+    detail: string,
+    /** `retryAfter` is in seconds. */
+    readonly extras: { retryAfter?: number; messageId?: string } = {},
+  ) {
+    super(detail);
+    this.status = PROBLEMS[code].status;
+  }
+
+  get headers(): Record<string, string> {
+    if (this.status === 401) return { 'www-authenticate': 'Bearer' };
+    return this.status === 429 || this.status === 503 ? { 'retry-after': `${this.extras.retryAfter ?? 1}` } : {};
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof RefusedError) return new Problem(error.code, error.message);
+  if (error instanceof UnavailableError) {
+    return new Problem('unavailable', error.message, { messageId: error.messageId });
+  }
+  if (error instanceof UsageError) return new Problem('malformed', error.message);
+  // The message is left out, as it may quote the request.
+  const { name, stack = '' } = error instanceof Error ? error : new Error();
+  log.error({ name, at: stack.match(/(?<=^ +at ).+/gm) }, 'request failed');
+  return new Problem('internal', 'An unexpected fault. The log of the gateway has its place.');
+}
+
+export function problemResponse(error: unknown): Response {
+  const { code, status, message, headers, extras } = problemOf(error);
+  const body = { type: `urn:errand:problem:${code}`, ...PROBLEMS[code], detail: message, messageId: extras.messageId };
+  return Response.json(body, { status, headers: { ...headers, 'content-type': 'application/problem+json' } });
+}
