@@ -1,13 +1,13 @@
 // The client that backend services import. It talks to Temporal and the store, and loads no worker code.
 import { z } from 'zod';
-import { newConversation, stateOf } from '../protocol/conversation.js';
+import { stateOf } from '../protocol/conversation.js';
 import type { StoredEvent } from '../protocol/events.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Store } from '../store/store.js';
 import { createBacklog } from './backlog.js';
 import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.js';
 import { createFeeds } from './feeds.js';
-import { exists, look } from './look.js';
+import { look } from './look.js';
 import { checkConversationId, prepare } from './prepare.js';
 import { reachStore } from './reach.js';
 import { submit } from './submit.js';
@@ -96,8 +96,8 @@ function createClient(store: Store, settings: TemporalSettings): Client {
     cancel: (conversationId, options) => ask(conversationId, { name: 'cancel', payload: {} }, options),
 
     async state(conversationId) {
-      const sight = await look(store, conversationId);
-      return exists(sight) ? stateOf(sight.conversation ?? newConversation(), sight.working) : undefined;
+      const { conversation, working } = await look(store, conversationId);
+      return conversation && stateOf(conversation, working);
     },
     turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
     async transcript(conversationId, { limit = 100, after } = {}) {

@@ -12,8 +12,6 @@ export type Sight = Awaited<ReturnType<Conversations['look']>>;
 export const look = (store: Store, conversationId: string, messageId?: string) =>
   reachStore(() => store.conversations.look(conversationId, messageId));
 
-export const exists = ({ conversation, working }: Sight) => conversation !== undefined || working;
-
 export function checkAdmissible({ conversation = newConversation() }: Sight, { input }: Prepared) {
   const refusal = refusalOf(conversation, input);
   if (refusal) throw new RefusedError(refusal);

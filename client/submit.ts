@@ -3,7 +3,7 @@ import type { Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { Interrupt, Store } from '../store/store.js';
 import { noSuchConversation, RefusedError, UnavailableError } from './errors.js';
-import { checkAdmissible, exists, look, type Sight, storedReply } from './look.js';
+import { checkAdmissible, look, type Sight, storedReply } from './look.js';
 import { isUpload, type Prepared } from './prepare.js';
 import { reachStore } from './reach.js';
 import type { Workflows } from './workflows.js';
@@ -33,13 +33,13 @@ export async function submit(
   const reply = storedReply(before, prepared);
   if (reply) return { ...prepared, conversationId, before, reply };
 
-  if ('callId' in prepared.input.payload && !exists(before)) throw noSuchConversation(conversationId);
+  if ('callId' in prepared.input.payload && !before.conversation) throw noSuchConversation(conversationId);
   checkAdmissible(before, prepared);
   if (prepared.input.name === 'settle') await checkUnsettled(store, conversationId, prepared.input.payload.callId);
 
   const input = await complete(store, conversationId, prepared, before);
   // A cancel starts nothing, yet must reach a workflow whose first message no worker has seen.
-  const send = input.name === 'cancel' && !exists(before) ? workflows.signal : workflows.signalWithStart;
+  const send = input.name === 'cancel' && !before.conversation ? workflows.signal : workflows.signalWithStart;
   let runId: string | undefined;
   try {
     runId = await send(conversationId, input);

@@ -4,7 +4,7 @@ import type { Reply } from '../protocol/reply.js';
 import type { Store } from '../store/store.js';
 import { noSuchConversation, RefusedError } from './errors.js';
 import type { Feeds } from './feeds.js';
-import { exists, look, storedReply } from './look.js';
+import { look, storedReply } from './look.js';
 import { type Submitted, withMessageId } from './submit.js';
 
 const RENEW_MS = 5000;
@@ -28,7 +28,7 @@ export async function replyOf(waiting: Waiting): Promise<Reply> {
 export async function* eventsOf(waiting: Waiting): AsyncGenerator<StoredEvent> {
   const { messageId, before } = waiting.submitted;
   // While a first turn runs, the store cannot tell yet whether it is this caller's or a stranger's with the same id.
-  const ownerUnknown = before.working && !before.conversation?.turn;
+  const ownerUnknown = before.conversation?.turn === 0;
   const turn: AsyncIterator<StoredEvent, ReplyEvent> = watchTurn(waiting);
   let text = '';
   try {
@@ -57,7 +57,7 @@ async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGe
 
   // If Temporal is down meanwhile, the signal is still safe in it, and the next round tries again.
   const renewal = setInterval(() => renew?.().catch(() => {}), RENEW_MS);
-  let existed = exists(before);
+  let existed = before.conversation !== undefined;
   try {
     for await (const events of feeds.follow(conversationId, before.lastSeq, signal)) {
       const own = events.filter(({ data }) => data.messageId === messageId);
@@ -71,8 +71,8 @@ async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGe
       // `storedReply` has checked the owner, so `not_owner` here was said to someone else who used the same id.
       if (last?.type === 'refusal' && last.data.code !== 'not_owner') throw new RefusedError(last.data);
       // Forgotten: renewing the signal would bring the conversation back.
-      if (existed && !exists(sight) && sight.lastSeq === 0) break;
-      existed ||= sight.conversation !== undefined || sight.lastSeq > 0;
+      if (existed && !sight.conversation) break;
+      existed = sight.conversation !== undefined;
     }
     throw noSuchConversation(conversationId);
   } catch (error) {

@@ -65,6 +65,8 @@ export function createApp(
 
   return app.notFound((c) => {
     if (c.req.path.startsWith('/v1/')) requireKey(c, keys);
-    return problemResponse(new Problem('not_found', `There is no ${c.req.method} here. /openapi.json lists the routes.`));
+    return problemResponse(
+      new Problem('not_found', `There is no ${c.req.method} here. /openapi.json lists the routes.`),
+    );
   });
 }

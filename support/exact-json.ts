@@ -5,6 +5,7 @@ const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,}
 export function parseExactJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
   if (!/\d{16}/.test(text)) return value;
-  const quote = (token: string) => (token.startsWith('"') || Number.isSafeInteger(Number(token)) ? token : `"${token}"`);
+  const quote = (token: string) =>
+    token.startsWith('"') || Number.isSafeInteger(Number(token)) ? token : `"${token}"`;
   return JSON.parse(text.replace(STRING_OR_LONG_INTEGER, quote));
 }

@@ -10,7 +10,10 @@ const MAX_BYTES = 256 * 1024;
 export function recentHistory(history: History): History | undefined {
   const kept: History = [];
   let bytes = 0;
-  for (const line of history.filter(({ text }) => text).slice(-MAX_ITEMS).reverse()) {
+  for (const line of history
+    .filter(({ text }) => text)
+    .slice(-MAX_ITEMS)
+    .reverse()) {
     const size = Buffer.byteLength(JSON.stringify(line.text));
     bytes += size;
     if (size > MAX_TEXT_BYTES || bytes > MAX_BYTES) break;
