@@ -1,10 +1,11 @@
 // Fresh stores for a test, on each database at hand, and the records that tests put in them.
+import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { describe, onTestFinished } from 'vitest';
+import { describe, onTestFinished, vi } from 'vitest';
 import { newConversation } from '../../protocol/conversation.js';
 import { openStore, type StoreLocation } from '../../store/open.js';
 import type { CallWithBody, Commit, Step, Store } from '../../store/store.js';
@@ -129,3 +130,21 @@ export async function collect<Item>(items: AsyncIterable<Item>) {
   for await (const item of items) all.push(item);
   return all;
 }
+
+/** Stops the timer that wakes all watchers now and then, so that only a true wake can end a wait. */
+export function withoutSafetyNet() {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+/** Makes a change, and waits until it wakes a watcher of the conversation. */
+export async function nextWake({ events }: Store, conversationId: string, change: () => Promise<unknown>) {
+  let unwatch = () => {};
+  const woken = new Promise<void>((resolve) => {
+    unwatch = events.watch(conversationId, resolve);
+  });
+  await Promise.all([woken, change()]).finally(unwatch);
+}
+
+/** As seen by another process: opening the files here would drop this one's locks on them. */
+export const filesHold = (dataDir: string, text: string) => spawnSync('grep', ['-rqaF', text, dataDir]).status === 0;
