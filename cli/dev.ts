@@ -1,6 +1,6 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UsageError } from '../support/errors.js';
+import { messageOf, UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
 import { openGateway } from './serve.js';
@@ -8,16 +8,44 @@ import { leaveNote, readNote } from './temporal/note.js';
 import { startTemporal } from './temporal/start.js';
 import { openWorker } from './worker.js';
 
-export async function dev(context: Context, { port }: { port: number }): Promise<void> {
-  await Promise.race([interrupted(), run(context, port)]);
+interface DevOptions {
+  port: number;
+  suggest: string;
 }
 
-async function run(context: Context, port: number): Promise<void> {
-  const [server] = await Promise.all([ownTemporal(context), context.config(), import('../workers/index.js')]);
+export async function dev(context: Context, options: DevOptions): Promise<void> {
+  await Promise.race([interrupted(), run(context, options)]);
+}
+
+async function run(context: Context, { port, suggest }: DevOptions): Promise<void> {
+  const config = await context.config();
+  const [server] = await Promise.all([ownTemporal(context), warmUp(context)]);
   const worker = await openWorker(context);
   const { url } = await openGateway(context, { port, temporalUi: server?.ui });
-  console.log(`Errand is ready at ${url}`);
+  // The worker stops first, so that a caller whose turn ends meanwhile still gets its reply.
+  context.defer(worker.stop);
+
+  const { address } = await context.temporal();
+  const body = JSON.stringify({ text: suggest }).replaceAll("'", "'\\''");
+  const key = process.env.ERRAND_API_KEY ? ' -H "authorization: Bearer $ERRAND_API_KEY"' : '';
+  console.log(`Errand is ready. Ctrl-C stops it.
+
+  Chat and API  ${url}
+  Temporal      ${address}${server ? `, with its UI at ${server.ui}` : ''}
+  Model         ${config.model?.name ?? 'none, so rules answer'}
+  Data          ${context.dataDir}${process.env.ERRAND_STORE ? ', and the Postgres of ERRAND_STORE' : ''}
+
+Talk to it in the browser, with "npx errand chat", or with:
+
+  curl ${url}/v1/conversations/demo/messages${key} -H 'content-type: application/json' -d '${body}'
+`);
   await Promise.race([worker.done, server?.done ?? worker.done]);
+}
+
+/** What can be done while Temporal starts. It waits a turn, so that Temporal is launched before it takes the thread. */
+async function warmUp(context: Context): Promise<void> {
+  await Promise.all([import('../workers/index.js'), import('../gateway/index.js'), import('../client/index.js')]);
+  await context.store();
 }
 
 async function ownTemporal({ dataDir, defer }: Context) {
@@ -26,10 +54,20 @@ async function ownTemporal({ dataDir, defer }: Context) {
   if (other) {
     throw new UsageError(`errand dev (process ${other.pid}) already uses ${dataDir}. Stop it, or give another --data.`);
   }
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  await makeDataDir(dataDir);
   const database = join(dataDir, 'temporal.db');
   const server = await startTemporal({ database, ui: true, namespace: process.env.TEMPORAL_NAMESPACE });
   defer(server.stop);
   defer(await leaveNote(dataDir, server));
   return server;
+}
+
+/** The folder holds what people said, so it is kept from other users and from git. */
+async function makeDataDir(dataDir: string): Promise<void> {
+  try {
+    const isNew = await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    if (isNew) await writeFile(join(dataDir, '.gitignore'), '*\n');
+  } catch (cause) {
+    throw new UsageError(`Cannot make the data folder (${messageOf(cause)}). Give another --data.`, { cause });
+  }
 }

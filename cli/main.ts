@@ -15,9 +15,20 @@ const program = new Command('errand')
   .configureHelp({ showGlobalOptions: true });
 
 program
+  .command('init')
+  .description('write a starter configuration')
+  .option('--openapi <file>', "start from your API's OpenAPI document")
+  .option('--base-url <url>', 'where that API is, if the document does not say')
+  .action(async (options, command) => {
+    const { init } = await import('./init.js');
+    await withContext(command, (context) => init(context, options));
+  });
+
+program
   .command('dev')
   .description('run Temporal (unless TEMPORAL_ADDRESS is set), the worker and the gateway')
   .option('--port <number>', "the gateway's port", port, 8080)
+  .option('--suggest <text>', 'the message in the curl line that it prints', 'What can you do?')
   .action(async (options, command) => {
     const { dev } = await import('./dev.js');
     await withContext(command, (context) => dev(context, options));
@@ -44,6 +55,17 @@ program
   });
 
 program
+  .command('chat')
+  .description('talk in the terminal, beside a running errand dev or worker')
+  .argument('[id]', 'the conversation to continue (default: a new one)')
+  .option('--user <id>', 'the userId to send')
+  .option('--context <json>', 'the context to send, as a JSON object', json)
+  .action(async (id, options, command) => {
+    const { chat } = await import('./chat.js');
+    await withContext(command, (context) => chat(context, id, { userId: options.user, context: options.context }));
+  });
+
+program
   .command('tools')
   .description('list the tools in the catalog')
   .option('--json', 'print JSON, with each parameter schema')
@@ -52,11 +74,27 @@ program
     await withContext(command, (context) => tools(context, options));
   });
 
+program
+  .command('doctor')
+  .description('check the configuration, Temporal, the store, the tools and the models')
+  .action(async (_options, command) => {
+    const { doctor } = await import('./doctor.js');
+    await withContext(command, doctor);
+  });
+
 addOperatorCommands(program);
 
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
+}
+
+function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError('It must be JSON, such as {"customerId":"c-17"}.');
+  }
 }
 
 program.parseAsync().catch(report).then(exit);

@@ -1,3 +1,4 @@
+import { messageOf } from '../support/errors.js';
 import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
 
@@ -12,6 +13,8 @@ export async function serve(context: Context, options: GatewayOptions): Promise<
   const run = async () => {
     const { url } = await openGateway(context, options);
     console.log(`The gateway is at ${url}`);
+    // It stays up without Temporal: it can still be read from, and /healthz says when messages can be taken.
+    await (await context.client()).ping().catch((error) => console.error(messageOf(error)));
     await stopped;
   };
   await Promise.race([stopped, run()]);

@@ -1,18 +1,20 @@
 import { loadCatalog } from '../activities/tools/catalog.js';
+import type { Tool } from '../activities/tools/tool.js';
 import type { Context } from './context.js';
+import { type Columns, printJson, shortened, tableOf } from './operate/print.js';
+
+const columns: Columns<Tool> = {
+  TOOL: ({ name }) => name,
+  EFFECT: ({ effect }) => effect,
+  CONFIRM: ({ policy }) => (policy.confirm === 'none' ? undefined : policy.confirm),
+  DESCRIPTION: ({ description }) => shortened(description.split('\n', 1).join('')),
+};
 
 export async function tools(context: Context, { json }: { json?: boolean }): Promise<void> {
   const catalog = await loadCatalog(await context.config());
   context.defer(() => catalog.close());
-  if (json) {
-    const listed = catalog.tools.map(({ name, description, parameters, effect }) => ({
-      name,
-      description,
-      parameters,
-      effect,
-    }));
-    console.log(JSON.stringify(listed, null, 2));
-  } else {
-    for (const { name, effect } of catalog.tools) console.log(`${effect} ${name}`);
-  }
+  const listed = [...catalog.tools];
+  if (json)
+    printJson(listed.map(({ name, description, parameters, effect }) => ({ name, description, parameters, effect })));
+  else console.log(tableOf(listed, columns));
 }

@@ -1,8 +1,19 @@
-import type { Context } from './context.js';
+import { type Context, memoized } from './context.js';
 import { interrupted } from './interrupt.js';
 
-export async function worker(context: Context, _options: { metricsPort?: number; metricsHost: string }): Promise<void> {
+interface WorkerOptions {
+  metricsPort?: number;
+  metricsHost: string;
+}
+
+export async function worker(context: Context, { metricsPort, metricsHost }: WorkerOptions): Promise<void> {
   const run = async () => {
+    if (metricsPort !== undefined) {
+      const { startMetrics } = await import('./metrics.js');
+      const metrics = await startMetrics(metricsPort, metricsHost);
+      context.defer(metrics.stop);
+      console.log(`Metrics are at ${metrics.url}`);
+    }
     const { done } = await openWorker(context);
     const { address, taskQueue } = await context.temporal();
     console.log(`The worker takes task queue "${taskQueue}" of Temporal at ${address}.`);
@@ -14,7 +25,9 @@ export async function worker(context: Context, _options: { metricsPort?: number;
 export async function openWorker(context: Context) {
   const config = await context.config();
   const [{ startWorker }, store] = await Promise.all([import('../workers/index.js'), context.store()]);
+  await (await context.client()).ping();
   const running = await startWorker({ config, store, temporal: await context.temporal() });
-  context.defer(() => running.stop());
-  return running;
+  const stop = memoized(() => running.stop());
+  context.defer(stop);
+  return { done: running.done, stop };
 }

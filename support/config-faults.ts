@@ -20,9 +20,12 @@ export const configJsonSchema = () =>
 export function likeliestIssues(issues: Issue[]): Issue[] {
   return issues.flatMap((issue) => {
     if (issue.code !== 'invalid_union') return issue;
-    const [best] = issue.errors.filter(isRightType).sort((a, b) => misfit(a) - misfit(b));
+    const [best, second] = issue.errors.filter(isRightType).sort((a, b) => misfit(a) - misfit(b));
     if (!best) return issue;
-    return likeliestIssues(best.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })));
+    const placed = best.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }));
+    if (!second || misfit(best) < misfit(second)) return likeliestIssues(placed);
+    const unknown = placed.filter(({ code }) => code === 'unrecognized_keys');
+    return unknown.length > 0 ? unknown : issue;
   });
 }
 
