@@ -1,16 +1,17 @@
-import { type CompiledQuery, sql } from 'kysely';
+import { type CompiledQuery, type Expression, sql } from 'kysely';
 import { erase } from './forget.js';
 import { LAPSED_BEFORE } from './interrupts.js';
 import { lock } from './lock.js';
 import { type Database, paged } from './sql/database.js';
 import { query } from './sql/statement.js';
+import type { Tables } from './sql/tables.js';
 import type { Store } from './store.js';
 
 const DAY_MS = 86_400_000;
 /** A reader who comes back later than this gets the reply without the pieces in which it was streamed. */
 const STREAMED_MS = DAY_MS;
-/** Long, since the message that refers to a file may be waiting for a worker. */
-const UNUSED_ATTACHMENT_MS = 7 * DAY_MS;
+/** An attachment, a step or a push that no worker has taken up for this long never will be. */
+const FORSAKEN_MS = 7 * DAY_MS;
 
 export async function prune(db: Database, { now, retention, signal }: Parameters<Store['prune']>[0]): Promise<number> {
   /** In small transactions, between which turns go on. */
@@ -20,10 +21,10 @@ export async function prune(db: Database, { now, retention, signal }: Parameters
 
   await db.write((tx) => tx.run(query.deleteFrom('interrupts').where('at', '<', LAPSED_BEFORE).compile()));
   await deleteAll(streamedEvents(now - STREAMED_MS));
-  await deleteAll(unusedAttachments(now - UNUSED_ATTACHMENT_MS));
+  await deleteAll(unusedAttachments(now - FORSAKEN_MS));
   if (retention === undefined) return 0;
 
-  const expired = expiredConversations(now - retention);
+  const expired = expiredConversations(now, retention);
   let erased = 0;
   const pageAfter = (last = { id: '' }) => expired.where('id', '>', last.id).orderBy('id').limit(500).compile();
   for await (const { id } of paged(db, pageAfter)) {
@@ -66,16 +67,18 @@ function unusedAttachments(before: number) {
     .compile();
 }
 
-/** Idle since `before`, with nothing under way and nothing that someone has yet to answer, settle or receive. */
-function expiredConversations(before: number) {
-  const none = (table: 'steps' | 'calls' | 'outbox', condition = sql`true`) =>
-    sql<boolean>`not exists (select 1 from ${sql.table(table)} where conversation_id = conversations.id and ${condition})`;
+/** Idle for the `retention`, with nothing under way and nothing that someone has yet to answer, settle or receive. */
+function expiredConversations(now: number, retention: number) {
+  const forsaken = now - FORSAKEN_MS;
   return query
     .selectFrom('conversations')
     .select('id')
-    .where('updated_at', '<', before)
-    .where('phase', 'not in', ['waiting', 'human'])
-    .where(none('steps'))
-    .where(none('calls', sql`status in ('unknown', 'sending')`))
-    .where(none('outbox', sql`abandoned = 0`));
+    .where('updated_at', '<', now - retention)
+    .where('phase', '<>', 'waiting')
+    .where(hasNone('steps', sql`at > ${forsaken}`))
+    .where(hasNone('calls', sql`status in ('unknown', 'sending')`))
+    .where(hasNone('outbox', sql`abandoned = 0 and (attempts > 0 or at > ${forsaken})`));
 }
+
+const hasNone = (table: keyof Tables, condition: Expression<unknown>) =>
+  sql<boolean>`not exists (select 1 from ${sql.table(table)} where conversation_id = conversations.id and ${condition})`;

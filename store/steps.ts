@@ -5,7 +5,7 @@ import { liveInterrupts, toInterrupt } from './interrupts.js';
 import { recordCall } from './journal.js';
 import { lock } from './lock.js';
 import type { Database } from './sql/database.js';
-import { query, statement } from './sql/statement.js';
+import { NOW, query, statement } from './sql/statement.js';
 import type { Step, TurnKey, Turns } from './store.js';
 
 const stepsOf = ({ conversationId, turn, messageId }: TurnKey) =>
@@ -44,6 +44,7 @@ const insertStep = statement((row: TurnKey & { name: string; step: string }) =>
       message_id: row.messageId,
       name: row.name,
       position: stepsOf(row).select(({ fn }) => fn.countAll<number>().as('count')),
+      at: NOW,
       step: row.step,
     })
     .onConflict((conflict) => conflict.doNothing())

@@ -27,7 +27,8 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
         conversation_id text primary key, kind text not null, message_id text not null, at ${TIME} not null) ${small}`,
       `create table steps (
         conversation_id text not null, turn integer not null, message_id text not null, name text not null,
-        position integer not null, step text not null, primary key (conversation_id, turn, message_id, name))`,
+        position integer not null, at ${TIME} not null, step text not null,
+        primary key (conversation_id, turn, message_id, name))`,
       `create table turns (
         conversation_id text not null, turn integer not null, began_by text not null, lines text not null,
         entries text not null, record text not null, primary key (conversation_id, turn))`,

@@ -33,7 +33,14 @@ export interface Tables {
   runs: OfConversation & { run_id: string };
   barred_runs: { run_id: string };
   interrupts: OfConversation & { kind: Interrupt['kind']; message_id: string; at: number };
-  steps: OfConversation & { turn: number; message_id: string; name: string; position: number; step: string };
+  steps: OfConversation & {
+    turn: number;
+    message_id: string;
+    name: string;
+    position: number;
+    at: number;
+    step: string;
+  };
   turns: OfConversation & { turn: number; began_by: Input['name']; lines: string; entries: string; record: string };
   handled: OfConversation & { message_id: string; turn: number };
   summaries: OfConversation & { through: number; text: string };

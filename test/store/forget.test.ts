@@ -113,7 +113,6 @@ onEachDatabase(({ fresh }) => {
     const store = await fresh();
     const wait = { ...callOf('k'), waitingFor: 'approver' as const, expiresAt: 0 };
     await commit(store, 1);
-    await commit(store, 1, { conversationId: 'human', state: { withHuman: true } });
     await commit(store, 1, { conversationId: 'pushing', state: { replyTo: { channel: 'sms', address: '1' } } });
     const unknown = callOf('u', { conversationId: 'unknown', status: 'unknown' });
     await commit(store, 1, { conversationId: 'unknown', calls: [unknown] });
@@ -121,8 +120,12 @@ onEachDatabase(({ fresh }) => {
     await commit(store, 1, { conversationId: 'working' });
     await store.turns.save(keyOf(2, 'working'), stepOf('admit'));
 
-    expect(await store.prune({ now: Date.now() + 29 * DAY, retention: 30 * DAY })).toBe(0);
-    expect(await store.prune({ now: Date.now() + 31 * DAY, retention: 30 * DAY })).toBe(1);
-    expect(await idsIn(store)).toEqual(['human', 'pushing', 'unknown', 'waiting', 'working']);
+    const pruneIn = (days: number) => store.prune({ now: Date.now() + days * DAY, retention: 2 * DAY });
+    expect(await pruneIn(1)).toBe(0);
+    expect(await pruneIn(3)).toBe(1);
+    expect(await idsIn(store)).toEqual(['pushing', 'unknown', 'waiting', 'working']);
+    // By now no worker will finish that turn, or has that channel.
+    await pruneIn(30);
+    expect(await idsIn(store)).toEqual(['unknown', 'waiting']);
   });
 });

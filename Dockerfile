@@ -1,0 +1,28 @@
+# Debian, since Temporal's worker has no build for Alpine's C library.
+FROM node:20-bookworm-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:20-bookworm-slim
+# Temporal's worker checks TLS against the system's certificates, not Node's.
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends ca-certificates \
+  && rm -rf /var/lib/apt/lists/*
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+RUN chmod +x dist/cli/main.js \
+  && ln -s /app/dist/cli/main.js /usr/local/bin/errand \
+  && install -d -o node -g node project
+
+# Your errand.yaml and its files go here. Below /app, they can import `errand` and `zod`.
+WORKDIR /app/project
+ENV NODE_ENV=production
+USER node
+EXPOSE 8080
+ENTRYPOINT ["errand"]
+CMD ["--help"]
