@@ -15,8 +15,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-RUN chmod +x dist/cli/main.js \
-  && ln -s /app/dist/cli/main.js /usr/local/bin/errand \
+RUN ln -s /app/dist/cli/main.js /usr/local/bin/errand \
   && install -d -o node -g node project
 
 # Your errand.yaml and its files go here. Below /app, they can import `errand` and `zod`.

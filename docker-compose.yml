@@ -3,6 +3,7 @@ name: errand
 
 x-errand: &errand
   build: .
+  entrypoint: [errand, --config, "${ERRAND_CONFIG:-errand.js}"]
   init: true
   restart: unless-stopped
   env_file:

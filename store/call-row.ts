@@ -2,7 +2,7 @@
 import { type InferResult, sql } from 'kysely';
 import { NOW, query, unlessNull } from './sql/statement.js';
 import { flag, type Tables } from './sql/tables.js';
-import type { CallRecord, CallWithBody } from './store.js';
+import type { CallWithBody } from './store.js';
 
 export type CallRow = Omit<Tables['calls'], 'leased_at'>;
 
@@ -30,7 +30,7 @@ export const toCall = (row: InferResult<typeof selectCalls>[number] & { body?: s
   body: unlessNull(row.body),
 });
 
-export const toRow = (call: CallRecord & { body?: string }, cacheEpoch: number): CallRow => ({
+export const toRow = (call: CallWithBody, cacheEpoch: number): CallRow => ({
   call_id: call.callId,
   conversation_id: call.conversationId,
   tool: call.tool,
