@@ -1,8 +1,8 @@
 // From text to the terms that a search compares.
 import { stemmer } from 'stemmer';
+import { wordsOfName } from '../wording/labels.js';
 import { STOP_WORDS } from './stop-words.js';
 
-const CAMEL_CASE_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
 /** Chinese and Japanese have no spaces, so each of their characters is a word. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+|\p{N}+/gu;
@@ -18,7 +18,7 @@ function stemOf(word: string): string {
 
 /** The stems of the words in `text` that carry meaning, with identifiers such as `getOrder` and `order_id` split. */
 export function termsOf(text: string): string[] {
-  const words = text.normalize('NFKC').replace(CAMEL_CASE_HUMP, ' ').toLowerCase().replaceAll('ё', 'е').match(WORD);
+  const words = wordsOfName(text.normalize('NFKC')).replaceAll('ё', 'е').match(WORD);
   return (words ?? []).filter((word) => word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word)).map(stemOf);
 }
 
@@ -37,3 +37,5 @@ export function likeness(a: string, b: string): number {
   const share = shared / Math.max(a.length, b.length);
   return shared >= 5 || (shared >= ROOT_LENGTH && share > 0.65) ? share : 0;
 }
+
+export const isAmong = (terms: string[], term: string) => terms.some((other) => likeness(term, other) > 0);

@@ -1,5 +1,5 @@
 // How often the rules choose the labelled tool, and refuse what no tool serves.
-import { routesFor } from '../../activities/propose/rules-route.js';
+import { routesFor } from '../../activities/rules/route.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import type { Catalog } from '../../activities/tools/tool.js';
 import { parseConfig } from '../../support/load-config.js';

@@ -5,7 +5,11 @@ import type { Tool } from '../tools/tool.js';
 
 export interface Route {
   tool: Tool;
-  /** From 0 to 1: how much of the sentence the tool accounts for, and how much of its name the sentence holds. */
+  /** From 0 to 1, how much of the sentence the tool accounts for. */
+  coverage: number;
+  /** From 0 to 1, how much of the tool's name the sentence holds. */
+  named: number;
+  /** The two together. */
   confidence: number;
 }
 
@@ -21,7 +25,7 @@ const VAGUE = new Set(
     otsi leia vaata info andmed найди найти список проверь посмотреть информация данные`),
 );
 /** Codes, amounts and addresses are values, which say little about the tool. */
-const VALUE = /(?<!\S)(?=\S*[\d@])\S+/g;
+const VALUE = /(?<!\S)(?=\S{0,40}[\d@])\S+/g;
 
 const subjectOf = (text: string) => termsOf(text).filter((term) => !VAGUE.has(term));
 
@@ -30,16 +34,19 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const index = toolIndexOf(tools);
   const words = text.replace(VALUE, ' ');
   const subject = new Set(subjectOf(words));
-  const coverage = new Map(index.search(words, VAGUE).map(({ item, coverage }) => [item, coverage]));
+  const coverages = new Map(index.search(words, VAGUE).map(({ item, coverage }) => [item, coverage]));
   const routes = index
     .search(text)
     .slice(0, CANDIDATES)
     .map(({ item: tool, score }) => {
+      const coverage = coverages.get(tool) ?? 0;
       const name = subjectOf(tool.name);
       const named = name.filter((term) => subject.has(term)).length / Math.max(name.length, 1);
       return {
         tool,
-        confidence: (1 - NAME_WEIGHT) * (coverage.get(tool) ?? 0) + NAME_WEIGHT * named,
+        coverage,
+        named,
+        confidence: (1 - NAME_WEIGHT) * coverage + NAME_WEIGHT * named,
         score: score * (1 + named / 2) * (tool.effect === 'write' ? WRITE_HANDICAP : 1),
       };
     });

@@ -1,0 +1,104 @@
+// The last proposer: it routes by words and reads typed values, so that Errand works with no model.
+import type { Args } from '../../protocol/reply.js';
+import type { Proposal } from '../../protocol/transcript.js';
+import { FOLLOW_UP, INQUIRY, JOINT } from '../rules/cues.js';
+import { fill } from '../rules/fill.js';
+import { type Request, requestsIn } from '../rules/requests.js';
+import { slotsOf } from '../rules/slots.js';
+import type { Services } from '../services.js';
+import { missingArguments } from '../tools/arguments.js';
+import type { Catalog, Tool } from '../tools/tool.js';
+import { kindOf, type Speaker } from '../values/index.js';
+import { openParametersOf } from '../wording/open-parameters.js';
+import type { Proposer, Turn } from './proposer.js';
+
+interface Call {
+  tool: Tool;
+  args: Args;
+}
+
+/** Only this much of a message is read. */
+const MAX_LENGTH = 1000;
+/** Below this, words that would do as the answer to an open question are that answer, and no side question. */
+const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
+const MAX_FOREIGN_WORDS_IN_ANSWER = 2;
+
+const hasValues = ({ args }: Call) => Object.keys(args).length > 0;
+
+/** One call; or, as for "orders A-1001 and B-2002", one read for each value of a parameter that takes only one. */
+function newCalls(tool: Tool, text: string, speaker: Speaker): Call[] {
+  const args = fill(text, tool, speaker);
+  const lacking = missingArguments(tool, args).length;
+  const parts = tool.effect === 'read' && lacking > 0 ? text.split(JOINT).filter((_, n) => n % 2 === 0) : [];
+  const each = parts.map((part) => ({ tool, args: { ...args, ...fill(part, tool, speaker) } }));
+  const areSeveral = each.length > 1 && each.every((call) => missingArguments(tool, call.args).length < lacking);
+  return areSeveral ? each : [{ tool, args }];
+}
+
+/** The new values that `text` has for each open task and confirmation. */
+function answers(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call[] {
+  const parameters = openParametersOf(turn.conversation.tasks, catalog);
+  const asked = parameters.map(({ name }) => name);
+  const inWords = parameters.filter(({ schema }) => kindOf(schema.items ?? schema) === 'text');
+  const askedInWords = new Set(inWords.map(({ tool }) => tool)).size === 1 ? inWords.map(({ name }) => name) : [];
+  const maxForeignWords = INQUIRY.test(text) ? 0 : MAX_FOREIGN_WORDS_IN_ANSWER;
+  const calls = open.map((tool) => ({ tool, args: fill(text, tool, turn, { asked, askedInWords, maxForeignWords }) }));
+  // A value for a question that one task asked is no correction to another.
+  const answering = calls.filter(({ args }) => asked.some((name) => name in args));
+  return answering.length > 0 ? answering : calls.filter(hasValues);
+}
+
+/** "And tomorrow?": new values, and nothing else, for the latest read that can take them. */
+function followUp(catalog: Catalog, text: string, turn: Turn): Call[] {
+  const news = text.replace(FOLLOW_UP, '').replace(/\?$/, '');
+  for (const [n, last] of turn.conversation.lastCalls.entries()) {
+    const tool = catalog.find(last.tool);
+    if (!tool) continue;
+    const texts = slotsOf(tool).filter(({ kind, required }) => kind === 'text' && required);
+    const askedInWords = n === 0 && FOLLOW_UP.test(text) && texts.length === 1 ? texts.map(({ name }) => name) : [];
+    const typed = { tool, args: fill(news, tool, turn, { maxForeignWords: 0 }) };
+    const call = hasValues(typed)
+      ? typed
+      : { tool, args: fill(news, tool, turn, { askedInWords, maxForeignWords: 0 }) };
+    if (hasValues(call)) return [call];
+  }
+  return [];
+}
+
+function callsFor(catalog: Catalog, text: string, turn: Turn): Call[] {
+  const { tasks, waits } = turn.conversation;
+  const names = [...tasks, ...waits.filter(({ waitingFor }) => waitingFor === 'user')].map(({ tool }) => tool);
+  const open = [...new Set(names)].flatMap((name) => catalog.find(name) ?? []);
+
+  const serve = ({ text, route }: Request): Call[] => {
+    const inHand = open.length > 0 ? answers(catalog, open, text, turn) : followUp(catalog, text, turn);
+    if (!route) return inHand;
+    const isSure = route.confidence >= MIN_CONFIDENCE_OVER_ANSWER || (route.named > 0 && text.split(' ').length > 2);
+    return inHand.length > 0 && !isSure ? inHand : newCalls(route.tool, text, turn);
+  };
+  const calls = requestsIn(catalog.tools, text, open).flatMap(serve);
+  // An unclear answer is a turn without progress, which the gate counts.
+  return calls.length > 0 ? calls : open.slice(0, 1).map((tool) => ({ tool, args: {} }));
+}
+
+export function rulesProposer({ config, catalog }: Pick<Services, 'config' | 'catalog'>): Proposer {
+  // Where a model is configured, the rules are reached only when every model is down.
+  const unserved: Proposal = config.model
+    ? { by: 'rules', ending: 'error', stopReason: 'model_unavailable' }
+    : { by: 'rules', ending: 'fallback' };
+  return async (turn) => {
+    if (turn.step > 0 || turn.outcomes.length > 0 || !turn.message) return { by: 'rules', ending: 'outcomes' };
+    // A value cut short at the limit would be a wrong one.
+    const text = turn.message.text.trim();
+    const calls = callsFor(
+      catalog,
+      text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH).replace(/\S+$/, '')}?` : text,
+      turn,
+    );
+    if (calls.length === 0 || (config.model && calls.some(({ tool }) => tool.effect === 'write'))) return unserved;
+    return {
+      by: 'rules',
+      calls: calls.map(({ tool, args }) => ({ name: tool.name, arguments: JSON.stringify(args) })),
+    };
+  };
+}

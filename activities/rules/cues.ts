@@ -1,0 +1,64 @@
+// The few words of English, Estonian and Russian that tell the rules what kind of sentence they have.
+
+/** `\b` knows only ASCII letters. */
+const words = (alternatives: string, before = '(?<![\\p{L}\\d])', after = '(?![\\p{L}\\d])') =>
+  new RegExp(`${before}(?:${alternatives})${after}`, 'iu');
+
+const OPENING = '^(?:(?:and|but|so|wait|ja|aga|а|и),? )?';
+
+/** Asks for information, where "can you…?" and "how about…?" ask for action. */
+export const INQUIRY = words(
+  '(?:what|how)(?! about)|who|why|where|when|which|mis|mida|kes|miks|kus|millal|kuidas|milli\\p{L}+|что|кто|почему|где|когда|как(?! насч)\\p{L}{0,2}|сколько',
+  OPENING,
+);
+export const NEGATION = words("not|never|don['’]?t|do not|ära|ärge|ei|mitte|не");
+export const CORRECTION = words(
+  'actually|instead|rather|sorry|meant?|change|make (?:it|that)|tegelikult|hoopis|muuda|лучше|вообще-то|измени\\p{L}*',
+);
+export const HESITATION = words(
+  'h+m+|u+h*m+|uh+|sure|unsure|idea|know|dunno|idk|remember|forgot|think|maybe|wait|moment|hold on|later|help|whatever|hard to say|tea|mäleta|oota|võib-olla|знаю|помню|уверена?|подожди\\p{L}*|может быть',
+);
+/** What comes before the new value in "and for Latvia?". */
+export const FOLLOW_UP = words(
+  '(?:and |what about |how about |aga |ja |а |и )+(?:for |in |the |a |an |для |в )*',
+  '^',
+  '',
+);
+/** What comes before the value itself in "it's a bell". */
+export const LEAD_IN = words(
+  "(?:it['’]?s |it is |that['’]?s |i (?:want|need|would like) |i['’]d like |see on |это )?(?:an? |the )?",
+  '^',
+  '',
+);
+export const COURTESY = /,? (?:please|thanks|palun|aitäh|пожалуйста|спасибо)$/iu;
+export const COPULA = / (?:is|are|on|это) /iu;
+/** Between two requests. It is captured, so that splitting on it loses no text. */
+export const JOINT = /(,? (?:and|ja|ning|и)(?: also| ka| ещё| также)? |[?;.!] (?=\p{Lu}))/u;
+export const UNIT = words('inch(?:es)?|[cmk]?m|k?g|lbs?|years?|days?|hours?|minutes?|speed|%', '^[ -]?');
+
+export type Role = 'start' | 'end' | 'least' | 'most';
+
+/** By role: the words in the name of a parameter that has it, and the words that come before its value. */
+export const ROLES: Record<Role, { name: RegExp; before: RegExp }> = {
+  start: {
+    name: words('from|start|begin|since|after|origin|source|departure|check in|algus\\p{L}*'),
+    before: words('from|since|starting|between|alates|с|со|от|из', undefined, ' (?:the |on )?$'),
+  },
+  end: {
+    name: words('to|end|until|till|before|destination|arrival|check out|lõpp\\p{L}*'),
+    before: words('to|until|till|through|ending|kuni|по|до', undefined, ' (?:the |on )?$'),
+  },
+  least: {
+    name: words('min|minimum'),
+    before: words('at least|over|above|vähemalt|üle|от|минимум', undefined, ' $'),
+  },
+  most: {
+    name: words('max|maximum'),
+    before: words('at most|up to|under|below|kuni|alla|до|максимум', undefined, ' $'),
+  },
+};
+
+/** Stands for each character of a value that has been read. */
+export const BLANK = '█';
+/** Between the items of an answer. */
+export const SEPARATOR = new RegExp(`[,;\\n${BLANK}]| (?:and|ja|и) `);
