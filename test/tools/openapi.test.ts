@@ -1,0 +1,227 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { checkArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { respond } from '../support/http.js';
+import { apiOf, catalogOf, documentOf, jsonBody, served } from './setup.js';
+
+const string = { type: 'string' };
+const integer = { type: 'integer' };
+const one = (operation, path = '/things', method = 'post', rest = {}) =>
+  documentOf({ [path]: { [method]: { operationId: 'tool', ...operation } } }, rest);
+
+async function requestFor(document, args, source = {}) {
+  const { run, requests } = await served({ document, source });
+  expect(await run('tool', args)).toMatchObject({ ok: true });
+  return requests[0];
+}
+
+describe('loading', () => {
+  it('names every operation, and lets no flaw cost another', async () => {
+    const { names, find } = await served({
+      document: documentOf({
+        '/a/{id}': { get: {}, put: { operationId: 'save.it' }, post: { operationId: 'save_it' }, summary: 'A' },
+        '/b': { get: { operationId: 'list', parameters: [{ $ref: '#/nowhere' }, null, { name: 'q', in: 'query' }] } },
+        '/c': { get: { operationId: 'list', parameters: 'none', requestBody: jsonBody({ $ref: '#/nowhere' }) } },
+        '/d': { get: { operationId: 'x'.repeat(90) }, post: null },
+        '/e': { $ref: '#/paths/~1e' },
+      }),
+    });
+    expect(names).toEqual(['get_a_id', 'save_it_2', 'save_it', 'list', 'list_2', expect.stringMatching(/^x{55}_\w{8}$/)]);
+    expect(find('get_a_id').parameters).toEqual({ type: 'object', properties: { id: string }, required: ['id'] });
+    expect(Object.keys(find('list').parameters.properties)).toEqual(['q']);
+    expect(missingArguments(find('list_2'), {})).toEqual([]);
+  });
+
+  it('survives any JSON in the place of an operation', async () => {
+    const words = ['parameters', 'requestBody', 'content', 'application/json', 'schema', 'properties', 'items', 'allOf'];
+    const more = ['oneOf', 'required', 'type', 'enum', 'name', 'in', '$ref', 'additionalProperties', 'discriminator'];
+    const values = [fc.constantFrom('query', 'object', 'array', '#/paths', '#', true, null, 1)];
+    const junk = fc.object({ key: fc.constantFrom(...words, ...more), values, maxDepth: 5 });
+    const operations = fc.sample(junk, { seed: 3, numRuns: 300 }).flatMap((each) => [each, { requestBody: jsonBody(each) }, { parameters: [{ name: 'a', in: 'query', ...each }] }]);
+    const { tools } = await served({ document: documentOf(Object.fromEntries(operations.map((post, n) => [`/${n}`, { post }]))) });
+    expect(tools).toHaveLength(900);
+    for (const tool of tools) {
+      expect(JSON.parse(JSON.stringify(tool.parameters)).type).toBe('object');
+      expect(() => missingArguments(tool, checkArguments(tool, { a: 1, body: [{}] }).valid)).not.toThrow();
+    }
+  });
+
+  it('reads YAML that is spread over files, merge keys included', async () => {
+    const { find } = await catalogOf(
+      { tools: [{ openapi: 'my api/main.yaml' }] },
+      {
+        'my api/main.yaml': `\ufeffopenapi: 3.0.0\nservers: [{url: "http://127.0.0.1:1"}]\nx-day: &day {in: query, schema: {default: 2031-03-05}}\npaths:\n  /a: {$ref: "./paths/a.yaml"}\n  /b: {$ref: "./lost.yaml"}\n  /c: {get: {operationId: c, parameters: [{<<: *day, name: day}]}}`,
+        'my api/paths/a.yaml': 'get: {operationId: a, parameters: [{name: n, in: query, schema: {$ref: "../types.json#/N"}}]}',
+        'my api/types.json': { N: integer },
+      },
+    );
+    expect(find('a').parameters.properties).toEqual({ n: integer });
+    expect(find('c').parameters.properties).toEqual({ day: { default: '2031-03-05' } });
+  });
+
+  it('fetches a document, and finds a relative server from where it was', async () => {
+    const other = await apiOf();
+    const parameters = [{ $ref: 'shared.json#/q' }, { $ref: `${other.url}/far.json` }];
+    const files = {
+      '/docs/api.json': one({ parameters }, '/things', 'get', { servers: [{ url: '/v2' }] }),
+      '/docs/shared.json': { q: { name: 'q', in: 'query' } },
+    };
+    const api = await apiOf((response, { url }) => respond(response, 200, files[url]));
+    await (await catalogOf({ tools: [{ openapi: `${api.url}/docs/api.json` }] })).run('tool', { q: 1 });
+    expect([api.requests.at(-1).url, other.requests]).toEqual(['/v2/things?q=1', []]);
+  });
+
+  it('takes the nearest server and fills in its variables', async () => {
+    const api = await apiOf();
+    const servers = [{ url: `${api.url}/{area}/{version}/`, variables: { area: { default: 'eu' }, version: { default: 'v1' } } }];
+    const document = one({ servers }, '/things', 'get', { servers: [{ url: 'http://127.0.0.1:1' }] });
+    const tools = [{ openapi: 'api.json', serverVariables: { version: 'v2' } }];
+    await (await catalogOf({ tools }, { 'api.json': document })).run('tool');
+    expect(api.requests[0].url).toBe('/eu/v2/things');
+  });
+
+  it.each([
+    ['a: [1,\nb: }', /api.json is not valid JSON or YAML.*\(2:/],
+    [{ hello: 1 }, /api.json is not an OpenAPI 3 or Swagger 2 document/],
+    [documentOf({}), /no operation/],
+    [one({}), /Set baseUrl/],
+  ])('says what is wrong with %j', async (document, message) => {
+    await expect(catalogOf({ tools: [{ openapi: 'api.json' }] }, { 'api.json': document })).rejects.toThrow(message);
+  });
+
+  it('merges allOf, leaves out readOnly fields, and follows a discriminator', async () => {
+    const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+    const schemas = {
+      Pet: {
+        properties: { id: { ...integer, readOnly: true }, kind: string },
+        required: ['id', 'kind'],
+        oneOf: [ref('Cat'), ref('Dog')],
+        discriminator: { propertyName: 'kind', mapping: { hound: ref('Dog').$ref } },
+      },
+      Cat: { allOf: [ref('Pet'), { properties: { lives: integer } }] },
+      Dog: { allOf: [ref('Pet'), { properties: { breed: string }, required: ['breed'] }] },
+    };
+    const [tool] = (await served({ document: one({ requestBody: jsonBody(ref('Pet')) }, '/pets', 'post', { components: { schemas } }) })).tools;
+    expect(Object.keys(tool.parameters.properties)).toEqual(['kind', 'lives', 'breed']);
+    expect([{}, { kind: 'Cat' }, { kind: 'hound' }].map((args) => missingArguments(tool, args))).toEqual([['kind'], [], ['breed']]);
+  });
+});
+
+describe('parameters', () => {
+  const list = ['a b', 'c,d'];
+  const map = { x: 1, y: 'é' };
+  it.each([
+    ['query', undefined, undefined, list, '/t?p=a%20b&p=c%2Cd'],
+    ['query', 'form', false, list, '/t?p=a%20b,c%2Cd'],
+    ['query', 'form', true, map, '/t?x=1&y=%C3%A9'],
+    ['query', 'form', false, map, '/t?p=x,1,y,%C3%A9'],
+    ['query', 'pipeDelimited', false, ['a', 'b|'], '/t?p=a|b%7C'],
+    ['query', 'spaceDelimited', false, ['a', 'b'], '/t?p=a%20b'],
+    ['query', 'deepObject', true, { a: { b: 1 } }, '/t?p%5Ba%5D%5Bb%5D=1'],
+    ['path', undefined, undefined, list, '/t/a%20b,c%2Cd'],
+    ['path', 'simple', true, map, '/t/x=1,y=%C3%A9'],
+    ['path', 'label', true, ['a', 'b'], '/t/.a.b'],
+    ['path', 'matrix', true, ['a', 'b'], '/t/;p=a;p=b'],
+    ['path', 'matrix', false, map, '/t/;p=x,1,y,%C3%A9'],
+  ])('in the %s, style %s, explode %s', async (place, style, explode, p, url) => {
+    const document = one({ parameters: [{ name: 'p', in: place, style, explode }] }, place === 'path' ? '/t/{p}' : '/t');
+    expect((await requestFor(document, { p })).url).toBe(url);
+  });
+
+  const everywhere = one(
+    {
+      parameters: ['path', 'query', 'header', 'cookie'].map((place) => ({ name: 'id', in: place, schema: string })),
+      requestBody: jsonBody({ properties: { id: string } }),
+    },
+    '/things/{id}/parts',
+  );
+
+  it('keeps any text inside its place', async () => {
+    const { run, tools, requests } = await served({ document: everywhere });
+    const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string({ unit: fc.constantFrom(...'./?#&=%2e;\\ +$\'') }));
+    await fc.assert(
+      fc.asyncProperty(text, async (id) => {
+        const args = { id_path: id, id_query: id, id_cookie: id, id_body: id };
+        fc.pre(checkArguments(tools[0], args).invalid.length === 0);
+        await run('tool', args);
+        const { url, headers, body } = requests.at(-1);
+        const [, segment, query] = /^\/things\/([^/?]+)\/parts\?id=([^&#]*)$/.exec(url);
+        const cookie = /^id=([^; ]*)$/.exec(headers.cookie)[1];
+        expect([...[segment, query, cookie].map(decodeURIComponent), JSON.parse(body).id]).toEqual([id, id, id, id]);
+      }),
+      { seed: 4, numRuns: 60 },
+    );
+  });
+
+  it.each([{ id_path: '' }, { id_path: '.' }, { id_path: '..' }, { id_header: 'a\r\nX-Other: b' }])('refuses %j', async (bad) => {
+    const { run, tools, requests } = await served({ document: everywhere });
+    expect(checkArguments(tools[0], bad).invalid).toEqual(Object.keys(bad));
+    expect((await run('tool', { id_path: 'a', ...bad })).fault).toMatchObject({ kind: 'invalid', mayHaveActed: false });
+    expect(requests).toEqual([]);
+  });
+
+  it('does not ask for what HTTP or a credential supplies', async () => {
+    const parameters = [
+      ...['Host', 'Authorization', 'Idempotency-Key', 'x-tenant', 'X-Trace'].map((name) => ({ name, in: 'header' })),
+      { name: 'key', in: 'query' },
+    ];
+    const source = { headers: { 'X-Tenant': 'a' }, auth: { apiKey: { name: 'key', in: 'query', value: 'k-123456' } } };
+    const { tools } = await served({ document: one({ parameters }), source });
+    expect(Object.keys(tools[0].parameters.properties)).toEqual(['X-Trace']);
+  });
+
+  it('sends long integers as numbers, and the default of a required value only', async () => {
+    const parameters = [
+      { name: 'limit', in: 'query', required: true, schema: { ...integer, default: 10 } },
+      { name: 'page', in: 'query', schema: { ...integer, default: 1 } },
+    ];
+    const requestBody = jsonBody({ properties: { ids: { items: integer }, text: string } });
+    const { url, body } = await requestFor(one({ parameters, requestBody }), { ids: ['9007199254740993'], text: '9007199254740993' });
+    expect([url, body]).toEqual(['/things?limit=10', '{"ids":[9007199254740993],"text":"9007199254740993"}']);
+  });
+});
+
+describe('bodies', () => {
+  const schema = { properties: { note: string, tags: { items: string }, meta: { type: 'object' }, file: { ...string, format: 'binary' } } };
+  const bodyOf = (type, more = {}) => one({ requestBody: { content: { [type]: { schema, ...more } } } });
+
+  it('writes a form', async () => {
+    const args = { note: 'a&b=c', tags: ['x', 'y'], meta: { k: 1 } };
+    const type = 'application/x-www-form-urlencoded';
+    expect((await requestFor(bodyOf(type), args)).body).toBe('note=a%26b%3Dc&tags=x&tags=y&meta=%7B%22k%22%3A1%7D');
+    expect((await requestFor(bodyOf(type, { encoding: { meta: { style: 'deepObject' } } }), args)).body).toMatch(/meta%5Bk%5D=1$/);
+  });
+
+  it('writes multipart', async () => {
+    const { headers, body } = await requestFor(bodyOf('multipart/form-data'), { note: 'é', tags: ['x', 'y'], file: 'text' });
+    const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
+    expect([form.get('note'), form.getAll('tags'), await form.get('file').text()]).toEqual(['é', ['x', 'y'], 'text']);
+  });
+
+  it('takes a list, or a type that it cannot write, as one parameter', async () => {
+    expect((await requestFor(one({ requestBody: jsonBody({ items: integer }) }), { body: [1, 2] })).body).toBe('[1,2]');
+    expect(await requestFor(bodyOf('application/xml'), { body: '<a/>' })).toMatchObject({ body: '<a/>', headers: { 'content-type': 'application/xml' } });
+  });
+
+  it('asks for the fields of an optional body only once it is begun', async () => {
+    const requestBody = jsonBody({ properties: { a: string, b: string }, required: ['a', 'b'] }, { required: false });
+    const { tools, run, requests } = await served({ document: one({ requestBody }) });
+    expect([missingArguments(tools[0], {}), missingArguments(tools[0], { a: '' })]).toEqual([[], ['b']]);
+    await run('tool');
+    expect(requests[0].body).toBe('');
+  });
+
+  it('speaks Swagger 2', async () => {
+    const api = await apiOf();
+    const ids = { name: 'ids', in: 'query', type: 'array', items: integer };
+    const paths = {
+      '/a': { post: { operationId: 'a', parameters: [ids, { name: 'it', in: 'body', schema: { $ref: '#/definitions/It' } }] } },
+      '/b': { parameters: [{ ...ids, collectionFormat: 'multi' }], post: { operationId: 'b', parameters: [{ name: 'n', in: 'formData', required: true, ...integer }] } },
+    };
+    const document = { swagger: '2.0', host: new URL(api.url).host, basePath: '/v1', schemes: ['http'], paths, definitions: { It: { properties: { n: integer } } } };
+    const { run, find } = await catalogOf({ tools: [{ openapi: 'api.json' }] }, { 'api.json': document });
+    for (const name of ['a', 'b']) await run(name, { ids: [1, 2], n: 3 });
+    expect(api.requests.map(({ url, body }) => `${url} ${body}`)).toEqual(['/v1/a?ids=1,2 {"n":3}', '/v1/b?ids=1&ids=2 n=3']);
+    expect(missingArguments(find('b'), {})).toEqual(['n']);
+  });
+});
