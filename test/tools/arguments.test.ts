@@ -16,9 +16,12 @@ const integer = { type: 'integer' };
 const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
 
 describe('parsing', () => {
-  it.each(['[]', '5', 'null', '{"a":', '{} x', `${'{"a":'.repeat(100)}1${'}'.repeat(100)}`])('refuses %.20s', (text) => {
-    expect(parseArguments(text)).toBeUndefined();
-  });
+  it.each(['[]', '5', 'null', '{"a":', '{} x', `${'{"a":'.repeat(100)}1${'}'.repeat(100)}`])(
+    'refuses text %#',
+    (text) => {
+      expect(parseArguments(text)).toBeUndefined();
+    },
+  );
 
   it('reads no text as no arguments, and a long integer as its digits', () => {
     expect(parseArguments(' ')).toEqual({});
@@ -38,7 +41,8 @@ describe('parsing', () => {
 });
 
 describe('checking one value', () => {
-  const check = async (schema, value, timeZone?) => checkArguments(await toolWith(object({ value: schema })), { value }, timeZone);
+  const check = async (schema, value, timeZone?) =>
+    checkArguments(await toolWith(object({ value: schema })), { value }, timeZone);
   const date = { type: 'string', format: 'date' };
   const dateTime = { type: 'string', format: 'date-time' };
 
@@ -106,7 +110,11 @@ describe('nested arguments', () => {
   });
 
   it('names a bad value by its path, keeps its siblings and drops unknown names', async () => {
-    const given = { address: { city: 'Tartu', zip: 'x', floor: 2 }, lines: [{ part: 'bell', quantity: 'some' }], rush: true };
+    const given = {
+      address: { city: 'Tartu', zip: 'x', floor: 2 },
+      lines: [{ part: 'bell', quantity: 'some' }],
+      rush: true,
+    };
     expect(checkArguments(await toolWith(order), given)).toEqual({
       valid: { address: { city: 'Tartu' }, lines: [{ part: 'bell' }] },
       invalid: ['address.zip', 'lines.0.quantity'],
@@ -138,11 +146,17 @@ describe('nested arguments', () => {
   });
 
   it('addresses names that hold dots, and items', async () => {
-    const tool = await toolWith(object({ 'page.size': integer, page: object({ 'sort.by': string }), ...order.properties }));
+    const tool = await toolWith(
+      object({ 'page.size': integer, page: object({ 'sort.by': string }), ...order.properties }),
+    );
     let args = { lines: [{ part: 'bell' }] };
     for (const path of ['page.size', 'page.sort.by', 'lines.0.quantity']) args = withValueAt(tool, args, path, 2);
     expect(args).toEqual({ 'page.size': 2, page: { 'sort.by': 2 }, lines: [{ part: 'bell', quantity: 2 }] });
-    expect([valueAt(tool, args, 'page.sort.by'), schemaAt(tool, 'page.sort.by'), schemaAt(tool, 'page.x')]).toEqual([2, string, undefined]);
+    expect([valueAt(tool, args, 'page.sort.by'), schemaAt(tool, 'page.sort.by'), schemaAt(tool, 'page.x')]).toEqual([
+      2,
+      string,
+      undefined,
+    ]);
     expect(withValueAt(tool, args, 'page.sort.by', undefined).page).toEqual({});
   });
 

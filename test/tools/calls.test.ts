@@ -3,8 +3,14 @@ import { describe, expect, it, vi } from 'vitest';
 import { eventually, respond } from '../support/http.js';
 import { apiOf, served } from './setup.js';
 
-const answering = (status, body = {}, headers = {}) => (response) => respond(response, status, body, headers);
-const raw = (type, bytes, headers = {}) => (response) => response.writeHead(200, { 'content-type': type, ...headers }).end(bytes);
+const answering =
+  (status, body = {}, headers = {}) =>
+  (response) =>
+    respond(response, status, body, headers);
+const raw =
+  (type, bytes, headers = {}) =>
+  (response) =>
+    response.writeHead(200, { 'content-type': type, ...headers }).end(bytes);
 const endless = (response) => {
   const chunk = Buffer.alloc(1 << 20, 'x');
   response.on('drain', () => response.write(chunk)).write(chunk);
@@ -39,7 +45,10 @@ describe('results', () => {
 
   it('projects a result, digit for digit', async () => {
     const answer = answering(200, '{"orders":[{"id":9007199254740993,"total":5,"note":"x"},{"id":2,"total":1}]}');
-    const overrides = { read: { project: '[orders[total > 2].{"id": id}]' }, write: { project: '$number(orders[0].note)' } };
+    const overrides = {
+      read: { project: '[orders[total > 2].{"id": id}]' },
+      write: { project: '$number(orders[0].note)' },
+    };
     const { run } = await served({ answer, overrides });
     expect((await run('read')).body).toBe('[{"id":9007199254740993}]');
     expect(await run('write')).toMatchObject({ ok: true, body: '' });
@@ -57,7 +66,9 @@ describe('failures', () => {
     [303, 'unavailable', true, false],
     [307, 'unavailable', true, false],
   ])('a write answered %i is %s, and sent once', async (httpStatus, kind, mayHaveActed, transient) => {
-    const { run, requests } = await served({ answer: answering(httpStatus, { why: 'because' }, { location: '/next' }) });
+    const { run, requests } = await served({
+      answer: answering(httpStatus, { why: 'because' }, { location: '/next' }),
+    });
     const detail = `HTTP ${httpStatus}: {"why":"because"}`;
     expect((await run('write')).fault).toEqual({ kind, httpStatus, mayHaveActed, transient, detail });
     expect(requests.map(({ headers }) => headers['idempotency-key'])).toEqual(['call-1']);
@@ -141,7 +152,11 @@ describe('guards', () => {
   it('holds calls past the concurrency, and lets a waiting one give up unsent', async () => {
     const held = [];
     const overrides = { write: { timeout: '200ms' } };
-    const { run } = await served({ answer: (response) => held.push(response), source: { concurrency: 1, timeout: '50s' }, overrides });
+    const { run } = await served({
+      answer: (response) => held.push(response),
+      source: { concurrency: 1, timeout: '50s' },
+      overrides,
+    });
     const reads = [run('read'), run('read')];
     expect((await run('write')).fault).toMatchObject({ kind: 'timeout', mayHaveActed: false });
     for (const count of [1, 2]) {

@@ -6,16 +6,25 @@ import { apiOf, served } from './setup.js';
 
 const SECRET = 'sk/9f+Qx=7Lm2';
 const base64 = (text) => Buffer.from(text).toString('base64');
-const echo = (status) => (response, { url, headers }) => respond(response, status, { url, headers });
+const echo =
+  (status) =>
+  (response, { url, headers }) =>
+    respond(response, status, { url, headers });
 
 describe('fixed credentials', () => {
   it.each([
     [{ headers: { Authorization: `Bearer ${SECRET}` } }, { headers: { authorization: `Bearer ${SECRET}` } }],
     [{ headers: { 'X-Shop': SECRET } }, { headers: { 'x-shop': SECRET } }],
-    [{ auth: { basic: { username: 'me', password: SECRET } } }, { headers: { authorization: `Basic ${base64(`me:${SECRET}`)}` } }],
+    [
+      { auth: { basic: { username: 'me', password: SECRET } } },
+      { headers: { authorization: `Basic ${base64(`me:${SECRET}`)}` } },
+    ],
     [{ auth: { apiKey: { name: 'K', value: SECRET } } }, { headers: { k: SECRET } }],
     [{ auth: { apiKey: { name: 'k', in: 'cookie', value: SECRET } } }, { headers: { cookie: `k=${SECRET}` } }],
-    [{ auth: { apiKey: { name: 'k', in: 'query', value: SECRET } } }, { url: `/things?k=${encodeURIComponent(SECRET)}` }],
+    [
+      { auth: { apiKey: { name: 'k', in: 'query', value: SECRET } } },
+      { url: `/things?k=${encodeURIComponent(SECRET)}` },
+    ],
   ])('%j is sent, and never comes back', async (source, request) => {
     for (const status of [200, 500]) {
       const { run, requests } = await served({ source, answer: echo(status) });
@@ -28,7 +37,10 @@ describe('fixed credentials', () => {
 
   it('leaves ordinary header values and words alone', async () => {
     const source = { headers: { 'Accept-Language': 'en', 'X-Api-Version': '2031-03-05.beta', 'X-Key': 'test' } };
-    const { run } = await served({ source, answer: (response) => respond(response, 200, 'en latest 2031-03-05.beta test') });
+    const { run } = await served({
+      source,
+      answer: (response) => respond(response, 200, 'en latest 2031-03-05.beta test'),
+    });
     expect((await run('read')).body).toBe('en latest 2031-03-05.beta [redacted]');
   });
 
@@ -55,7 +67,8 @@ describe('fixed credentials', () => {
 
   it('follows a redirect with them at home and without them abroad', async () => {
     const other = await apiOf();
-    const answer = (response, { url }, count) => respond(response, 302, {}, { location: count === 1 ? '/moved' : other.url + url });
+    const answer = (response, { url }, count) =>
+      respond(response, 302, {}, { location: count === 1 ? '/moved' : other.url + url });
     const source = { headers: { 'X-Shop': SECRET }, auth: { apiKey: { name: 'k', in: 'query', value: 'key-1234' } } };
     const { run, requests } = await served({ answer, source });
     expect((await run('read')).ok).toBe(true);
@@ -65,16 +78,24 @@ describe('fixed credentials', () => {
 });
 
 describe('tokens', () => {
-  const issuer = () => apiOf((response, _, count) => respond(response, 200, { access_token: `token-no-${count}`, expires_in: 3600 }));
+  const issuer = () =>
+    apiOf((response, _, count) => respond(response, 200, { access_token: `token-no-${count}`, expires_in: 3600 }));
   const bearers = (requests) => requests.map(({ headers }) => headers.authorization.replace('Bearer ', ''));
-  const oauthAt = ({ url }) => ({ auth: { oauth: { tokenUrl: url, clientId: 'app', clientSecret: 'hush-hush', scope: 'a b' } } });
+  const oauthAt = ({ url }) => ({
+    auth: { oauth: { tokenUrl: url, clientId: 'app', clientSecret: 'hush-hush', scope: 'a b' } },
+  });
 
   it('shares one OAuth token until it expires', async () => {
     const tokens = await issuer();
     const { run, requests } = await served({ source: oauthAt(tokens), answer: echo(200) });
     const results = await Promise.all([run('read'), run('write'), run('read')]);
     expect(JSON.stringify(results)).not.toContain('token-no');
-    expect(tokens.requests).toMatchObject([{ body: 'grant_type=client_credentials&scope=a+b', headers: { authorization: `Basic ${base64('app:hush-hush')}` } }]);
+    expect(tokens.requests).toMatchObject([
+      {
+        body: 'grant_type=client_credentials&scope=a+b',
+        headers: { authorization: `Basic ${base64('app:hush-hush')}` },
+      },
+    ]);
 
     const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
     await run('read');
@@ -86,12 +107,18 @@ describe('tokens', () => {
     const { run, requests } = await served({ source: oauthAt(await issuer()), answer: echo(401) });
     const claim = vi.fn(async () => true);
     const { fault } = await run('write', {}, {}, claim);
-    expect([fault.kind, bearers(requests), claim.mock.calls.length]).toEqual(['unauthorized', ['token-no-1', 'token-no-2'], 1]);
+    expect([fault.kind, bearers(requests), claim.mock.calls.length]).toEqual([
+      'unauthorized',
+      ['token-no-1', 'token-no-2'],
+      1,
+    ]);
     expect(fault.detail).not.toContain('token-no');
   });
 
   it('claims nothing while the token service is down, and tries it again', async () => {
-    const tokens = await apiOf((response, _, count) => respond(response, count === 1 ? 503 : 200, { token: 'good-token' }));
+    const tokens = await apiOf((response, _, count) =>
+      respond(response, count === 1 ? 503 : 200, { token: 'good-token' }),
+    );
     const { run } = await served({ source: oauthAt(tokens) });
     const claim = vi.fn();
     expect((await run('write', {}, {}, claim)).fault).toMatchObject({ mayHaveActed: false, transient: true });

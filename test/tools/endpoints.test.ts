@@ -2,7 +2,13 @@ import { expect, it } from 'vitest';
 import { checkArguments } from '../../activities/tools/arguments.js';
 import { apiOf, catalogOf } from './setup.js';
 
-const endpoint = (more) => ({ endpointId: '1', name: 'tool', description: 'A tool', url: 'https://ferries.example/times', ...more });
+const endpoint = (more) => ({
+  endpointId: '1',
+  name: 'tool',
+  description: 'A tool',
+  url: 'https://ferries.example/times',
+  ...more,
+});
 
 async function load(...endpoints) {
   const api = await apiOf();
@@ -11,25 +17,42 @@ async function load(...endpoints) {
 }
 
 it('sends typed values in the query of a GET and the body of a POST', async () => {
-  const params = Object.entries({ Näitaja: 'whatever', at: 'datetime', lat: 'float', query: 'object' }).map(([name, type]) => ({ name, type }));
+  const params = Object.entries({ Näitaja: 'whatever', at: 'datetime', lat: 'float', query: 'object' }).map(
+    ([name, type]) => ({ name, type }),
+  );
   const { tools, run, requests } = await load(endpoint({ params }), endpoint({ name: 'post', method: 'post', params }));
   const given = { Näitaja: 5, at: '2031-03-05T09:15:00.5+02:00', lat: '58.4', query: { a: 1 } };
   for (const tool of tools) await run(tool.name, checkArguments(tool, given).valid);
   const sent = { Näitaja: '5', at: '2031-03-05T07:15:00Z', lat: 58.4, query: { a: 1 } };
-  expect(Object.fromEntries(new URLSearchParams(requests[0].url.split('?')[1]))).toEqual({ ...sent, lat: '58.4', query: '{"a":1}' });
+  expect(Object.fromEntries(new URLSearchParams(requests[0].url.split('?')[1]))).toEqual({
+    ...sent,
+    lat: '58.4',
+    query: '{"a":1}',
+  });
   expect(JSON.parse(requests[1].body)).toEqual(sent);
   expect(checkArguments(tools[0], { at: '2031-03-05 09:15' }, 'Europe/Tallinn').valid.at).toBe('2031-03-05T09:15:00Z');
 });
 
 it("fills a URL's placeholders and keeps its query", async () => {
-  const { run, requests } = await load(endpoint({ url: 'https://ferries.example/lines/{id}?v=2&lang=et', params: [{ name: 'lang' }] }));
+  const { run, requests } = await load(
+    endpoint({ url: 'https://ferries.example/lines/{id}?v=2&lang=et', params: [{ name: 'lang' }] }),
+  );
   await run('tool', { id: 'a/b', lang: 'en' });
   expect(requests[0].url).toBe('/lines/a%2Fb?v=2&lang=en');
 });
 
 it('takes a POST for a write unless it is cacheable', async () => {
-  const { tools } = await load(...[{}, { cacheable: false }, { method: 'POST' }, { method: 'POST', cacheable: true, cache_ttl_seconds: 5 }].map(endpoint));
-  expect(tools.map(({ effect, policy }) => `${effect} ${policy.cacheTtl}`)).toEqual(['read 1800000', 'read 0', 'write 0', 'read 5000']);
+  const { tools } = await load(
+    ...[{}, { cacheable: false }, { method: 'POST' }, { method: 'POST', cacheable: true, cache_ttl_seconds: 5 }].map(
+      endpoint,
+    ),
+  );
+  expect(tools.map(({ effect, policy }) => `${effect} ${policy.cacheTtl}`)).toEqual([
+    'read 1800000',
+    'read 0',
+    'write 0',
+    'read 5000',
+  ]);
 });
 
 it.each([

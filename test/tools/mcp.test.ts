@@ -6,7 +6,11 @@ import { respond } from '../support/http.js';
 import { notesServer } from './mcp-server.js';
 import { apiOf, catalogOf } from './setup.js';
 
-const stdio = { command: process.execPath, args: [`${import.meta.dirname}/mcp-server.js`], env: { NOTES_TOKEN: 'notes-secret' } };
+const stdio = {
+  command: process.execPath,
+  args: [`${import.meta.dirname}/mcp-server.js`],
+  env: { NOTES_TOKEN: 'notes-secret' },
+};
 
 /** `intercept` may answer a request in the server's place, by returning something. */
 const overHttp = (handle, intercept = (_response, _request): unknown => false) =>
@@ -38,7 +42,10 @@ describe.each([
   ['HTTP with sessions', async () => ({ url: (await overHttp(withSessions())).url })],
 ])('over %s', (_, start) => {
   it('lists every page, and calls a tool under its own name', async () => {
-    const { names, run, tools } = await catalogOf({ tools: [{ mcp: await start() }], overrides: { hang: { timeout: '500ms' } } });
+    const { names, run, tools } = await catalogOf({
+      tools: [{ mcp: await start() }],
+      overrides: { hang: { timeout: '500ms' } },
+    });
     expect(names).toEqual(['notes_find', 'refuse', 'picture', 'huge', 'hang', 'crash']);
     expect(tools.every(({ effect }) => effect === 'write')).toBe(true);
     expect((await run('notes_find', { query: 'bell' })).body).toBe('{"query":"bell","id":9007199254740993}');
@@ -85,7 +92,8 @@ it.each([
   [500, { mayHaveActed: true }],
 ])('sends a call that is answered %i once', async (status, fault) => {
   const isCall = ({ body }) => body.includes('tools/call');
-  const refuse = (response, request) => isCall(request) && !respond(response, status, {}, { location: '/', 'retry-after': '1' });
+  const refuse = (response, request) =>
+    isCall(request) && !respond(response, status, {}, { location: '/', 'retry-after': '1' });
   const server = await overHttp(withSessions(), refuse);
   const { run } = await catalogOf({ tools: [{ mcp: { url: server.url } }] });
   expect((await run('picture')).fault).toMatchObject(fault);

@@ -26,19 +26,43 @@ describe('loading', () => {
         '/e': { $ref: '#/paths/~1e' },
       }),
     });
-    expect(names).toEqual(['get_a_id', 'save_it_2', 'save_it', 'list', 'list_2', expect.stringMatching(/^x{55}_\w{8}$/)]);
+    expect(names).toEqual([
+      'get_a_id',
+      'save_it_2',
+      'save_it',
+      'list',
+      'list_2',
+      expect.stringMatching(/^x{55}_\w{8}$/),
+    ]);
     expect(find('get_a_id').parameters).toEqual({ type: 'object', properties: { id: string }, required: ['id'] });
     expect(Object.keys(find('list').parameters.properties)).toEqual(['q']);
     expect(missingArguments(find('list_2'), {})).toEqual([]);
   });
 
   it('survives any JSON in the place of an operation', async () => {
-    const words = ['parameters', 'requestBody', 'content', 'application/json', 'schema', 'properties', 'items', 'allOf'];
+    const words = [
+      'parameters',
+      'requestBody',
+      'content',
+      'application/json',
+      'schema',
+      'properties',
+      'items',
+      'allOf',
+    ];
     const more = ['oneOf', 'required', 'type', 'enum', 'name', 'in', '$ref', 'additionalProperties', 'discriminator'];
     const values = [fc.constantFrom('query', 'object', 'array', '#/paths', '#', true, null, 1)];
     const junk = fc.object({ key: fc.constantFrom(...words, ...more), values, maxDepth: 5 });
-    const operations = fc.sample(junk, { seed: 3, numRuns: 300 }).flatMap((each) => [each, { requestBody: jsonBody(each) }, { parameters: [{ name: 'a', in: 'query', ...each }] }]);
-    const { tools } = await served({ document: documentOf(Object.fromEntries(operations.map((post, n) => [`/${n}`, { post }]))) });
+    const operations = fc
+      .sample(junk, { seed: 3, numRuns: 300 })
+      .flatMap((each) => [
+        each,
+        { requestBody: jsonBody(each) },
+        { parameters: [{ name: 'a', in: 'query', ...each }] },
+      ]);
+    const { tools } = await served({
+      document: documentOf(Object.fromEntries(operations.map((post, n) => [`/${n}`, { post }]))),
+    });
     expect(tools).toHaveLength(900);
     for (const tool of tools) {
       expect(JSON.parse(JSON.stringify(tool.parameters)).type).toBe('object');
@@ -51,7 +75,8 @@ describe('loading', () => {
       { tools: [{ openapi: 'my api/main.yaml' }] },
       {
         'my api/main.yaml': `\ufeffopenapi: 3.0.0\nservers: [{url: "http://127.0.0.1:1"}]\nx-day: &day {in: query, schema: {default: 2031-03-05}}\npaths:\n  /a: {$ref: "./paths/a.yaml"}\n  /b: {$ref: "./lost.yaml"}\n  /c: {get: {operationId: c, parameters: [{<<: *day, name: day}]}}`,
-        'my api/paths/a.yaml': 'get: {operationId: a, parameters: [{name: n, in: query, schema: {$ref: "../types.json#/N"}}]}',
+        'my api/paths/a.yaml':
+          'get: {operationId: a, parameters: [{name: n, in: query, schema: {$ref: "../types.json#/N"}}]}',
         'my api/types.json': { N: integer },
       },
     );
@@ -73,7 +98,9 @@ describe('loading', () => {
 
   it('takes the nearest server and fills in its variables', async () => {
     const api = await apiOf();
-    const servers = [{ url: `${api.url}/{area}/{version}/`, variables: { area: { default: 'eu' }, version: { default: 'v1' } } }];
+    const servers = [
+      { url: `${api.url}/{area}/{version}/`, variables: { area: { default: 'eu' }, version: { default: 'v1' } } },
+    ];
     const document = one({ servers }, '/things', 'get', { servers: [{ url: 'http://127.0.0.1:1' }] });
     const tools = [{ openapi: 'api.json', serverVariables: { version: 'v2' } }];
     await (await catalogOf({ tools }, { 'api.json': document })).run('tool');
@@ -101,9 +128,17 @@ describe('loading', () => {
       Cat: { allOf: [ref('Pet'), { properties: { lives: integer } }] },
       Dog: { allOf: [ref('Pet'), { properties: { breed: string }, required: ['breed'] }] },
     };
-    const [tool] = (await served({ document: one({ requestBody: jsonBody(ref('Pet')) }, '/pets', 'post', { components: { schemas } }) })).tools;
+    const [tool] = (
+      await served({
+        document: one({ requestBody: jsonBody(ref('Pet')) }, '/pets', 'post', { components: { schemas } }),
+      })
+    ).tools;
     expect(Object.keys(tool.parameters.properties)).toEqual(['kind', 'lives', 'breed']);
-    expect([{}, { kind: 'Cat' }, { kind: 'hound' }].map((args) => missingArguments(tool, args))).toEqual([['kind'], [], ['breed']]);
+    expect([{}, { kind: 'Cat' }, { kind: 'hound' }].map((args) => missingArguments(tool, args))).toEqual([
+      ['kind'],
+      [],
+      ['breed'],
+    ]);
   });
 });
 
@@ -124,7 +159,10 @@ describe('parameters', () => {
     ['path', 'matrix', true, ['a', 'b'], '/t/;p=a;p=b'],
     ['path', 'matrix', false, map, '/t/;p=x,1,y,%C3%A9'],
   ])('in the %s, style %s, explode %s', async (place, style, explode, p, url) => {
-    const document = one({ parameters: [{ name: 'p', in: place, style, explode }] }, place === 'path' ? '/t/{p}' : '/t');
+    const document = one(
+      { parameters: [{ name: 'p', in: place, style, explode }] },
+      place === 'path' ? '/t/{p}' : '/t',
+    );
     expect((await requestFor(document, { p })).url).toBe(url);
   });
 
@@ -138,7 +176,7 @@ describe('parameters', () => {
 
   it('keeps any text inside its place', async () => {
     const { run, tools, requests } = await served({ document: everywhere });
-    const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string({ unit: fc.constantFrom(...'./?#&=%2e;\\ +$\'') }));
+    const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.string({ unit: fc.constantFrom(..."./?#&=%2e;\\ +$'") }));
     await fc.assert(
       fc.asyncProperty(text, async (id) => {
         const args = { id_path: id, id_query: id, id_cookie: id, id_body: id };
@@ -153,12 +191,18 @@ describe('parameters', () => {
     );
   });
 
-  it.each([{ id_path: '' }, { id_path: '.' }, { id_path: '..' }, { id_header: 'a\r\nX-Other: b' }])('refuses %j', async (bad) => {
-    const { run, tools, requests } = await served({ document: everywhere });
-    expect(checkArguments(tools[0], bad).invalid).toEqual(Object.keys(bad));
-    expect((await run('tool', { id_path: 'a', ...bad })).fault).toMatchObject({ kind: 'invalid', mayHaveActed: false });
-    expect(requests).toEqual([]);
-  });
+  it.each([{ id_path: '' }, { id_path: '.' }, { id_path: '..' }, { id_header: 'a\r\nX-Other: b' }])(
+    'refuses %j',
+    async (bad) => {
+      const { run, tools, requests } = await served({ document: everywhere });
+      expect(checkArguments(tools[0], bad).invalid).toEqual(Object.keys(bad));
+      expect((await run('tool', { id_path: 'a', ...bad })).fault).toMatchObject({
+        kind: 'invalid',
+        mayHaveActed: false,
+      });
+      expect(requests).toEqual([]);
+    },
+  );
 
   it('does not ask for what HTTP or a credential supplies', async () => {
     const parameters = [
@@ -176,31 +220,50 @@ describe('parameters', () => {
       { name: 'page', in: 'query', schema: { ...integer, default: 1 } },
     ];
     const requestBody = jsonBody({ properties: { ids: { items: integer }, text: string } });
-    const { url, body } = await requestFor(one({ parameters, requestBody }), { ids: ['9007199254740993'], text: '9007199254740993' });
+    const { url, body } = await requestFor(one({ parameters, requestBody }), {
+      ids: ['9007199254740993'],
+      text: '9007199254740993',
+    });
     expect([url, body]).toEqual(['/things?limit=10', '{"ids":[9007199254740993],"text":"9007199254740993"}']);
   });
 });
 
 describe('bodies', () => {
-  const schema = { properties: { note: string, tags: { items: string }, meta: { type: 'object' }, file: { ...string, format: 'binary' } } };
+  const schema = {
+    properties: {
+      note: string,
+      tags: { items: string },
+      meta: { type: 'object' },
+      file: { ...string, format: 'binary' },
+    },
+  };
   const bodyOf = (type, more = {}) => one({ requestBody: { content: { [type]: { schema, ...more } } } });
 
   it('writes a form', async () => {
     const args = { note: 'a&b=c', tags: ['x', 'y'], meta: { k: 1 } };
     const type = 'application/x-www-form-urlencoded';
     expect((await requestFor(bodyOf(type), args)).body).toBe('note=a%26b%3Dc&tags=x&tags=y&meta=%7B%22k%22%3A1%7D');
-    expect((await requestFor(bodyOf(type, { encoding: { meta: { style: 'deepObject' } } }), args)).body).toMatch(/meta%5Bk%5D=1$/);
+    expect((await requestFor(bodyOf(type, { encoding: { meta: { style: 'deepObject' } } }), args)).body).toMatch(
+      /meta%5Bk%5D=1$/,
+    );
   });
 
   it('writes multipart', async () => {
-    const { headers, body } = await requestFor(bodyOf('multipart/form-data'), { note: 'é', tags: ['x', 'y'], file: 'text' });
+    const { headers, body } = await requestFor(bodyOf('multipart/form-data'), {
+      note: 'é',
+      tags: ['x', 'y'],
+      file: 'text',
+    });
     const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
     expect([form.get('note'), form.getAll('tags'), await form.get('file').text()]).toEqual(['é', ['x', 'y'], 'text']);
   });
 
   it('takes a list, or a type that it cannot write, as one parameter', async () => {
     expect((await requestFor(one({ requestBody: jsonBody({ items: integer }) }), { body: [1, 2] })).body).toBe('[1,2]');
-    expect(await requestFor(bodyOf('application/xml'), { body: '<a/>' })).toMatchObject({ body: '<a/>', headers: { 'content-type': 'application/xml' } });
+    expect(await requestFor(bodyOf('application/xml'), { body: '<a/>' })).toMatchObject({
+      body: '<a/>',
+      headers: { 'content-type': 'application/xml' },
+    });
   });
 
   it('asks for the fields of an optional body only once it is begun', async () => {
@@ -215,13 +278,28 @@ describe('bodies', () => {
     const api = await apiOf();
     const ids = { name: 'ids', in: 'query', type: 'array', items: integer };
     const paths = {
-      '/a': { post: { operationId: 'a', parameters: [ids, { name: 'it', in: 'body', schema: { $ref: '#/definitions/It' } }] } },
-      '/b': { parameters: [{ ...ids, collectionFormat: 'multi' }], post: { operationId: 'b', parameters: [{ name: 'n', in: 'formData', required: true, ...integer }] } },
+      '/a': {
+        post: { operationId: 'a', parameters: [ids, { name: 'it', in: 'body', schema: { $ref: '#/definitions/It' } }] },
+      },
+      '/b': {
+        parameters: [{ ...ids, collectionFormat: 'multi' }],
+        post: { operationId: 'b', parameters: [{ name: 'n', in: 'formData', required: true, ...integer }] },
+      },
     };
-    const document = { swagger: '2.0', host: new URL(api.url).host, basePath: '/v1', schemes: ['http'], paths, definitions: { It: { properties: { n: integer } } } };
+    const document = {
+      swagger: '2.0',
+      host: new URL(api.url).host,
+      basePath: '/v1',
+      schemes: ['http'],
+      paths,
+      definitions: { It: { properties: { n: integer } } },
+    };
     const { run, find } = await catalogOf({ tools: [{ openapi: 'api.json' }] }, { 'api.json': document });
     for (const name of ['a', 'b']) await run(name, { ids: [1, 2], n: 3 });
-    expect(api.requests.map(({ url, body }) => `${url} ${body}`)).toEqual(['/v1/a?ids=1,2 {"n":3}', '/v1/b?ids=1&ids=2 n=3']);
+    expect(api.requests.map(({ url, body }) => `${url} ${body}`)).toEqual([
+      '/v1/a?ids=1,2 {"n":3}',
+      '/v1/b?ids=1&ids=2 n=3',
+    ]);
     expect(missingArguments(find('b'), {})).toEqual(['n']);
   });
 });

@@ -15,7 +15,9 @@ it('shows a result that fits as it is', () => {
 it('keeps whole records, and the small fields after a long list', () => {
   const [note, view] = viewOf(body, { callId: 'call-7', maxChars: 1000 }).split('\n');
   expect(note).toMatch(/Shortened.*read_result.*call-7/);
-  expect(view).toMatch(/^{"orders":\[{"id":0,"note":"order number 0"},.*"},"… 49\d\d more items"\],"next":9007199254740993}$/);
+  expect(view).toMatch(
+    /^{"orders":\[{"id":0,"note":"order number 0"},.*"},"… 49\d\d more items"\],"next":9007199254740993}$/,
+  );
 });
 
 it('gives JSON within the limit, whatever the shape', () => {
@@ -36,7 +38,16 @@ async function readerOf(stored) {
   const store = await openStore({ dataDir: folder.dir });
   onTestFinished(() => store.close().then(folder.remove));
   await store.conversations.ensure('c1', 'run');
-  const call = { callId: 'big', conversationId: 'c1', tool: 't', args: {}, signature: 's', effect: 'write', cached: false, at: 0 };
+  const call = {
+    callId: 'big',
+    conversationId: 'c1',
+    tool: 't',
+    args: {},
+    signature: 's',
+    effect: 'write',
+    cached: false,
+    at: 0,
+  };
   await store.calls.claim({ ...call, status: 'sending' });
   await store.calls.finish('big', { status: 'ok', body: stored });
   return (args, context = {}) => readResultTool(store).run({ callId: 'big', ...args }, callContext(context));
@@ -45,7 +56,9 @@ async function readerOf(stored) {
 it('reads on by path, offset and search, in its own conversation only', async () => {
   const read = await readerOf(body);
   expect((await read({ path: '/orders/4321/note' })).body).toBe('order number 4321');
-  expect((await read({ path: 'orders', offset: 1000 })).body).toMatch(/^"1000": {"id":1000,.*go on with offset 1\d{3}\.\]$/s);
+  expect((await read({ path: 'orders', offset: 1000 })).body).toMatch(
+    /^"1000": {"id":1000,.*go on with offset 1\d{3}\.\]$/s,
+  );
   expect((await read({ search: 'NUMBER 4999' })).body).toContain('{"id":4999,');
   expect((await read({ path: '/nothing' })).ok).toBe(false);
   expect((await read({}, { conversationId: 'c2' })).ok).toBe(false);
@@ -55,6 +68,7 @@ it('pages through text without losing any', async () => {
   const text = '🚲 ride\n'.repeat(2500);
   const read = await readerOf(text);
   let whole = '';
-  while (whole.length < text.length) whole += (await read({ offset: whole.length })).body.replace(/\n\[\d+ more.*$/, '');
+  while (whole.length < text.length)
+    whole += (await read({ offset: whole.length })).body.replace(/\n\[\d+ more.*$/, '');
   expect(whole).toBe(text);
 });

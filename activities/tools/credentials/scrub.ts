@@ -64,7 +64,9 @@ export function secretsInHeaders(headers: Record<string, string>): string[] {
     if (!SECRET_NAME.test(name) && (DESCRIPTIVE_HEADER.test(name) || value.length < OPAQUE_LENGTH)) return [];
     if (/^cookie$/i.test(name)) return value.split(';').map((cookie) => cookie.slice(cookie.indexOf('=') + 1).trim());
     const [, scheme, token = value] = /^([a-z-]+) +(\S+)$/i.exec(value) ?? [];
-    if (scheme?.toLowerCase() !== 'basic') return [token];
+    // As in `Token token="…"`.
+    const parts = value.split(/[\s,;="]+/).filter((part) => part.length >= OPAQUE_LENGTH);
+    if (scheme?.toLowerCase() !== 'basic') return [token, ...parts];
     const pair = Buffer.from(token, 'base64').toString();
     const password = pair.slice(pair.indexOf(':') + 1);
     // Many APIs take their key as the user name, with an empty or token password.

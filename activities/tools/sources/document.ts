@@ -8,7 +8,7 @@ import { withDeadline } from '../deadline.js';
 import { USUAL_HEADERS } from '../http/operation.js';
 import { readBody } from '../http/response.js';
 import { exchange } from '../http/send.js';
-import { isObject } from '../json.js';
+import { isObject, objectOf } from '../json.js';
 
 const FETCH_TIMEOUT_MS = 30_000;
 const OUTSIDE_REFERENCE = /\$ref["']?\s*:\s*["']?[\w./]/;
@@ -44,10 +44,13 @@ export async function readDocument(url: URL, credentials: Credentials): Promise<
   const near = {
     order: 1,
     canRead: (file: { url: string }) => isNear(new URL(file.url, url)),
-    read: (file: { url: string }) => read(new URL(file.url, url)),
+    read: async (file: { url: string }) => objectOf(await parseDocument(file.url, await read(new URL(file.url, url)))),
   };
   await parser
-    .bundle(url.href, document, { continueOnError: true, resolve: { file: false, http: false, near } })
+    .bundle(url.protocol === 'file:' ? fileURLToPath(url) : url.href, document, {
+      continueOnError: true,
+      resolve: { file: false, http: false, near },
+    })
     .catch(() =>
       log.warn({ document: labelOf(url) }, 'Some $refs lead nowhere; what they describe is left unchecked.'),
     );

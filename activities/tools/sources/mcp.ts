@@ -11,13 +11,13 @@ import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
-import { Failure, httpFailure } from '../failure.js';
+import { Failure, httpFailure, tooLarge } from '../failure.js';
 import { describeBinary } from '../http/response.js';
 import { toJson } from '../json.js';
 import type { Operation, Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
 import { labelOf } from './document.js';
-import { type Connection, connectionTo } from './mcp-connection.js';
+import { type Connection, connectionTo, type Session } from './mcp-connection.js';
 
 /** Errand's own deadline ends a call, not the client's default of a minute. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -41,7 +41,7 @@ export async function loadMcp(config: SourceOf<'mcp'>, dir: string, credentials:
 
   const connection = connectionTo(config, dir, credentials);
   try {
-    const { tools } = await (await connection.get()).listTools();
+    const { tools } = await (await connection.get()).client.listTools();
     const operations = tools.map(
       (tool): Operation => ({
         name: tool.name,
@@ -52,9 +52,9 @@ export async function loadMcp(config: SourceOf<'mcp'>, dir: string, credentials:
         prepare: callerOf(connection, tool),
       }),
     );
-    return { operations, close: connection.drop };
+    return { operations, close: connection.close };
   } catch (cause) {
-    await connection.drop();
+    await connection.close();
     throw new UsageError(`Cannot list the tools of the MCP server ${label}: ${credentials.scrub(messageOf(cause))}`);
   }
 }
@@ -63,12 +63,12 @@ function callerOf(connection: Connection, tool: McpTool): Operation['prepare'] {
   // A result that does not fit the declared schema still tells that the call was carried out.
   const toolDefinition = { ...tool, outputSchema: undefined };
   return async ({ args }) => {
-    const client = await connection.get();
+    const session = await connection.get();
     return async (_, signal) => {
-      const result = await client
+      const result = await session.client
         .callTool({ name: tool.name, arguments: args }, { signal, timeout: NO_TIMEOUT, toolDefinition })
         .catch(async (error: unknown) => {
-          throw signal.aborted ? signal.reason : await failureOf(error, connection);
+          throw signal.aborted ? signal.reason : await failureOf(error, session);
         });
       if (result.isError) throw new Failure('invalid', bodyOf(result) || 'The tool reported an error.');
       return { ok: true, body: bodyOf(result) };
@@ -76,12 +76,13 @@ function callerOf(connection: Connection, tool: McpTool): Operation['prepare'] {
   };
 }
 
-async function failureOf(error: unknown, connection: Connection): Promise<unknown> {
+async function failureOf(error: unknown, session: Session): Promise<unknown> {
+  if (session.overflowed) return tooLarge();
   if (error instanceof ProtocolError && NOT_RUN.includes(error.code)) return new Failure('invalid', error.message);
   if (!(error instanceof SdkHttpError)) return error;
   if (error.status !== 400 && error.status !== 404) return httpFailure(error.status, error.message);
   // This is how a server that has restarted turns away a session from before.
-  await connection.drop();
+  await session.close();
   return new Failure('unavailable', error.message, { transient: true });
 }
 
