@@ -1,13 +1,12 @@
 // Each kind of guardrail, as a check on text.
 import type { Check, Guardrail, PersonalKind } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
+import type { Endpoint } from '../../protocol/config/model.js';
 import { UsageError } from '../../support/errors.js';
 import { askModel, clientFor } from '../models/index.js';
 import { denyCheck } from './deny.js';
 import { redactor } from './redact.js';
 import { CheckFailure } from './team-code.js';
-
-type Endpoint = NonNullable<Guardrail['model']>;
 
 const MODERATION_MODEL = 'omni-moderation-latest';
 
@@ -21,9 +20,15 @@ export function guardrailCheck(guardrail: Guardrail & { name: string }, config: 
   if (check) return check;
   if (url) return urlCheck(url, headers);
 
-  const endpoint = model ?? config.model;
+  const endpoint = endpointOf(model, config.model);
   if (!endpoint) throw new UsageError(`The guardrail "${name}" needs a model. Set \`model\` on it, or at the top.`);
   return judge ? judgeCheck(judge, endpoint) : moderationCheck(endpoint, model?.name ?? MODERATION_MODEL);
+}
+
+/** A model given only by name is on the main model's server: text never goes to OpenAI by omission. */
+function endpointOf(own: Endpoint | undefined, main: Endpoint | undefined): Endpoint | undefined {
+  if (!own || !main || own.baseUrl || own.apiKey) return own ?? main;
+  return { headers: main.headers, ...own, baseUrl: main.baseUrl, apiKey: main.apiKey };
 }
 
 function redactCheck(kinds: PersonalKind[]): Check<string> {

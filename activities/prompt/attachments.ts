@@ -54,7 +54,7 @@ async function convert(name: string, bytes: Buffer, accepts: Accepts): Promise<A
   const start = bytes.toString('latin1', 0, 16);
   const [mediaType] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
 
-  if (mediaType === 'application/pdf') return (await import('./pdf.js')).pdfParts(name, bytes, accepts);
+  if (mediaType === 'application/pdf') return (await import('./pdf.js')).pdfParts({ name, bytes, accepts });
   if (mediaType) return [accepts.images ? imagePart(mediaType, bytes) : unusable(name, 'this model cannot see images')];
   if (isUtf8(bytes) && !bytes.includes(0)) return [textPart(name, new TextDecoder().decode(bytes))];
   return [unusable(name, 'it is not UTF-8 text, a PDF, or a PNG, JPEG, GIF or WebP image')];

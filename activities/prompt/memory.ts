@@ -1,6 +1,7 @@
 // Notes about a user that outlast a conversation. They belong to its owner, so one without a `userId` has none.
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import type { Endpoint } from '../../protocol/config/model.js';
 import type { MemorySettings } from '../../protocol/config/prompt.js';
 import type { Entry } from '../../protocol/transcript.js';
 import type { Memory } from '../../store/store.js';
@@ -48,7 +49,7 @@ export function memorySource({ config, store }: Pick<Services, 'config' | 'store
     async beforeCompaction(turn, entries) {
       const { conversationId, conversation } = turn;
       if (conversation.owner === undefined || !model) return;
-      for (const text of await extractNotes(model, turn, entries)) {
+      for (const text of await extractNotes(model.summariser ?? model, turn, entries)) {
         await store.memory.add(conversation.owner, { text, conversationId });
       }
     },
@@ -71,7 +72,7 @@ function choose(notes: string[], query: string, settings: MemorySettings): strin
 }
 
 /** Reads only what the user wrote, so that a tool's result cannot plant a note. */
-async function extractNotes(model: Parameters<typeof askModel>[0], { signal, meter }: Turn, entries: Entry[]) {
+async function extractNotes(model: Endpoint, { signal, meter }: Turn, entries: Entry[]) {
   const messages = entries.filter(({ role }) => role === 'user').map(({ text }) => text);
   if (messages.length === 0) return [];
   const asked: Entry[] = [{ role: 'user', text: JSON.stringify({ messages }) }];

@@ -1,72 +1,34 @@
-// A PDF goes to the model as it is, else as page images, else as text.
-import { setImmediate } from 'node:timers/promises';
-import { createIsomorphicCanvasFactory, getDocumentProxy, renderPageAsImage } from 'unpdf';
-import {
-  type Accepts,
-  type AttachmentPart,
-  imagePart,
-  MAX_TEXT_CHARACTERS,
-  remark,
-  textPart,
-  unusable,
-} from './attachment-parts.js';
+// Reads a user's PDF in a process of its own, so that no file can stall or crash the worker.
+import { fork } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { bulkhead } from 'cockatiel';
+import { type Accepts, type AttachmentPart, unusable } from './attachment-parts.js';
 
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-
-const MAX_PAGE_IMAGES = 20;
-/** Providers refuse a longer PDF. */
-const MAX_NATIVE_PAGES = 100;
-const LONG_SIDE_PIXELS = 1400;
-
-const canvasImport = () => import('@napi-rs/canvas');
-
-export async function pdfParts(name: string, bytes: Buffer, accepts: Accepts): Promise<AttachmentPart[]> {
-  const CanvasFactory = accepts.images ? await createIsomorphicCanvasFactory(canvasImport) : undefined;
-  let pdf: Pdf | undefined;
-  try {
-    // Opened even for a model that reads PDFs: one that its provider refused would fail every later request too.
-    pdf = await getDocumentProxy(new Uint8Array(bytes), { CanvasFactory, verbosity: 0 });
-    if (accepts.pdf && pdf.numPages <= MAX_NATIVE_PAGES)
-      return [{ type: 'pdf', name, base64: bytes.toString('base64') }];
-    return await readPages(name, pdf, accepts);
-  } catch (error) {
-    const locked = (error as Error).name === 'PasswordException';
-    return [unusable(name, locked ? 'it needs a password' : 'it is a damaged PDF')];
-  } finally {
-    await pdf?.destroy();
-  }
+export interface PdfJob {
+  name: string;
+  bytes: Uint8Array;
+  accepts: Accepts;
 }
 
-async function readPages(name: string, pdf: Pdf, { images }: Accepts): Promise<AttachmentPart[]> {
-  const text = await textOf(pdf);
-  const short = pdf.numPages <= MAX_PAGE_IMAGES;
-  // The text goes beside the images, since a font that the PDF does not embed may be missing on this machine.
-  if (text) return [textPart(name, text), ...(images && short ? await imagesOf(pdf) : [])];
-  if (!images) return [unusable(name, 'it holds no text, and this model cannot see images')];
+const TIMEOUT_MS = 30_000;
+const HEAP_MEGABYTES = 512;
 
-  const cut = short ? [] : [remark(name, `has ${pdf.numPages} pages, and only the first ${MAX_PAGE_IMAGES} are shown`)];
-  return [...cut, ...(await imagesOf(pdf))];
-}
+const twoAtOnce = bulkhead(2, Number.POSITIVE_INFINITY);
 
-/** Stops once it has more than the model will be shown. */
-async function textOf(pdf: Pdf): Promise<string> {
-  let text = '';
-  for (let number = 1; number <= pdf.numPages && text.length <= MAX_TEXT_CHARACTERS; number++) {
-    const { items } = await (await pdf.getPage(number)).getTextContent();
-    const page = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
-    if (page.trim()) text += `[Page ${number}]\n${page}\n`;
-    // Parsing runs on this thread, which other conversations need too.
-    await setImmediate();
-  }
-  return text;
-}
+export const pdfParts = (job: PdfJob) => twoAtOnce.execute(() => readApart(job));
 
-async function imagesOf(pdf: Pdf): Promise<AttachmentPart[]> {
-  const images: AttachmentPart[] = [];
-  for (let number = 1; number <= Math.min(pdf.numPages, MAX_PAGE_IMAGES); number++) {
-    const { width, height } = (await pdf.getPage(number)).getViewport({ scale: 1 });
-    const scale = LONG_SIDE_PIXELS / Math.max(width, height);
-    images.push(imagePart('image/png', Buffer.from(await renderPageAsImage(pdf, number, { canvasImport, scale }))));
-  }
-  return images;
+function readApart(job: PdfJob): Promise<AttachmentPart[]> {
+  const reader = fork(createRequire(import.meta.url).resolve('#root/dist/activities/prompt/pdf-reader.js'), {
+    execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise<AttachmentPart[]>((resolve, reject) => {
+    reader.on('message', (parts) => resolve(parts as AttachmentPart[]));
+    reader.on('close', () => resolve([unusable(job.name, 'it could not be read in the time and memory allowed')]));
+    reader.on('error', reject);
+    reader.send(job);
+  }).finally(() => reader.kill());
 }

@@ -93,7 +93,9 @@ export const HOOK_POINTS = {
 export type HookName = keyof typeof HOOK_POINTS;
 export type Hooks = { [Name in HookName]?: Check<CheckPoints[(typeof HOOK_POINTS)[Name]]> };
 
-const hooksSchema = z.partialRecord(z.enum(Object.keys(HOOK_POINTS)), code()) as z.ZodType<Hooks, Hooks>;
+const hooksSchema = z.strictObject(
+  Object.fromEntries(Object.keys(HOOK_POINTS).map((name) => [name, code().optional()])),
+) as z.ZodType<Hooks, Hooks>;
 
 export const checksKeys = {
   guardrails: z
