@@ -78,6 +78,4 @@ function standsAlone(kind: Kind, phrase: string, around: { before: string; after
 
 /** In a sentence, "in" and "it" are not the choices `IN` and `IT`. */
 const isEverydayWord = (phrase: string, schema: Schema) =>
-  /^\p{L}\p{Ll}?$/u.test(phrase) &&
-  kindOf(schema) === 'choice' &&
-  !choicesOf(schema).some(({ value }) => value === phrase);
+  /^\p{L}\p{Ll}?$/u.test(phrase) && kindOf(schema) === 'choice' && !choicesOf(schema).includes(phrase);

@@ -43,7 +43,7 @@ function readKind(text: string, schema: Schema, speaker: Speaker): unknown {
     }
     case 'choice': {
       const choices = choicesOf(schema);
-      const numeric = choices.every(({ value }) => typeof value === 'number');
+      const numeric = choices.every((choice) => typeof choice === 'number');
       return readChoice(text, choices) ?? (numeric ? readNumber(text, speaker) : undefined);
     }
     case 'date':

@@ -1,3 +1,4 @@
+import { branchesOf, typesOf } from '../tools/schema/shape.js';
 import type { Schema } from '../tools/tool.js';
 
 const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
@@ -5,32 +6,18 @@ const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
 /** `text` is free text, and `other` a structure. Rules can read neither. */
 export type Kind = (typeof FORMATS)[number] | 'choice' | 'boolean' | 'integer' | 'number' | 'code' | 'text' | 'other';
 
-export interface Choice {
-  value: string | number | boolean;
-  title: string;
-}
-
-const branchesOf = (schema: Schema) =>
-  ((schema.oneOf ?? schema.anyOf ?? []) as Schema[]).filter(({ type }) => type !== 'null');
+export type Choice = string | number | boolean;
 
 /** Looks through the "this or null" with which generators write an optional value. */
 export function withoutNull(schema: Schema): Schema {
-  const [only, ...others] = branchesOf(schema);
-  const types = [schema.type ?? []].flat().filter((type) => type !== 'null');
-  return { ...schema, type: types.length === 1 ? types[0] : undefined, ...(others.length === 0 ? only : {}) };
+  const [only, another] = branchesOf(schema).filter(({ type }) => type !== 'null');
+  const merged = another ? schema : { ...schema, ...only };
+  const types = typesOf(merged).filter((type) => type !== 'null');
+  return { ...merged, type: types.length === 1 ? types[0] : undefined };
 }
 
-/** The values of an `enum`, or of `const` branches with their titles. Empty if any other value is allowed too. */
-export function choicesOf(schema: Schema): Choice[] {
-  const values = schema.enum ?? ('const' in schema ? [schema.const] : undefined);
-  if (!values) {
-    const branches = branchesOf(schema).map(choicesOf);
-    return branches.every((choices) => choices.length > 0) ? branches.flat() : [];
-  }
-  return values
-    .filter((value): value is Choice['value'] => typeof value !== 'object' && value !== '')
-    .map((value) => ({ value, title: ('const' in schema && schema.title) || String(value) }));
-}
+export const choicesOf = (schema: Schema): Choice[] =>
+  withoutNull(schema).enum?.filter((value): value is Choice => typeof value !== 'object' && value !== '') ?? [];
 
 export function kindOf(schema: Schema): Kind {
   const { type, format, pattern } = withoutNull(schema);

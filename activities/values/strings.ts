@@ -14,12 +14,12 @@ export const readForm = (text: string, form: keyof typeof FORMS) =>
 const loosely = (text: string) => fold(text).replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, ' ');
 
 /** The choice spelled so, or else the only one that differs just in case, `_` and `-`. */
-export function readChoice(text: string, choices: Choice[]): Choice['value'] | undefined {
-  const exact = choices.find(({ value }) => String(value) === text);
-  if (exact) return exact.value;
+export function readChoice(text: string, choices: Choice[]): Choice | undefined {
   const said = loosely(text);
-  const alike = choices.filter(({ value, title }) => loosely(String(value)) === said || loosely(title) === said);
-  return onlyReading(alike.map(({ value }) => value));
+  return (
+    choices.find((choice) => String(choice) === text) ??
+    onlyReading(choices.filter((choice) => loosely(String(choice)) === said))
+  );
 }
 
 /** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals. */

@@ -24,12 +24,12 @@ export function readTime(text: string, speaker: Speaker): string | undefined {
   return /^(at )?midnight$/.test(words) ? '00:00:00' : clockOf(words, part, speaker);
 }
 
-/** Reads a moment, and gives it in UTC. */
+/** Reads a moment. It keeps the speaker's offset, so that a confirmation shows the hour that they said. */
 export function readDateTime(text: string, speaker: Speaker): string | undefined {
   const moment = ISO.test(text)
-    ? DateTime.fromISO(text.toUpperCase().replace(' ', 'T'))
+    ? DateTime.fromISO(text.toUpperCase().replace(' ', 'T'), { setZone: true })
     : momentOf(calendarWordsOf(text.replace(/(?<=\d)T(?=\d)/i, ' ')), speaker);
-  return moment?.toUTC().toISO({ suppressMilliseconds: true }) ?? undefined;
+  return moment?.toISO({ suppressMilliseconds: true }) ?? undefined;
 }
 
 function momentOf(said: string, speaker: Speaker): DateTime | undefined {

@@ -3,7 +3,7 @@ import type { Wait } from '../../protocol/conversation.js';
 import type { Args } from '../../protocol/reply.js';
 import type { Catalog } from '../tools/tool.js';
 import { actionOf } from './labels.js';
-import { clipped, literal } from './literal.js';
+import { clippedLine, literal } from './literal.js';
 import { outlineOf } from './outline.js';
 import { type Said, type Voice, yesOrNo } from './voice.js';
 
@@ -12,7 +12,7 @@ export function mentionOf({ tool, args }: { tool: string; args: Args }, catalog:
   const values = Object.values(args)
     .filter((value) => typeof value === 'number' || (typeof value === 'string' && value))
     .slice(0, 4)
-    .map((value) => literal(clipped(String(value), 40)));
+    .map((value) => literal(clippedLine(String(value), 40)));
   return actionOf(tool, catalog.find(tool)) + (values.length > 0 ? ` (${values.join(', ')})` : '');
 }
 

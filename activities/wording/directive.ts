@@ -1,6 +1,6 @@
 // An instruction such as "Always answer in Estonian" forces that language.
 import type { Config } from '../../protocol/config/index.js';
-import { onlyReading } from '../values/reading.js';
+import { onlyReading } from '../values/index.js';
 
 const ORDER =
   /\b(answer|respond|repl(y|ie)|speak|write|talk|communicate|converse|response|vasta|räägi|kirjuta|suhtle)|\b(use|language:)|отвеча|говори|пиши|общай/;

@@ -1,6 +1,7 @@
 import type { Part, Phrase } from '../../protocol/draft.js';
 import type { CallOutcome } from '../../protocol/transcript.js';
 import type { Services } from '../services.js';
+import { parseJson } from '../tools/json.js';
 import { confirmationOf, mentionOf, waitingOf } from './calls.js';
 import { actionOf } from './labels.js';
 import { createLanguageOf, DEFAULT_LANGUAGE } from './language.js';
@@ -65,7 +66,11 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
     const action = mentionOf(outcome, catalog);
     if (outcome.status !== 'ok') return { text: failureOf(outcome, action, voice) };
     const text = await renderTemplate(outcome, voice.language, resultOf);
-    return text ? { text, exact: true } : { text: successOf(outcome, outcome.view, action, voice) };
+    if (text) return { text, exact: true };
+    // A view that is not JSON may have been shortened, with a note that is meant for the model.
+    const isWhole = parseJson(outcome.view) !== undefined;
+    const body = isWhole ? undefined : await resultOf(outcome.callId).catch(() => undefined);
+    return { text: successOf(outcome, body ?? outcome.view, action, voice) };
   }
 
   function phraseOf(phrase: Phrase, voice: Voice): Said {

@@ -1,6 +1,6 @@
 // What people are told that a tool or a parameter is called. It is never the name in the API.
 import type { Schema, Tool } from '../tools/tool.js';
-import { clipped, literal } from './literal.js';
+import { clippedLine, literal } from './literal.js';
 import type { Voice } from './voice.js';
 
 const MAX_LABEL = 160;
@@ -21,12 +21,16 @@ export const isRawName = (name: string) => wordsOfName(name) !== name.toLowerCas
 /** A full stop ends the sentence only before a capital, and not after "e.g" or "nt". */
 function firstSentenceOf(text = ''): string {
   const [sentence = ''] = text.trim().split(/\n|(?<!\b(?:e\.g|i\.e|nt|vs))\. (?=\p{Lu})/u, 1);
-  return clipped(sentence, MAX_LABEL).replace(/[.:?]$/, '');
+  return clippedLine(sentence, MAX_LABEL).replace(/[.:?]$/, '');
 }
 
 /** What a tool does, in a few words. */
-export const actionOf = (name: string, tool?: Tool) =>
-  capitalised(firstSentenceOf(tool?.description === name ? '' : tool?.description) || wordsOfName(name));
+export function actionOf(name: string, tool?: Tool): string {
+  const summary = firstSentenceOf(tool?.description);
+  // An operation with no summary is described by its route.
+  const isForPeople = summary && summary !== name && !/^\w+ \//.test(summary);
+  return capitalised(isForPeople ? summary : wordsOfName(name));
+}
 
 /** What to ask for. */
 export function labelOf(name: string, schema: Schema, voice: Voice): string {

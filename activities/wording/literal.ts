@@ -1,4 +1,5 @@
 // Replies are read as Markdown on a page and as plain text elsewhere. A value must look like itself in both.
+import { clip } from '../tools/text.js';
 
 /** Line breaks, direction marks, joiners, blank letters: whatever shows as nothing, or as an ordinary space. */
 const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Z}/gu;
@@ -18,7 +19,4 @@ export function literal(text: string): string {
 }
 
 /** On one line, and cut to `length` characters. */
-export function clipped(text: string, length: number): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > length ? `${line.slice(0, length).replace(/\p{Cs}$/u, '')}…` : line;
-}
+export const clippedLine = (text: string, length: number) => clip(text.replace(/\s+/g, ' ').trim(), length);

@@ -1,7 +1,7 @@
 // Words for calls that have run.
 import type { CallOutcome, FaultKind } from '../../protocol/transcript.js';
 import type { PhraseName } from './languages/en.js';
-import { clipped, literal } from './literal.js';
+import { clippedLine, literal } from './literal.js';
 import { outlineOf } from './outline.js';
 import { resultValueOf } from './result-value.js';
 import { buttonFor, type Said, type Voice } from './voice.js';
@@ -36,33 +36,36 @@ export function failureOf({ status, fault }: CallOutcome, action: string, voice:
 /** A result with no template: the start of it, as a list. */
 export function successOf({ effect }: CallOutcome, body: string, action: string, voice: Voice): string {
   const value = resultValueOf(body);
-  const lines = typeof value === 'string' ? linesOf(value) : outlineOf(shortened(value) ?? [], voice);
+  const lines = typeof value === 'string' ? linesOf(value) : listOf(shortened(value), voice);
   const shown: string[] = [];
   for (const line of lines) {
     if (shown.length === MAX_LINES) {
       shown.push(`\n${voice.say('more')}`);
       break;
     }
-    if (line !== '[]') shown.push(line);
+    shown.push(line);
   }
   if (effect === 'write') return [voice.say('done', { action }), ...shown].join('\n');
   return shown.length > 0 ? [`${action}:`, ...shown].join('\n') : voice.say('empty', { action });
 }
+
+const listOf = (value: unknown, voice: Voice) =>
+  value === undefined || (Array.isArray(value) && value.length === 0) ? [] : outlineOf(value, voice);
 
 const linesOf = (text: string) =>
   text
     .trim()
     .split(/\s*\n\s*/, MAX_LINES + 1)
     .filter(Boolean)
-    .map((line) => literal(clipped(line, MAX_TEXT)));
+    .map((line) => literal(clippedLine(line, MAX_TEXT)));
 
-/** Cuts long texts, and leaves out what is null or empty. */
+/** Cuts long texts, and leaves out what is null or blank. */
 function shortened(value: unknown, depth = 0): unknown {
-  if (typeof value === 'string') return clipped(value, MAX_TEXT) || undefined;
+  if (typeof value === 'string') return clippedLine(value, MAX_TEXT) || undefined;
   if (typeof value !== 'object' || value === null) return value ?? undefined;
   if (depth === MAX_DEPTH) return '…';
   const entries = Object.entries(value)
-    .map(([key, item]) => [clipped(key, MAX_TEXT), shortened(item, depth + 1)])
+    .map(([key, item]) => [clippedLine(key, MAX_TEXT), shortened(item, depth + 1)])
     .filter(([, item]) => item !== undefined);
   // "Errors: []" says something that a missing line would not.
   if (Array.isArray(value)) return entries.map(([, item]) => item);

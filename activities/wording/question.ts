@@ -57,7 +57,7 @@ function buttonsFor(open: OpenParameter[], voice: Voice): Button[] | undefined {
     .map(({ schema }) =>
       kindOf(schema) === 'boolean'
         ? yesOrNo(voice)
-        : offeredBy(schema).map(({ title, value }) => ({ title, payload: String(value) })),
+        : offeredBy(schema).map((choice) => ({ title: String(choice), payload: String(choice) })),
     )
     .filter(({ length }) => length > 0);
   return buttons && !another && buttons.length <= MAX_BUTTONS ? buttons : undefined;

@@ -15,7 +15,7 @@ export const offeredBy = (schema: Schema) => choicesOf(withoutNull(schema).items
 
 export function choicesInWords(schema: Schema): string {
   const choices = offeredBy(schema);
-  const titles = choices.slice(0, MAX_LISTED).map(({ title }) => literal(title));
+  const titles = choices.slice(0, MAX_LISTED).map((choice) => literal(String(choice)));
   return [...titles, ...(choices.length > MAX_LISTED ? ['…'] : [])].join(', ');
 }
 
@@ -41,11 +41,8 @@ function kindInWords(schema: Schema, voice: Voice, now: number): string {
       return voice.say(kind, { example: '14:30' });
     case 'date-time':
       return voice.say(kind, { example: `${date} 14:30` });
-    case 'code': {
-      const [example] = [schema.examples ?? schema.example].flat();
-      if (typeof example === 'string') return voice.say('example', { example: literal(example) });
+    case 'code':
       return voice.say(kind, { pattern: `\`${schema.pattern}\`` });
-    }
     case 'text':
     case 'other':
       return '';

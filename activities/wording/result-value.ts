@@ -1,10 +1,6 @@
-import { isSafeNumber, parse } from 'lossless-json';
+import { isSafeNumber } from 'lossless-json';
+import { parseJson } from '../tools/json.js';
 
 /** A result as data: its JSON, in which a number that a double would change stays digits, or else its text. */
-export function resultValueOf(body: string): unknown {
-  try {
-    return parse(body, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
-  } catch {
-    return body;
-  }
-}
+export const resultValueOf = (body: string): unknown =>
+  parseJson(body, (digits) => (isSafeNumber(digits) ? Number(digits) : digits)) ?? body;

@@ -2,6 +2,7 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Button } from '../../protocol/reply.js';
 import { UsageError } from '../../support/errors.js';
 import { nearest } from '../../support/nearest.js';
+import { own } from '../tools/json.js';
 import { en, type PhraseName } from './languages/en.js';
 import { BUILT_IN, languageFor } from './languages/index.js';
 
@@ -25,13 +26,13 @@ const PLACEHOLDER = /\{(\w+)\}/g;
 
 export function voiceOf({ wording = {} }: Config, language: string): Voice {
   const builtIn = languageFor(BUILT_IN, language) ?? en;
-  const { phrases, labels = {}, ...words } = languageFor(wording, language) ?? {};
+  const { phrases, labels, ...words } = languageFor(wording, language) ?? {};
   return {
     language,
     say: (name, values = {}) =>
       (phrases?.[name] ?? builtIn.phrases[name]).replace(PLACEHOLDER, (_, key) => String(values[key])),
     word: (answer) => words[answer]?.[0] ?? builtIn[answer][0] ?? answer,
-    label: (name) => (Object.hasOwn(labels, name) ? labels[name] : undefined),
+    label: (name) => own(labels, name),
   };
 }
 

@@ -46,7 +46,6 @@ export const en = {
     uri: 'a web address',
     uuid: 'a UUID',
     code: 'of the form {pattern}',
-    example: 'like {example}',
     minimum: 'at least {limit}',
     maximum: 'at most {limit}',
     exclusiveMinimum: 'more than {limit}',

@@ -27,7 +27,6 @@ export const et: Language = {
     uri: 'veebiaadress',
     uuid: 'UUID',
     code: 'kujul {pattern}',
-    example: 'näiteks {example}',
     minimum: 'vähemalt {limit}',
     maximum: 'kõige rohkem {limit}',
     exclusiveMinimum: 'suurem kui {limit}',

@@ -26,7 +26,6 @@ export const ru: Language = {
     uri: 'веб-адрес',
     uuid: 'UUID',
     code: 'формат {pattern}',
-    example: 'например {example}',
     minimum: 'не меньше {limit}',
     maximum: 'не больше {limit}',
     exclusiveMinimum: 'больше {limit}',
