@@ -4,7 +4,7 @@ import type { Proposal } from '../../protocol/transcript.js';
 import type { Services } from '../services.js';
 import { checkArguments, withValueAt } from '../tools/arguments.js';
 import type { Catalog } from '../tools/tool.js';
-import { kindOf, readAnswer, readValue, type Speaker } from '../values/index.js';
+import { kindOf, readAnswer, readOrdinal, readValue, type Speaker } from '../values/index.js';
 import { wordsOfName } from '../wording/labels.js';
 import { type OpenParameter, openParametersOf } from '../wording/open-parameters.js';
 import type { Proposer } from './proposer.js';
@@ -37,16 +37,28 @@ function valueCall(text: string, open: OpenParameter[], speaker: Speaker): Propo
     const reading = readValue(text, schema, speaker);
     if (!reading) return [];
     const args = withValueAt(tool, {}, name, reading.value);
-    return [{ tool, args, fits: checkArguments(tool, args).invalid.length === 0 }];
+    return [{ name, tool, args, value: reading.value, fits: checkArguments(tool, args).invalid.length === 0 }];
   });
+  // A value that breaks a range is proposed too if nothing else takes it, so that it is explained.
   const fitting = readings.filter(({ fits }) => fits);
-  // A value that breaks a range is proposed too, so that it is explained, unless it could have been meant as free text.
   const [only, another] = fitting.length > 0 ? fitting : readings;
   if (!only || another) return undefined;
-  const freeText = open.filter(({ schema }) => kindOf(schema) === 'text');
-  const couldBeText = ({ name }: OpenParameter) =>
-    !only.fits || (/^\d+$/.test(text.trim()) && NUMBER_LIKE.test(wordsOfName(name)));
-  return freeText.some(couldBeText) ? undefined : [{ name: only.tool.name, arguments: JSON.stringify(only.args) }];
+  if (open.some((other) => other.name !== only.name && mayBeMeantFor(other, text.trim(), only))) return undefined;
+  return [{ name: only.tool.name, arguments: JSON.stringify(only.args) }];
+}
+
+/** Whether a text that rules read for one parameter could be a person's answer to another, which they cannot read. */
+function mayBeMeantFor(
+  { name, schema }: OpenParameter,
+  text: string,
+  read: { value: unknown; fits: boolean },
+): boolean {
+  const kind = kindOf(schema);
+  if (kind === 'text') return !read.fits || (/^\d+$/.test(text) && NUMBER_LIKE.test(wordsOfName(name)));
+  if (typeof read.value !== 'number') return false;
+  // "At seven", "14.30", "the 5th", "5.03"
+  if (kind === 'time') return read.value < 24;
+  return (kind === 'date' || kind === 'date-time') && (readOrdinal(text) !== undefined || /^\d\d?\.\d\d/.test(text));
 }
 
 function freshReads({ lastReply }: Conversation, catalog: Catalog): Proposal['calls'] {

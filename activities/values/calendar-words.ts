@@ -1,7 +1,6 @@
 import { wholeNumberOf } from './numbers.js';
-import { MONTHS, tokensOf } from './vocabulary.js';
+import { ANY_MONTH, tokensOf } from './vocabulary.js';
 
-const MONTH = MONTHS.join('|');
 /** The most tokens in a spelled number that a date can hold, as in "one thousand nine hundred and eighty six". */
 const LONGEST_NUMBER = 7;
 
@@ -11,9 +10,9 @@ const REWRITES: [RegExp, string][] = [
   [/(?<=\d) ([ap])$/g, ' $1m'],
   [/(?<=\d) ([ap]) (?=today|tomorrow|yesterday|on)/g, ' $1m '],
   [/(?<=\d) - th\b/g, ' th'],
-  [new RegExp(`(?<=${MONTH}) [-/] (\\d+)[-/](?=\\d)`, 'g'), ' $1 '],
-  [new RegExp(`(\\d+)[-/](\\d+) [-/] (?=${MONTH})`, 'g'), '$1 $2 '],
-  [new RegExp(`(?<=${MONTH}) [-/] | [-/] (?=${MONTH})|(?<=\\d{4}) - (?=\\d+:)`, 'g'), ' '],
+  [new RegExp(`(?<=${ANY_MONTH}) [-/] (\\d+)[-/](?=\\d)`, 'g'), ' $1 '],
+  [new RegExp(`(\\d+)[-/](\\d+) [-/] (?=${ANY_MONTH})`, 'g'), '$1 $2 '],
+  [new RegExp(`(?<=${ANY_MONTH}) [-/] | [-/] (?=${ANY_MONTH})|(?<=\\d{4}) - (?=\\d+:)`, 'g'), ' '],
   [/\bin the (?=morning|afternoon|evening)|\bat (?=night)/g, ''],
   [/(?<=^| )(the|of|on|[,.]|o'clock)(?= |$)/g, ''],
   [/ +/g, ' '],

@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { holidayIn } from './holidays.js';
 import { onlyReading, type Speaker, speaksEnglish } from './reading.js';
 import { hasClock, spanFromNow, spanOf } from './spans.js';
-import { MONTHS, WEEKDAYS } from './vocabulary.js';
+import { ANY_WEEKDAY, MONTHS, WEEKDAYS } from './vocabulary.js';
 
 type Day = DateTime | undefined;
 interface Setting {
@@ -13,7 +13,7 @@ interface Setting {
 
 const NEAR_DAYS = new Map(Object.entries({ yesterday: -1, today: 0, tomorrow: 1 }));
 const STEPS = new Map(Object.entries({ last: -1, this: 0, next: 1 }));
-const WEEKDAY = new RegExp(`(?:\\bat )?\\b(${WEEKDAYS.join('|')})\\b`);
+const WEEKDAY = new RegExp(`(?:\\bat )?\\b(${ANY_WEEKDAY})\\b`);
 const SUNDAY = 7;
 
 export function settingOf(speaker: Speaker): Setting {

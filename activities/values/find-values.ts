@@ -1,8 +1,8 @@
 import type { Schema } from '../tools/tool.js';
+import { standsAlone } from './neighbours.js';
 import { readValue } from './read-value.js';
 import type { Speaker } from './reading.js';
-import { choicesOf, type Kind, kindOf, withoutNull } from './schema-kind.js';
-import { MONTHS, tokensOf } from './vocabulary.js';
+import { choicesOf, kindOf, withoutNull } from './schema-kind.js';
 
 export interface FoundValue {
   value: unknown;
@@ -12,11 +12,11 @@ export interface FoundValue {
 
 /** Only the start of a message is searched, since every run of words in it is tried. */
 const MAX_WORDS = 100;
+const MAX_CHARACTERS = 4000;
 const MAX_WORDS_IN_VALUE = 9;
 const WORD = /[^\s"“”«»()[\];!?]*[^\s"“”«»()[\];!?,.:]/g;
-const MONTH = MONTHS.join('|');
 
-/** Values of the schema's kind inside a sentence, in order: the longest at each place, and none that its neighbours change. */
+/** Values of the schema's kind inside a sentence, in order, the longest at each place. */
 export function findValues(text: string, schema: Schema, speaker: Speaker): FoundValue[] {
   const { type, items } = withoutNull(schema);
   if (type === 'array' && items) {
@@ -24,7 +24,7 @@ export function findValues(text: string, schema: Schema, speaker: Speaker): Foun
   }
   const kind = kindOf(schema);
   if (kind === 'text' || kind === 'other') return [];
-  const words = [...text.slice(0, 4000).matchAll(WORD)]
+  const words = [...text.slice(0, MAX_CHARACTERS).matchAll(WORD)]
     .slice(0, MAX_WORDS)
     .map(({ 0: word, index }) => ({ start: index, end: index + word.length }));
 
@@ -36,44 +36,13 @@ export function findValues(text: string, schema: Schema, speaker: Speaker): Foun
       const phrase = text.slice(start, end);
       const reading = readValue(phrase, schema, speaker);
       if (!reading) continue;
-      const around = { before: text.slice(Math.max(0, start - 40), start), after: text.slice(end, end + 40) };
-      if (standsAlone(kind, phrase, around) && !isEverydayWord(phrase, schema)) found.push({ ...reading, start, end });
+      if (standsAlone(kind, text, { start, end }) && !isEverydayWord(phrase, schema))
+        found.push({ ...reading, start, end });
       readUpTo = end;
       break;
     }
   }
   return found;
-}
-
-/** Whether a phrase still means the same among its neighbours: "Friday" does not in "next Friday". */
-function standsAlone(kind: Kind, phrase: string, around: { before: string; after: string }): boolean {
-  const before = tokensOf(around.before).join(' ');
-  const after = tokensOf(around.after).join(' ');
-  if (kind === 'boolean') return /(^|[,.;!])$/.test(before) && /^($|[,.;!])/.test(after);
-  if (/\b(not|no|than|instead of)( (a|the|on|at|for))?$/.test(before)) return false;
-  switch (kind) {
-    case 'date':
-    case 'date-time':
-      if (/\b(next|last|this|every|before|after|(day|week|month|year) from)$/.test(before)) return false;
-      if (/^(sat|sun|wed|mon)$/.test(phrase)) return false;
-      return (
-        /\d{4}/.test(phrase) ||
-        !new RegExp(`^(, |of |the )?(next|last|after|before|week|${MONTH}|\\d{4}|\\d+[-/.]\\d+[-/.]|#?\\d+ th)`).test(
-          after,
-        )
-      );
-    case 'integer':
-    case 'number':
-      // Spelled ordinals, and the "one" of "which one", are seldom amounts.
-      if (/^\D+$/.test(phrase) && (tokensOf(phrase).includes('th') || /\b(which|this|that|the)$/.test(before)))
-        return false;
-      return (
-        !new RegExp(`\\b(${MONTH})( \\d\\d?( th)?( ,)?)?$`).test(before) &&
-        !new RegExp(`^(\\. |of )?(${MONTH}|am|pm|o'clock)\\b`).test(after)
-      );
-    default:
-      return true;
-  }
 }
 
 /** In a sentence, "in" and "it" are not the choices `IN` and `IT`. */

@@ -149,6 +149,9 @@ const TIME_WORDS = {
 
 export const MONTHS = Object.keys(MONTH_WORDS);
 export const WEEKDAYS = Object.keys(WEEKDAY_WORDS);
+/** For use inside a pattern. */
+export const ANY_MONTH = MONTHS.join('|');
+export const ANY_WEEKDAY = WEEKDAYS.join('|');
 
 function formsOf(entry: string): string[] {
   const [stem, endings = ''] = entry.split(/[()]/);

@@ -76,6 +76,8 @@ it('leaves to the model free text, and a value that two parameters could take', 
   expect(
     await propose('3', { tasks: [task('placeOrder', ['quantity']), task('sendParcel', ['floor'])] }),
   ).toBeUndefined();
+  expect(await propose('7', { tasks: [task('sendParcel', ['floor', 'time'])] })).toBeUndefined();
+  expect(await propose('the 5th', { tasks: [task('sendParcel', ['floor', 'address.postDate'])] })).toBeUndefined();
   expect(await propose('4711', { tasks: [task('sendParcel', ['floor', 'customerId'])] })).toBeUndefined();
 });
 

@@ -1,0 +1,46 @@
+// A phrase may mean something else among its neighbours: "Friday" does in "next Friday", and "5" in "5 March".
+import type { Kind } from './schema-kind.js';
+import { ANY_MONTH, ANY_WEEKDAY, tokensOf } from './vocabulary.js';
+
+/** Characters on either side that are looked at. */
+const REACH = 40;
+
+const NEGATED = /\b(not|no|than|instead of)( (a|the|on|at|for))?$/;
+const DATE_BEGUN = new RegExp(`\\b(next|last|this|every|before|after|(day|week|month|year) from|${ANY_WEEKDAY})$`);
+const DATE_GOES_ON = new RegExp(
+  `^(, )?(of |the )?(next|last|after|before|week|(\\d+ (\\. )?)?(${ANY_MONTH})|\\d{4}|\\d+[-/.]\\d+[-/.]|#?\\d+ th)`,
+);
+const TIME_GOES_ON =
+  /^(in the |at |this |today |tomorrow )?(morning|afternoon|evening|night|utc|gmt|bst|[ecmp][sd]?t|[ecw]es?t)\b/;
+const IN_DATE_BEFORE = new RegExp(`\\b(${ANY_MONTH})( \\d\\d?( th)?( ,)?)?$`);
+const IN_DATE_AFTER = new RegExp(`^(\\. |of )?(${ANY_MONTH}|am|pm|o'clock)\\b`);
+
+export function standsAlone(kind: Kind, text: string, { start, end }: { start: number; end: number }): boolean {
+  const phrase = text.slice(start, end);
+  const before = tokensOf(text.slice(Math.max(0, start - REACH), start)).join(' ');
+  const after = tokensOf(text.slice(end, end + REACH)).join(' ');
+  const isWholeDate = () =>
+    !/^(sat|sun|wed|mon)$/.test(phrase) &&
+    !DATE_BEGUN.test(before) &&
+    (/\d{4}/.test(phrase) || !DATE_GOES_ON.test(after));
+
+  if (kind === 'boolean') return /(^|[,.;!])$/.test(before) && /^($|[,.;!])/.test(after);
+  if (NEGATED.test(before)) return false;
+  switch (kind) {
+    case 'date':
+      return isWholeDate();
+    case 'time':
+      return !TIME_GOES_ON.test(after);
+    case 'date-time':
+      return isWholeDate() && !TIME_GOES_ON.test(after);
+    case 'integer':
+    case 'number': {
+      // A spelled ordinal, and the "one" of "which one", are seldom amounts.
+      const isProse =
+        !/\d/.test(phrase) && (tokensOf(phrase).includes('th') || /\b(which|this|that|the)$/.test(before));
+      return !isProse && !IN_DATE_BEFORE.test(before) && !IN_DATE_AFTER.test(after);
+    }
+    default:
+      return true;
+  }
+}
