@@ -1,6 +1,6 @@
 // The one text index: BM25 over stems, for tools, knowledge passages and notes alike.
 import MiniSearch from 'minisearch';
-import { likeness, ROOT_LENGTH, termsOf } from './terms.js';
+import { likeness, partsOf, ROOT_LENGTH, termsOf } from './terms.js';
 
 export interface Fields {
   /** Counts double. */
@@ -28,7 +28,11 @@ const FIELDS = ['title', 'text', 'details'] as const;
 /** Of a longer query, this much of its start and of its end is read. */
 const QUERY_EDGE = 1000;
 /** A query's terms are looked up rarest first, until they have brought up this many matches. */
-const MAX_MATCHES = 1500;
+const MAX_MATCHES = 2500;
+const MAX_FORMS = 8;
+/** What a match is worth inside a compound, and beside an exact one. */
+const TAIL_SHARE = 0.7;
+const RIVAL_SHARE = 0.5;
 
 export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item) => Fields): Index<Item> {
   const itemsWith = new Map<string, number>();
@@ -44,16 +48,22 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
     engine.add({ id, ...Object.fromEntries(FIELDS.map((field, n) => [field, terms[n]?.join(' ')])) });
   });
 
-  const byRoot = new Map<string, string[]>();
-  for (const term of itemsWith.keys()) {
-    const root = term.slice(0, ROOT_LENGTH);
-    if (!byRoot.get(root)?.push(term)) byRoot.set(root, [term]);
+  const byRoot = new Map<string, { form: string; part: string }[]>();
+  for (const form of itemsWith.keys()) {
+    for (const part of partsOf(form)) {
+      const root = part.slice(0, ROOT_LENGTH);
+      if (!byRoot.get(root)?.push({ form, part })) byRoot.set(root, [{ form, part }]);
+    }
   }
 
-  /** A query's term as the index spells it: itself, or failing that whatever is like it. */
+  /** A query's term as the index spells it: itself and whatever is like it, the most alike first. */
   function lookUp(term: string) {
-    const candidates = itemsWith.has(term) ? [term] : (byRoot.get(term.slice(0, ROOT_LENGTH)) ?? []);
-    const forms = candidates.map((form) => ({ form, share: likeness(term, form) })).filter(({ share }) => share > 0);
+    const forms = (byRoot.get(term.slice(0, ROOT_LENGTH)) ?? [])
+      .map(({ form, part }) => ({ form, share: likeness(term, part) * (part === form ? 1 : TAIL_SHARE) }))
+      .filter(({ share }) => share > 0)
+      .map(({ form, share }) => ({ form, share: form !== term && itemsWith.has(term) ? share * RIVAL_SHARE : share }))
+      .sort((a, b) => b.share - a.share)
+      .slice(0, MAX_FORMS);
     const count = forms.reduce((sum, { form }) => sum + (itemsWith.get(form) ?? 0), 0);
     return { forms, count, weight: Math.log(1 + (items.length + 1) / Math.max(count, 1)) };
   }
@@ -70,7 +80,7 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
         if (matches > 0 && matches + count > MAX_MATCHES) break;
         matches += count;
         const seen = new Set<number>();
-        for (const { form, share } of forms.sort((a, b) => b.share - a.share)) {
+        for (const { form, share } of forms) {
           for (const { id, score } of engine.search(form, { boost: BOOST })) {
             if (seen.has(id)) continue;
             seen.add(id);

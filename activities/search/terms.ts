@@ -24,18 +24,28 @@ export function termsOf(text: string): string[] {
 
 /** Terms that are at all alike begin with this many letters in common. */
 export const ROOT_LENGTH = 3;
+/** A stem this long is seldom a single word. */
+const COMPOUND_LENGTH = 10;
+const PART_LENGTH = 4;
 
 /**
- * From 0 to 1, how surely two terms are forms of one word, judged by how they begin. This covers the inflections and
- * compounds of languages that have no stemmer here, such as `tellimus` and `tellimuse`, and typos late in a word.
+ * From 0 to 1, how much of `term` is accounted for by `known`, judged by how they begin. This covers the inflections
+ * and compounds of languages that have no stemmer here, such as `tellimus` and `tellimuse`, and typos late in a word.
  */
-export function likeness(a: string, b: string): number {
-  if (a === b) return 1;
-  if (/^\d/.test(a)) return 0;
+export function likeness(term: string, known: string): number {
+  if (term === known) return 1;
+  if (/^\d/.test(term)) return 0;
   let shared = 0;
-  while (shared < a.length && a[shared] === b[shared]) shared++;
-  const share = shared / Math.max(a.length, b.length);
-  return shared >= 5 || (shared >= ROOT_LENGTH && share > 0.65) ? share : 0;
+  while (shared < term.length && term[shared] === known[shared]) shared++;
+  const isInflection = shared >= ROOT_LENGTH && shared / Math.max(term.length, known.length) > 0.65;
+  const startsCompound = shared === term.length && shared >= ROOT_LENGTH && known.length >= COMPOUND_LENGTH;
+  return shared > PART_LENGTH || isInflection || startsCompound ? shared / (term.length + 1) : 0;
 }
 
-export const isAmong = (terms: string[], term: string) => terms.some((other) => likeness(term, other) > 0);
+/** A term, and if it may be a compound such as `maksekaardid`, each of its tails that could be a word. */
+export function partsOf(term: string): string[] {
+  const tails = term.length < COMPOUND_LENGTH ? 0 : term.length - 2 * PART_LENGTH + 1;
+  return [term, ...Array.from({ length: tails }, (_, n) => term.slice(PART_LENGTH + n))];
+}
+
+export const isAmong = (terms: string[], term: string) => terms.some((known) => likeness(term, known) > 0);
