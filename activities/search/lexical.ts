@@ -1,5 +1,6 @@
 // The one text index: BM25 over stems, for tools, knowledge passages and notes alike.
 import MiniSearch from 'minisearch';
+import { synonymsOf } from './synonyms.js';
 import { likeness, partsOf, ROOT_LENGTH, termsOf } from './terms.js';
 
 export interface Fields {
@@ -23,15 +24,15 @@ export interface Index<Item> {
   search(query: string, ignored?: ReadonlySet<string>): Hit<Item>[];
 }
 
-const BOOST = { title: 2, text: 1, details: 0.4 };
+const BOOST = { title: 2, text: 1, details: 0.6 };
 const FIELDS = ['title', 'text', 'details'] as const;
 /** Of a longer query, this much of its start and of its end is read. */
 const QUERY_EDGE = 1000;
 /** A query's terms are looked up rarest first, until they have brought up this many matches. */
 const MAX_MATCHES = 2500;
 const MAX_FORMS = 8;
-/** What a match is worth inside a compound, and beside an exact one. */
-const TAIL_SHARE = 0.7;
+/** What a match is worth by a synonym or inside a compound, and beside an exact one. */
+const INDIRECT_SHARE = 0.7;
 const RIVAL_SHARE = 0.5;
 
 export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item) => Fields): Index<Item> {
@@ -59,13 +60,15 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
   /** A query's term as the index spells it: itself and whatever is like it, the most alike first. */
   function lookUp(term: string) {
     const forms = (byRoot.get(term.slice(0, ROOT_LENGTH)) ?? [])
-      .map(({ form, part }) => ({ form, share: likeness(term, part) * (part === form ? 1 : TAIL_SHARE) }))
+      .map(({ form, part }) => ({ form, share: likeness(term, part) * (part === form ? 1 : INDIRECT_SHARE) }))
+      .concat(synonymsOf(term).map((form) => ({ form, share: itemsWith.has(form) ? INDIRECT_SHARE : 0 })))
       .filter(({ share }) => share > 0)
       .map(({ form, share }) => ({ form, share: form !== term && itemsWith.has(term) ? share * RIVAL_SHARE : share }))
       .sort((a, b) => b.share - a.share)
       .slice(0, MAX_FORMS);
-    const count = forms.reduce((sum, { form }) => sum + (itemsWith.get(form) ?? 0), 0);
-    return { forms, count, weight: Math.log(1 + (items.length + 1) / Math.max(count, 1)) };
+    const counts = forms.map(({ form }) => itemsWith.get(form) ?? 0);
+    const weight = Math.log(1 + (items.length + 1) / (counts[0] ?? 1));
+    return { forms, weight, count: counts.reduce((sum, count) => sum + count, 0) };
   }
 
   return {
@@ -85,7 +88,8 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
             if (seen.has(id)) continue;
             seen.add(id);
             const hit = hits.get(id) ?? { item: items[id] as Item, score: 0, coverage: 0 };
-            hit.score += score * share;
+            // The root keeps one word, found in every field, from outweighing several that are found once.
+            hit.score += Math.sqrt(score * weight) * share;
             hit.coverage += (weight * share) / whole;
             hits.set(id, hit);
           }
