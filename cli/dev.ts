@@ -42,7 +42,7 @@ Talk to it in the browser, with "npx errand chat", or with:
   await Promise.race([worker.done, server?.done ?? worker.done]);
 }
 
-/** What can be done while Temporal starts. It waits a turn, so that Temporal is launched before it takes the thread. */
+/** What can be done while Temporal starts. */
 async function warmUp(context: Context): Promise<void> {
   await Promise.all([import('../workers/index.js'), import('../gateway/index.js'), import('../client/index.js')]);
   await context.store();

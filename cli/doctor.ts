@@ -1,7 +1,7 @@
 // `errand doctor` tries each part in turn. A part that fails throws a message that says how to mend it.
 import { askModel } from '../activities/models/index.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
-import { openTemporal } from '../client/workflows.js';
+import { createWorkflows, openTemporal } from '../client/workflows.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Endpoint } from '../protocol/config/model.js';
 import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
@@ -48,7 +48,9 @@ async function tryTemporal(context: Context): Promise<string> {
     const program = installedTemporal();
     return `no TEMPORAL_ADDRESS, so errand dev will ${program ? `start ${program}` : 'install and start its own'}`;
   }
-  await (await context.client()).ping();
+  // Not through the client, which needs the store: a fault there is no fault of Temporal's.
+  const workflows = createWorkflows(settings);
+  await workflows.ping().finally(workflows.close);
 
   const { address, namespace, taskQueue } = settings;
   const temporal = await openTemporal(settings);

@@ -45,6 +45,8 @@ export function faultsOf(issues: Issue[]): ConfigFault[] {
     }
     if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, problem: message }));
     if (issue.code === 'invalid_type' && issue.input === undefined) return { path, problem: 'is required' };
+    if (issue.input === null) return { path, problem: 'has no value' };
+    if (issue.message === 'Invalid input') return { path, problem: 'has none of the forms that are allowed here' };
     return { path, problem: issue.message.replace(/^Invalid \w+: /, '') };
   });
 }

@@ -14,10 +14,18 @@ export interface ConfigFile {
 
 const MAX_CHARACTERS = 1024 * 1024;
 
+/** What is usually behind a line that does not parse. */
+const SLIPS: [sign: RegExp, advice: string][] = [
+  [/^```/, 'Remove the Markdown fence.'],
+  [/^\s*\/[/*]/, 'A comment starts with #.'],
+  [/\u00a0/, 'The line has a no-break space: type a plain one.'],
+  [/\$\{|\{\{/, 'Put quotes around a value that holds braces.'],
+];
+
 export async function readConfigFile(file: string): Promise<ConfigFile> {
   const text = await readText(file);
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over 1 MiB, the limit for a configuration.`);
-  return /^\.[cm]?[jt]s$/i.test(extname(file)) ? importCode(file) : parseYaml(file, text);
+  return /^\.[cm]?[jt]s$/i.test(extname(file)) ? importCode(file) : parseYaml(file, text.replace(/\r\n?/g, '\n'));
 }
 
 async function importCode(file: string): Promise<ConfigFile> {
@@ -39,12 +47,14 @@ function parseYaml(file: string, text: string): ConfigFile {
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) {
     const [offset] = fault.pos;
-    const advice = text[offset] === '{' ? ' Put quotes around a value that holds braces.' : '';
+    const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+    const [, advice] = SLIPS.find(([sign]) => sign.test(line)) ?? [];
     const problem = fault.code === 'MULTIPLE_DOCS' ? 'A configuration is one YAML document' : fault.message;
-    throw new UsageError(`${at(offset)}: ${problem.replace(/:.*/s, '')}.${advice}`);
+    throw new UsageError([`${at(offset)}: ${problem.replace(/:.*/s, '')}.`, advice].join(' ').trim());
   }
+  if (!document.contents) throw new UsageError(`${file} is empty. To run on the defaults alone, write {} in it.`);
   try {
-    return { value: document.toJS() ?? {}, placeOf: (path) => at(offsetOf(document.contents, path) ?? 0) };
+    return { value: document.toJS(), placeOf: (path) => at(offsetOf(document.contents, path) ?? 0) };
   } catch (cause) {
     throw new UsageError(`${file}: ${messageOf(cause).replace(/:.*/s, '')}.`);
   }

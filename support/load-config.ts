@@ -8,6 +8,8 @@ import { UsageError } from './errors.js';
 
 type Env = Record<string, string | undefined>;
 
+/** `${NAME}` or `${NAME:-fallback}`. A second `$` before it keeps it as it is. */
+const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const MAX_DEPTH = 64;
 const MAX_FAULTS_SHOWN = 10;
 
@@ -33,7 +35,7 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
   const refuse = (faults: ConfigFault[]) => {
     const lines = faults
       .slice(0, MAX_FAULTS_SHOWN)
-      .map(({ path, problem }) => [placeOf(path), z.core.toDotPath(path), problem].filter(Boolean).join(': '));
+      .map(({ path, problem }) => [placeOf(path), nameOf(path), problem].filter(Boolean).join(': '));
     return new UsageError(lines.join('\n'));
   };
 
@@ -49,7 +51,11 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
   return { ...result.data, dir };
 }
 
-/** Copies a value with each `${NAME}` replaced. This follows parsing, so a variable can never add a key. */
+/** YAML reads `{ apiKey:secret }`, with no space, as one key. */
+const nameOf = (path: Path) =>
+  z.core.toDotPath(path.map((key) => (typeof key === 'string' ? key.replace(/:.+/s, ':…') : key)));
+
+/** Copies a value with each variable replaced. This follows parsing, so a variable can never add a key. */
 function expandVariables(root: unknown, env: Env) {
   const faults: ConfigFault[] = [];
   const expand = (value: unknown, path: Path): unknown => {
@@ -60,9 +66,9 @@ function expandVariables(root: unknown, env: Env) {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expand(item, [...path, key])]));
     }
     if (typeof value !== 'string') return value;
-    return value.replace(/(\$?)\$\{([A-Za-z_]\w*)\}/g, (whole, escaped: string, name: string) => {
+    return value.replace(VARIABLE, (whole, escaped: string, name: string, fallback?: string) => {
       if (escaped) return whole.slice(1);
-      const text = env[name];
+      const text = fallback === undefined ? env[name] : env[name] || fallback;
       if (typeof text === 'string') return text;
       faults.push({ path, problem: `the environment variable ${name} is not set` });
       return whole;
