@@ -1,7 +1,7 @@
 // Typed values read by rules, in English, Estonian and Russian. What has two readings is never guessed.
 export { readAnswer } from './answers.js';
-export { findValues } from './find-values.js';
+export { type FoundValue, findValues } from './find-values.js';
 export { readOrdinal } from './numbers.js';
 export { readValue } from './read-value.js';
 export { onlyReading, type Speaker } from './reading.js';
-export { choicesOf, kindOf, withoutNull } from './schema-kind.js';
+export { choicesOf, type Kind, kindOf, withoutNull } from './schema-kind.js';

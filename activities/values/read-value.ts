@@ -26,7 +26,7 @@ export function readValue(text: string, schema: Schema, speaker: Speaker): { val
   const typed = text.trim().replace(/\s+/g, ' ');
   const bare = typed.replace(/(,? (please|thanks|palun|aitäh|пожалуйста|спасибо))?(!+|(?<!\.)\.)?$/i, '');
   // A choice may itself end in a full stop.
-  const value = readKind(bare, schema, speaker) ?? readChoice(typed, choicesOf(schema));
+  const value = readKind(bare, schema, speaker) ?? readChoice(typed, schema);
   return value === undefined ? undefined : { value };
 }
 
@@ -42,9 +42,8 @@ function readKind(text: string, schema: Schema, speaker: Speaker): unknown {
       return typeof value === 'string' || Number.isInteger(value) ? value : undefined;
     }
     case 'choice': {
-      const choices = choicesOf(schema);
-      const numeric = choices.every((choice) => typeof choice === 'number');
-      return readChoice(text, choices) ?? (numeric ? readNumber(text, speaker) : undefined);
+      const numeric = choicesOf(schema).every((choice) => typeof choice === 'number');
+      return readChoice(text, schema) ?? (numeric ? readNumber(text, speaker) : undefined);
     }
     case 'date':
       return dayOf(calendarWordsOf(text), settingOf(speaker))?.toISODate() ?? undefined;

@@ -1,7 +1,8 @@
 // Strings that are values by their form: a choice, an address, a code.
 import { z } from 'zod';
+import type { Schema } from '../tools/tool.js';
 import { onlyReading } from './reading.js';
-import type { Choice } from './schema-kind.js';
+import { type Choice, choicesOf } from './schema-kind.js';
 import { fold } from './vocabulary.js';
 
 const FORMS = { email: z.email(), uuid: z.guid(), uri: z.url({ protocol: /^https?$/ }) };
@@ -13,13 +14,25 @@ export const readForm = (text: string, form: keyof typeof FORMS) =>
 
 const loosely = (text: string) => fold(text).replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, ' ');
 
+/** Kept, since a sentence is tried against a list of hundreds of choices hundreds of times. */
+const spellings = new WeakMap<Schema, Map<string, Choice[]>>();
+
+function spellingsOf(schema: Schema): Map<string, Choice[]> {
+  const known = spellings.get(schema);
+  if (known) return known;
+  const alike = new Map<string, Choice[]>();
+  for (const choice of choicesOf(schema)) {
+    const spelling = loosely(String(choice));
+    alike.set(spelling, [...(alike.get(spelling) ?? []), choice]);
+  }
+  spellings.set(schema, alike);
+  return alike;
+}
+
 /** The choice spelled so, or else the only one that differs just in case, `_` and `-`. */
-export function readChoice(text: string, choices: Choice[]): Choice | undefined {
-  const said = loosely(text);
-  return (
-    choices.find((choice) => String(choice) === text) ??
-    onlyReading(choices.filter((choice) => loosely(String(choice)) === said))
-  );
+export function readChoice(text: string, schema: Schema): Choice | undefined {
+  const alike = spellingsOf(schema).get(loosely(text)) ?? [];
+  return alike.find((choice) => String(choice) === text) ?? onlyReading(alike);
 }
 
 /** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals. */

@@ -10,7 +10,7 @@ export const et: Language = {
   refresh: ['Värskenda', 'uuenda'],
   polite: ['palun', 'aitäh', 'tänan'],
   telltale:
-    /^(tere|palun|aitäh|kus|kas|millal|kuidas|milline|millised|mida|tahan|tahaksin|soovin|sooviksin|näita|täna|palju|kui)$/,
+    /^(tere|palun|aitäh|kus|kas|millal|kuidas|milline|millised|mida|tahan|tahaksin|soovin|sooviksin|näita|täna|palju|kui|otsi|leia|minu|mulle|anna)$/,
   phrases: {
     ask: 'Kas saaksite täpsustada: {question}?',
     askSeveral: 'Kas saaksite täpsustada järgmist?',
