@@ -13,7 +13,7 @@ import { responsesReader } from './responses-reader.js';
 import { stream } from './stream.js';
 import { requestTokens, sumOf, tokensOf } from './tokens.js';
 
-export const APIS = {
+const APIS = {
   chat: { path: '/chat/completions', body: chatBody, reader: chatReader },
   responses: { path: '/responses', body: responsesBody, reader: responsesReader },
 } satisfies Record<string, Api>;

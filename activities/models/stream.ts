@@ -1,8 +1,11 @@
-import { createParser } from 'eventsource-parser';
 import type { Endpoint } from '../../protocol/config/model.js';
+import { assembler } from './assembler.js';
 import { clientFor } from './client.js';
-import type { Api, Completion, Output } from './exchange.js';
+import type { Api, Output } from './exchange.js';
 import { asFailure, ModelFailure } from './failure.js';
+
+/** How long a server may take, once the answer has ended, to send the token counts and close. */
+const CLOSING_MS = 2000;
 
 interface Streaming {
   endpoint: Endpoint;
@@ -14,32 +17,25 @@ interface Streaming {
 
 /** Sends one request. On a `failure`, the completion holds what came before it. */
 export async function stream({ endpoint, api, body, signal, output }: Streaming) {
-  const { completion, onEvent } = assembler(api, output);
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   let timer = setTimeout(stop, endpoint.startTimeout);
-  let begun = false;
   // Only events show life: a proxy's keep-alive comments go on when the model behind it has died.
-  const parser = createParser({
-    onEvent({ data }) {
-      onEvent(data);
-      if (!begun && (completion.text || completion.reasoning || completion.calls.length > 0)) {
-        begun = true;
-        clearTimeout(timer);
-        timer = setTimeout(stop, endpoint.idleTimeout);
-      }
-      timer.refresh();
-    },
-  });
+  const onEvent = () => {
+    const hasBegun = completion.text || completion.reasoning || completion.calls.length > 0;
+    const patience = hasBegun ? endpoint.idleTimeout : endpoint.startTimeout;
+    clearTimeout(timer);
+    timer = setTimeout(stop, completion.finish ? CLOSING_MS : patience);
+  };
+  const { completion, feed, end } = assembler(api.reader, { output, onEvent });
 
   let failure: ModelFailure | undefined;
   signal.addEventListener('abort', stop);
   try {
     const options = { body: { ...body, ...endpoint.body, stream: true }, signal: stopper.signal };
     const response = await clientFor(endpoint).post(api.path, options).asResponse();
-    const decoder = new TextDecoder();
-    for await (const bytes of response.body ?? []) parser.feed(decoder.decode(bytes, { stream: true }));
-    parser.feed('\n\n');
+    for await (const bytes of response.body ?? []) feed(bytes);
+    end();
     if (!completion.finish) failure = new ModelFailure('transient', 'the stream ended early');
   } catch (error) {
     // A connection that is lost after the answer ended has cost nothing but the token counts.
@@ -51,17 +47,4 @@ export async function stream({ endpoint, api, body, signal, output }: Streaming)
     signal.removeEventListener('abort', stop);
   }
   return { completion, failure };
-}
-
-function assembler(api: Api, output?: Output) {
-  const completion: Completion = { text: '', reasoning: '', calls: [] };
-  const collect = (field: keyof Output) => (delta: string) => {
-    completion[field] += delta;
-    if (delta) output?.[field](delta);
-  };
-  const read = api.reader(completion, { text: collect('text'), reasoning: collect('reasoning') });
-  const onEvent = (data: string) => {
-    if (data && !data.startsWith('[DONE]')) read(JSON.parse(data));
-  };
-  return { completion, onEvent };
 }

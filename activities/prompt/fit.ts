@@ -4,11 +4,12 @@ import type { Past } from '../../store/store.js';
 import { attachmentsOf, type ModelRequest } from '../models/exchange.js';
 import { entryTokens, requestTokens, sumOf } from '../models/tokens.js';
 import type { Turn } from '../propose/proposer.js';
-import { capFor, clip } from './clip.js';
+import { capFor, cutMiddle } from './cut-middle.js';
 
 /** Past this many turns the older ones are summarised whatever their size, so that time per turn stays flat. */
 export const MAX_TURNS = 60;
 const KEPT_TURNS = 20;
+const KEPT_USER_MESSAGES = 3;
 const SHORT_RESULT_TOKENS = 150;
 
 /** Summaries made during the running turn, each with the last turn or the number of entries that it covers. */
@@ -29,7 +30,7 @@ export interface Fitting {
 
 type Size = (entries: Entry[]) => number;
 
-export const summaryTokens = (room: number) => Math.min(Math.floor(room / 10), 2000);
+export const summaryTokens = (room: number) => Math.min(Math.max(Math.floor(room / 10), 300), 2000);
 
 /** Gives `frame` the entries that there is room for, and summaries of the rest. */
 export async function fit(frame: ModelRequest, fitting: Fitting): Promise<ModelRequest> {
@@ -37,7 +38,7 @@ export async function fit(frame: ModelRequest, fitting: Fitting): Promise<ModelR
   const size: Size = (entries) => sumOf(entries, (entry) => entryTokens(entry, frame.files));
   const { turns, current } = divide(turn, summaries);
   let past = turns.flatMap(({ entries }) => entries);
-  let steps = unsummarised(current, summaries);
+  let steps = unsummarised(current, summaries.steps?.through);
   const request = () => withSummaries({ ...frame, entries: [...past, ...steps] }, turn.past, summaries);
   const excess = () => requestTokens(request()) - room;
   const isOver = excess() > 0;
@@ -61,15 +62,15 @@ export async function fit(frame: ModelRequest, fitting: Fitting): Promise<ModelR
 
   if (excess() > 0) steps = shortenEarlierSteps(steps, excess());
   if (excess() > 0) {
-    const from = summaries.steps?.through ?? 0;
-    const through = firstKeptStep(current, half - size(past), size);
-    const entries = current.slice(from, through);
-    if (entries.some(({ role }) => role === 'tool')) {
+    const through = firstKept(current, half - size(past), size);
+    const kept = unsummarised(current, through);
+    if (kept.length < steps.length) {
+      const entries = current.slice(summaries.steps?.through, through);
       summaries.steps = { text: await summarise({ previous: summaries.steps?.text, entries }), through };
-      steps = unsummarised(current, summaries);
+      steps = kept;
     }
   }
-  return excess() > 0 ? clipLongest(request(), excess()) : request();
+  return excess() > 0 ? cutLongest(request(), excess()) : request();
 }
 
 /** The work in hand reaches back to the user's last message, also where a decision or a result began this turn. */
@@ -80,9 +81,11 @@ function divide({ past, entries }: Turn, summaries: Summaries) {
   return { turns, current: [...carried.flatMap((turn) => turn.entries), ...entries] };
 }
 
-/** A summary of steps never replaces what the user said. */
-const unsummarised = (current: Entry[], { steps }: Summaries) =>
-  current.filter(({ role }, index) => role === 'user' || index >= (steps?.through ?? 0));
+/** The user's latest words stay beside any summary: the request, and what steered it since. */
+function unsummarised(current: Entry[], through = 0): Entry[] {
+  const said = current.filter(({ role }) => role === 'user').slice(-KEPT_USER_MESSAGES);
+  return current.filter((entry, index) => index >= through || said.includes(entry));
+}
 
 function withSummaries(request: ModelRequest, past: Past, { turns, steps }: Summaries): ModelRequest {
   const add = (to: string | undefined, what: string, summary?: string) =>
@@ -92,7 +95,7 @@ function withSummaries(request: ModelRequest, past: Past, { turns, steps }: Summ
   return {
     ...request,
     system: add(request.system, 'the conversation before these messages', turns?.text ?? past.summary),
-    fresh: add(request.fresh, "your earlier steps on the user's last message", steps?.text),
+    fresh: add(request.fresh, 'the messages and steps that are left out here', steps?.text),
   };
 }
 
@@ -105,39 +108,39 @@ function countLatest(sizes: number[], room: number): number {
   return sizes.length - 1 - lastLeftOut;
 }
 
-/** Where the latest steps that fit in `room` begin. It is never between a call and its result, nor past the last step. */
-function firstKeptStep(current: Entry[], room: number, size: Size): number {
+/** Where the latest entries that fit in `room` begin: never between a call and its result, nor past the last step. */
+function firstKept(current: Entry[], room: number, size: Size): number {
   const sizes = current.map((entry) => size([entry]));
   const first = current.length - countLatest(sizes, room);
-  const start = current.findIndex(({ role }, index) => index >= first && role === 'assistant');
-  return start >= 0 ? start : Math.max(lastStepOf(current), 0);
+  const start = current.findIndex(({ role }, index) => index >= first && role !== 'tool');
+  return start >= 0 ? start : lastStepOf(current);
 }
 
-const lastStepOf = (entries: Entry[]) => entries.findLastIndex(({ role }) => role === 'assistant');
+const lastStepOf = (entries: Entry[]) => entries.findLastIndex(({ role }) => role !== 'tool');
 
 const shortenResults = (entries: Entry[], tokens = SHORT_RESULT_TOKENS) =>
-  entries.map((entry) => (entry.role === 'tool' ? { ...entry, text: clip(entry.text, tokens) } : entry));
+  entries.map((entry) => (entry.role === 'tool' ? { ...entry, text: cutMiddle(entry.text, tokens) } : entry));
 
 /** The answer is yet to be made from these results, so they lose no more than they must. */
 function shortenEarlierSteps(steps: Entry[], excess: number): Entry[] {
-  const earlier = steps.slice(0, Math.max(lastStepOf(steps), 0));
+  const earlier = steps.slice(0, lastStepOf(steps));
   const results = earlier.filter(({ role }) => role === 'tool').map(({ text }) => text);
   const cap = Math.max(capFor(results, excess), SHORT_RESULT_TOKENS);
   return [...shortenResults(earlier, cap), ...steps.slice(earlier.length)];
 }
 
 /** The last resort, for a message, file or result that is too long by itself. */
-function clipLongest(request: ModelRequest, excess: number): ModelRequest {
+function cutLongest(request: ModelRequest, excess: number): ModelRequest {
   const files = attachmentsOf(request.entries).map(({ id }) => [id, request.files?.get(id) ?? []] as const);
   const texts = [...request.entries, ...files.flatMap(([, parts]) => parts)].map((item) =>
     'text' in item ? item.text : '',
   );
   const cap = capFor(texts, excess);
-  const clipped = <Item extends object>(item: Item) =>
-    'text' in item ? { ...item, text: clip(String(item.text), cap) } : item;
+  const cut = <Item extends object>(item: Item) =>
+    'text' in item ? { ...item, text: cutMiddle(String(item.text), cap) } : item;
   return {
     ...request,
-    entries: request.entries.map(clipped),
-    files: new Map(files.map(([id, parts]) => [id, parts.map(clipped)])),
+    entries: request.entries.map(cut),
+    files: new Map(files.map(([id, parts]) => [id, parts.map(cut)])),
   };
 }

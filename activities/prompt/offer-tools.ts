@@ -5,6 +5,7 @@ import type { Entry } from '../../protocol/transcript.js';
 import { jsonTokens } from '../models/tokens.js';
 import { chosenTools } from '../propose/chosen-tool.js';
 import type { Turn } from '../propose/proposer.js';
+import { parseJson } from '../tools/json.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { definitionOf } from './tool-definition.js';
 
@@ -26,8 +27,8 @@ interface Offer {
 export async function offerTools({ catalog, turn, entries, room, onlyChosen }: Offer): Promise<ToolDefinition[]> {
   const builtins = onlyChosen ? [] : catalog.builtins.filter((tool) => isOfUse(tool, turn, entries));
   const chosen = chosenTools(catalog, turn);
-  const said = turn.entries.filter(({ role }) => role === 'user').map(({ text }) => text);
-  const query = [...said, turn.conversation.originalQuery].join(' ');
+  const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
+  const query = [...new Set([said, turn.message?.text, turn.conversation.originalQuery])].join(' ');
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn);
   let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {
@@ -64,11 +65,4 @@ function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Tur
   return [...new Set([...open, ...thisTurn, ...lastCalls.map(({ tool }) => tool)])].slice(0, MAX_TOOLS * 0.75);
 }
 
-function namesIn(view: string): string[] {
-  try {
-    return foundSchema.parse(JSON.parse(view)).tools.map(({ name }) => name);
-  } catch {
-    // A hook may have replaced the result.
-    return [];
-  }
-}
+const namesIn = (view: string) => foundSchema.safeParse(parseJson(view)).data?.tools.map(({ name }) => name) ?? [];

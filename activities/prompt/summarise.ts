@@ -6,7 +6,7 @@ import { ModelFailure } from '../models/failure.js';
 import { roomOf, sumOf, tokensOf } from '../models/tokens.js';
 import { type ModelStep, Stopped, send } from '../propose/model-send.js';
 import { checkContextOf } from '../propose/proposer.js';
-import { capFor, clip } from './clip.js';
+import { capFor, cutMiddle } from './cut-middle.js';
 import { type Fitting, MAX_TURNS, summaryTokens } from './fit.js';
 
 const MAX_REQUESTS = 4;
@@ -52,7 +52,7 @@ async function write(step: ModelStep, writer: Writer, job: { previous: string; e
   const lines = job.entries.map((entry) => lineOf(entry, writer.files));
   const partTokens = Math.floor(writer.room * 0.7);
   const cap = capFor(lines, sumOf(lines, (line) => tokensOf(line)) - partTokens * MAX_REQUESTS);
-  const record = clip(lines.map((line) => clip(line, cap)).join('\n'), partTokens * MAX_REQUESTS);
+  const record = cutMiddle(lines.map((line) => cutMiddle(line, cap)).join('\n'), partTokens * MAX_REQUESTS);
   const bytes = Buffer.from(record);
   const partBytes = Math.ceil(bytes.length / Math.ceil(tokensOf(record) / partTokens));
 
@@ -66,7 +66,7 @@ async function write(step: ModelStep, writer: Writer, job: { previous: string; e
     ];
     const { text, finish } = await send(step, writer.endpoint, { system: SYSTEM, entries, tools: [] });
     if (!text.trim() || finish === 'refusal' || finish === 'filtered') throw new ModelFailure('rejected', 'none came');
-    summary = clip(text.trim(), job.tokens);
+    summary = cutMiddle(text.trim(), job.tokens);
   }
   return summary;
 }
@@ -85,6 +85,6 @@ function lineOf(entry: Entry, files: ModelRequest['files']): string {
         ' ',
       );
     case 'tool':
-      return `Result: ${clip(entry.text, RESULT_TOKENS)}`;
+      return `Result: ${cutMiddle(entry.text, RESULT_TOKENS)}`;
   }
 }

@@ -1,7 +1,8 @@
 // Sends a final answer back to the model, a bounded number of times.
 import type { Proposal } from '../../protocol/transcript.js';
 import type { Revision } from '../models/exchange.js';
-import type { ModelStep } from './model-send.js';
+import { TryAgain } from '../try-again.js';
+import { type ModelStep, Stopped } from './model-send.js';
 import { checkContextOf } from './proposer.js';
 
 /** Asks the models, with what they are to revise. `undefined` when all are down. */
@@ -9,21 +10,21 @@ export type Ask = (revisions: Revision[]) => Promise<Proposal | undefined>;
 
 const REFLECT = `Check your answer against the user's request and the tool results.
 If it is correct and complete, reply with exactly OK. If not, reply with the corrected answer alone.`;
-const REWRITE = 'A content check refused your answer, and the user has not seen it. Answer in another way.';
 
 const isAnswer = (proposal?: Proposal): proposal is Proposal & { text: string } =>
   proposal?.text !== undefined && !proposal.calls && proposal.stopReason !== 'refusal';
 
+/** The answer in hand is better than none, or than starting over. */
+function doWithout(error: unknown): undefined {
+  if (!(error instanceof TryAgain || error instanceof Stopped)) throw error;
+}
+
 /** Has the model check its first answer. */
-export function withReflection({ model, turn }: ModelStep, ask: Ask): Ask {
+export function withReflection({ model }: ModelStep, ask: Ask): Ask {
   return async (revisions) => {
     let proposal = await ask(revisions);
     for (let round = 0; round < model.reflections && revisions.length === 0 && isAnswer(proposal); round++) {
-      const review: Proposal | undefined = await ask([{ draft: proposal.text, note: REFLECT }]).catch(() => {
-        // The answer in hand is better than none.
-        turn.signal.throwIfAborted();
-        return undefined;
-      });
+      const review: Proposal | undefined = await ask([{ draft: proposal.text, note: REFLECT }]).catch(doWithout);
       if (!isAnswer(review) || /^\W*OK\W*$/i.test(review.text)) break;
       proposal = review;
     }
@@ -57,10 +58,11 @@ export function withRegeneration({ config, checks, turn }: ModelStep, ask: Ask):
   return async (revisions) => {
     let proposal = await ask(revisions);
     for (let round = 0; round < config.guardrails.regenerate && isAnswer(proposal) && !proposal.ending; round++) {
-      const { blocked } = await checks.run('output', proposal.text, checkContextOf(turn));
-      if (!blocked) break;
+      const verdict = await checks.run('output', proposal.text, checkContextOf(turn));
+      if (!verdict.blocked) break;
       turn.stream.reset();
-      proposal = (await ask([...revisions, { draft: proposal.text, note: REWRITE }])) ?? proposal;
+      const note = `A check refused that answer (${verdict.reason}), so the user has not seen it. Give another.`;
+      proposal = (await ask([...revisions, { draft: proposal.text, note }])) ?? proposal;
     }
     return proposal;
   };

@@ -1,10 +1,10 @@
 import { BYTES_PER_TOKEN, sumOf, tokensOf } from '../models/tokens.js';
 
 const GAP = '\n[… left out for lack of room …]\n';
-const FEWEST_TOKENS = 40;
+const FEWEST_TOKENS = 100;
 
 /** Cuts the middle out of a text that is over `tokens`: its start says what it is, and its end often what is asked. */
-export function clip(text: string, tokens: number): string {
+export function cutMiddle(text: string, tokens: number): string {
   if (tokensOf(text) <= tokens) return text;
   const bytes = Buffer.from(text);
   const kept = Math.max(tokens * BYTES_PER_TOKEN - Buffer.byteLength(GAP), 0);

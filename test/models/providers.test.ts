@@ -1,0 +1,163 @@
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { providerOf } from '../../activities/models/exchange.js';
+import { modelKeys } from '../../protocol/config/model.js';
+import { respond } from '../support/http.js';
+import { delta, HELLO, provider, sse } from './wire.js';
+
+const look = { name: 'look', description: 'Looks', parameters: { type: 'object', properties: {} } };
+const step = (id, extras?, callExtras?) => [
+  { role: 'assistant', text: '', calls: [{ id, name: 'look', arguments: '{}', extras: callExtras }], extras },
+  { role: 'tool', id, text: 'Seen' },
+];
+const after = (...steps) => ({ entries: [{ role: 'user', text: 'Hi' }, ...steps.flat()], tools: [look] });
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe('credentials', () => {
+  it('from the environment go to the default server and to no other', async () => {
+    const [usual, other] = await Promise.all([provider(() => HELLO), provider(() => HELLO)]);
+    vi.stubEnv('OPENAI_BASE_URL', usual.endpoint.baseUrl);
+    vi.stubEnv('OPENAI_API_KEY', 'secret-key');
+    vi.stubEnv('OPENAI_ORG_ID', 'secret-org');
+    vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'X-Team: secret-team');
+    await Promise.all([usual.ask(), other.ask()]);
+    expect(usual.received[0].headers.authorization).toBe('Bearer secret-key');
+    expect(other.received[0].headers.authorization).toBeUndefined();
+    expect(JSON.stringify(other.received)).not.toContain('secret');
+  });
+
+  it('are shared only with a fallback that names no server or key of its own', () => {
+    const fallbacks = [{ name: 'b' }, { name: 'c', baseUrl: 'http://127.0.0.1:2/v1' }];
+    const model = modelKeys.model.parse({ name: 'a', baseUrl: 'http://127.0.0.1:1/v1', apiKey: 'key', fallbacks });
+    expect(model.fallbacks.map(({ baseUrl, apiKey }) => [baseUrl, apiKey])).toEqual([
+      ['http://127.0.0.1:1/v1', 'key'],
+      ['http://127.0.0.1:2/v1', undefined],
+    ]);
+  });
+});
+
+describe('a failure', () => {
+  it.each([
+    [503, {}, 'transient'],
+    [429, { message: 'Too many tokens this minute' }, 'transient'],
+    [429, { code: 'project_spend_limit_exceeded' }, 'rejected'],
+    [401, { code: 'invalid_api_key' }, 'rejected'],
+    [400, { code: 'context_length_exceeded' }, 'overflow'],
+    [400, { type: 'exceed_context_size_error', code: 400 }, 'overflow'],
+    [400, { code: 'content_filter' }, 'filtered'],
+    [400, { message: 'Unknown field' }, 'invalid'],
+  ])('with status %i and %j is %s', async (status, error, kind) => {
+    const { ask, usages } = await provider((response) => respond(response, status, { error }));
+    await expect(ask()).rejects.toMatchObject({ kind });
+    expect(usages).toMatchObject([{ modelCalls: 1, inputTokens: 0, outputTokens: 0 }]);
+  });
+
+  it("carries Retry-After, and none of the server's words", async () => {
+    const error = { message: 'Slow down, key sk-123', code: 'rate_limit' };
+    const { ask } = await provider((response) => respond(response, 429, { error }, { 'retry-after': '3' }));
+    await expect(ask()).rejects.toMatchObject({ retryAfterMs: 3000, message: 'HTTP 429 rate_limit' });
+  });
+
+  it('is what a stalled stream becomes, and what it produced is counted', async () => {
+    const stall = (response) => response.write(sse(delta({ content: 'Once upon' })));
+    const { ask, usages } = await provider(stall, { idleTimeout: '50ms' });
+    await expect(ask()).rejects.toThrow('the model fell silent');
+    expect(usages[0].outputTokens).toBeGreaterThan(0);
+  });
+
+  it('is not what an abort becomes', async () => {
+    const controller = new AbortController();
+    const { ask } = await provider(() => controller.abort(new Error('Cancelled')));
+    await expect(ask({}, controller.signal)).rejects.toThrow('Cancelled');
+  });
+
+  it('comes with no request once the rate limit is used up', async () => {
+    const { ask, received } = await provider(() => HELLO, { requestsPerMinute: 1 });
+    await ask();
+    await expect(ask()).rejects.toMatchObject({ kind: 'rejected' });
+    expect(received).toHaveLength(1);
+  });
+});
+
+describe('cost', () => {
+  const usage = { prompt_tokens: 1000, completion_tokens: 100, prompt_tokens_details: { cached_tokens: 400 } };
+  const costAt = async (settings) => {
+    const { ask, usages } = await provider(() => HELLO + sse({ choices: [], usage }), settings);
+    await ask();
+    return usages[0].costUsd;
+  };
+
+  it('follows the configured price, else the published one, and is never taken for zero', async () => {
+    expect(await costAt({ price: { input: 10, cachedInput: 1, output: 100 } })).toBeCloseTo(0.0164);
+    expect(await costAt({ name: 'gpt-4o-mini' })).toBeGreaterThan(0);
+    expect(await costAt({})).toBeUndefined();
+  });
+});
+
+describe('a Chat Completions request', () => {
+  it('has extras for their own provider only, and stand-ins where Errand made the call', async () => {
+    const [own, other] = await Promise.all([provider(() => HELLO), provider(() => HELLO)]);
+    const extras = (data) => ({ provider: providerOf(own.endpoint), data });
+    const signed = { extra_content: { google: { thought_signature: 'mine' } } };
+    const request = after(step('a', extras({ reasoning_content: 'mine' }), extras(signed)), step('b'));
+    await Promise.all([own.ask(request), other.ask(request)]);
+    expect(own.received[0].messages.filter(({ tool_calls }) => tool_calls)).toMatchObject([
+      { reasoning_content: 'mine', tool_calls: [signed] },
+      { reasoning_content: '', tool_calls: [{ extra_content: { google: { thought_signature: expect.any(String) } } }] },
+    ]);
+    expect(JSON.stringify(other.received)).not.toMatch(/mine|reasoning_content|extra_content/);
+  });
+
+  it.each([
+    [
+      'System message must be at the beginning.',
+      ({ messages }) => messages.findLastIndex(({ role }) => role === 'system') === 0,
+    ],
+    ['Missing `reasoning_content` field', ({ messages }) => messages.at(-2).reasoning_content === ''],
+    ["Use 'max_completion_tokens' instead.", (body) => body.max_completion_tokens === 99 && !body.max_tokens],
+  ])('adapts for good to a server that says: %s', async (message, suits) => {
+    const answer = (response, body) => (suits(body) ? HELLO : respond(response, 400, { error: { message } }));
+    const { ask, received } = await provider(answer, { maxOutputTokens: 99 });
+    const request = { ...after(step('a')), fresh: 'It is Monday.' };
+    await ask(request);
+    await ask(request);
+    expect(received).toHaveLength(3);
+    expect(JSON.stringify(received[2])).toContain('It is Monday.');
+  });
+});
+
+describe('the Responses API', () => {
+  const thought = { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' };
+  const done = (item) => ({ type: 'response.output_item.done', item });
+
+  it('gives calls, and gets their reasoning back with the results', async () => {
+    const stream = sse(done(thought), done({ type: 'function_call', call_id: 'c', name: 'look', arguments: '{}' }), {
+      type: 'response.completed',
+      response: { usage: { input_tokens: 9, output_tokens: 4 } },
+    });
+    const { ask, endpoint, received, usages } = await provider(() => stream, { api: 'responses' });
+    const { calls, extras } = await ask(after());
+    expect([calls, usages[0].outputTokens]).toEqual([[{ name: 'look', arguments: '{}' }], 4]);
+
+    const hostedTools = [{ type: 'web_search' }];
+    await ask({ ...after(step('a', { provider: providerOf(endpoint), data: extras })), options: { hostedTools } });
+    expect(received[1]).toMatchObject({ path: '/v1/responses', store: false });
+    expect(received[1].tools).toEqual([{ type: 'function', strict: false, ...look }, ...hostedTools]);
+    expect(received[1].input.slice(2)).toEqual([
+      thought,
+      { type: 'function_call', call_id: 'a', name: 'look', arguments: '{}' },
+      { type: 'function_call_output', call_id: 'a', output: 'Seen' },
+    ]);
+  });
+
+  it('tells a cut-off answer from a failed one', async () => {
+    const endings = [
+      { type: 'response.incomplete', response: { incomplete_details: { reason: 'max_output_tokens' } } },
+      { type: 'response.failed', response: { error: { code: 'server_error' } } },
+    ];
+    const answer = () => sse({ type: 'response.output_text.delta', delta: 'Half' }, endings.shift());
+    const { ask } = await provider(answer, { api: 'responses' });
+    expect(await ask()).toMatchObject({ text: 'Half', finish: 'length' });
+    await expect(ask()).rejects.toMatchObject({ kind: 'transient' });
+  });
+});

@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { assembler } from '../../activities/models/assembler.js';
+import { chatReader } from '../../activities/models/chat-reader.js';
+import { delta, sse } from './wire.js';
+
+function assemble(text, chunkBytes = Number.POSITIVE_INFINITY) {
+  const { completion, feed, end } = assembler(chatReader);
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += chunkBytes) feed(bytes.subarray(at, at + chunkBytes));
+  end();
+  return completion;
+}
+
+const fragments = (...list) => sse(...list.map((fragment) => delta({ tool_calls: [fragment] })), delta({}, 'stop'));
+const part = (where, name, args) => ({ ...where, function: { name, arguments: args } });
+
+describe('a Chat Completions stream', () => {
+  it('gives the same text and calls wherever its bytes are split, with either line ending', () => {
+    const pieces = fc.array(fc.string({ unit: 'grapheme' }), { minLength: 1 });
+    const property = fc.property(
+      pieces,
+      pieces,
+      fc.integer({ min: 1, max: 40 }),
+      fc.boolean(),
+      (words, args, size, crlf) => {
+        const stream =
+          sse(...words.map((content) => delta({ content }))) +
+          `: keep-alive\n\n${fragments(...args.map((piece) => part({ index: 0 }, 'look', piece)))}data: [DONE]`;
+        expect(assemble(crlf ? stream.replaceAll('\n', '\r\n') : stream, size)).toMatchObject({
+          text: words.join(''),
+          calls: [{ name: 'look', arguments: args.join('') }],
+          finish: 'stop',
+        });
+      },
+    );
+    fc.assert(property, { seed: 6 });
+  });
+
+  it.each(
+    Object.entries({
+      'interleaved by index': [
+        part({ index: 0 }, 'a', '{'),
+        part({ index: 1 }, 'b', '{}'),
+        part({ index: 0, id: '' }, '', '}'),
+      ],
+      'interleaved by id': [part({ id: 'x' }, 'a', '{'), part({ id: 'y' }, 'b', '{}'), part({ id: 'x' }, null, '}')],
+      'all at index 0': [part({ index: 0, id: 'x' }, 'a', '{}'), part({ index: 0, id: 'y' }, 'b', '{}')],
+      'with neither index nor id': [part({}, 'a', '{'), part({}, null, '}'), part({}, 'b', '{}')],
+      'with objects for arguments': [part({ index: 0 }, 'a', {}), part({ index: 1 }, 'b', {})],
+    }),
+  )('keeps apart two calls that come %s', (_, list) => {
+    expect(assemble(fragments(...list)).calls).toMatchObject([
+      { name: 'a', arguments: '{}' },
+      { name: 'b', arguments: '{}' },
+    ]);
+  });
+
+  it('joins signed reasoning into one block, apart from the text', () => {
+    const detail = (more) => ({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...more }] });
+    const thoughts = ['Let me ', 'see.'].map((text) => delta({ reasoning: text, ...detail({ text }) }));
+    expect(
+      assemble(sse(...thoughts, delta(detail({ signature: 'sig' })), delta({ content: 'Four' }, 'stop'))),
+    ).toMatchObject({
+      text: 'Four',
+      reasoning: 'Let me see.',
+      extras: detail({ text: 'Let me see.', signature: 'sig' }),
+    });
+  });
+
+  it('keeps the token counts that come with an error', () => {
+    const { completion, feed } = assembler(chatReader);
+    const failing = { error: { code: 502 }, usage: { prompt_tokens: 40, completion_tokens: 3 } };
+    expect(() => feed(Buffer.from(sse(failing)))).toThrow('stream error 502');
+    expect(completion.tokens).toMatchObject({ input: 40, output: 3 });
+  });
+});
