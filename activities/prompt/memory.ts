@@ -6,6 +6,7 @@ import type { MemorySettings } from '../../protocol/config/prompt.js';
 import type { Entry } from '../../protocol/transcript.js';
 import type { Memory } from '../../store/store.js';
 import { askModel } from '../models/index.js';
+import { tokensOf } from '../models/tokens.js';
 import type { Turn } from '../propose/proposer.js';
 import { createIndex } from '../search/lexical.js';
 import type { Services } from '../services.js';
@@ -63,7 +64,7 @@ function choose(notes: string[], query: string, settings: MemorySettings): strin
   let room = settings.tokens;
   for (const note of new Set([...matches.map(({ item }) => item), ...notes])) {
     if (chosen.length === settings.notes) break;
-    const tokens = Math.ceil(Buffer.byteLength(note) / 4);
+    const tokens = tokensOf(note);
     if (tokens > room) continue;
     chosen.push(note);
     room -= tokens;
