@@ -1,4 +1,5 @@
 // The one way to a model, whichever API it speaks.
+import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Usage } from '../../protocol/reply.js';
 import { chatBody } from './chat-body.js';
@@ -49,6 +50,7 @@ export async function complete(endpoint: Endpoint, request: ModelRequest, listen
     const quirk = mayBeQuirk && quirkIn(failure.complaint, quirks);
     if (!quirk) throw failure;
     quirks = new Set(quirks).add(quirk);
+    if (isDeepStrictEqual(api.body(endpoint, request, quirks), body)) throw failure;
   }
 }
 

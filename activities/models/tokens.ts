@@ -9,6 +9,8 @@ export const BYTES_PER_TOKEN = 3;
 const MESSAGE_TOKENS = 8;
 const IMAGE_TOKENS = 1500;
 const PDF_CHARACTERS_PER_TOKEN = 50;
+/** Size says little about a large PDF, which is mostly pictures. */
+const MAX_PDF_TOKENS = 30_000;
 
 export const tokensOf = (text = '') => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 export const jsonTokens = (value: unknown) => tokensOf(JSON.stringify(value));
@@ -17,7 +19,8 @@ export const sumOf = <Item>(items: readonly Item[], size: (item: Item) => number
 
 function partTokens(part: AttachmentPart): number {
   if (part.type === 'text') return tokensOf(part.text);
-  return IMAGE_TOKENS + (part.type === 'pdf' ? Math.ceil(part.base64.length / PDF_CHARACTERS_PER_TOKEN) : 0);
+  if (part.type === 'image') return IMAGE_TOKENS;
+  return Math.min(IMAGE_TOKENS + Math.ceil(part.base64.length / PDF_CHARACTERS_PER_TOKEN), MAX_PDF_TOKENS);
 }
 
 export function entryTokens(entry: Entry, files?: ModelRequest['files']): number {
@@ -41,3 +44,6 @@ export function requestTokens(request: ModelRequest): number {
 /** Tokens that a request may take, leaving the rest of the window to the response. */
 export const roomOf = ({ contextWindow, maxOutputTokens }: Endpoint) =>
   contextWindow - Math.floor(Math.min(maxOutputTokens ?? Math.min(8192, contextWindow / 4), contextWindow / 2));
+
+/** No window is under 4,096 tokens unless so configured: an overflow below that was the fault of one request. */
+export const plausibleRoom = (endpoint: Endpoint, room: number) => Math.max(room, Math.min(roomOf(endpoint), 3072));

@@ -4,6 +4,7 @@ import type { Entry } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
 import { isOpenAi } from '../models/client.js';
 import { attachmentsOf, type ModelRequest, type Revision } from '../models/exchange.js';
+import { plausibleRoom } from '../models/tokens.js';
 import { owesChosenCall } from '../propose/chosen-tool.js';
 import { type ModelStep, passed } from '../propose/model-send.js';
 import { loadAttachments } from './attachments.js';
@@ -28,7 +29,8 @@ export async function buildRequest(step: ModelStep, { endpoint, room, revisions 
   const entries = [...turn.past.turns.flatMap((past) => past.entries), ...turn.entries];
   const onlyChosen = owesChosenCall(catalog, turn);
   const mayCall = !turn.mustAnswer && (onlyChosen || options?.toolChoice !== 'none');
-  const offer = await offerTools({ catalog, turn, entries, room: room * TOOLS_SHARE, onlyChosen });
+  const toolsRoom = plausibleRoom(endpoint, room) * TOOLS_SHARE;
+  const offer = await offerTools({ catalog, turn, entries, room: toolsRoom, onlyChosen });
   const tools = mayCall ? await passed(step, 'tools', offer) : [];
   // Instructions that go with a tool still apply to the wording of its results.
   const offered = (mayCall ? tools : offer).map(({ name }) => name);

@@ -4,7 +4,7 @@ import type { Proposal } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
 import { attachmentsOf, type Completion, type ModelRequest, providerOf, type Revision } from '../models/exchange.js';
 import { ModelFailure } from '../models/failure.js';
-import { requestTokens, roomOf } from '../models/tokens.js';
+import { plausibleRoom, requestTokens, roomOf } from '../models/tokens.js';
 import { buildRequest } from '../prompt/build-request.js';
 import { type ModelStep, passed, Stopped, send } from './model-send.js';
 
@@ -38,17 +38,23 @@ async function respond(step: ModelStep, endpoint: Endpoint, revisions: Revision[
   let room = memo.rooms.get(endpoint) ?? roomOf(endpoint);
   for (let shrinks = 0; ; ) {
     const request = await buildRequest(step, { endpoint, room, revisions });
+    // Where the model cannot take images or files, attachments are shown as text, or said to be unusable.
+    const canDropFiles = hasBinaryFiles(request) && !memo.textOnly.has(endpoint);
+    if (canDropFiles && requestTokens(request) > room) {
+      memo.textOnly.add(endpoint);
+      continue;
+    }
     try {
       const completion = await send(step, endpoint, request, turn.stream);
-      if (shrinks > 0) memo.rooms.set(endpoint, room);
+      if (shrinks > 0) memo.rooms.set(endpoint, plausibleRoom(endpoint, room));
       return { request, completion };
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
-      const mayBeFiles = error.kind === 'invalid' || (error.kind === 'overflow' && requestTokens(request) > room);
-      // The attachments are then shown as text, or said to be unusable.
-      if (mayBeFiles && hasBinaryFiles(request) && !memo.textOnly.has(endpoint)) memo.textOnly.add(endpoint);
-      else if (error.kind === 'overflow' && shrinks++ < MAX_SHRINKS) room = requestTokens(request) * SHRINK_TO;
+      const isTooLong = error.kind === 'overflow';
+      if (isTooLong && shrinks++ < MAX_SHRINKS) room = Math.floor(requestTokens(request) * SHRINK_TO);
+      else if (canDropFiles && (isTooLong || error.kind === 'invalid')) memo.textOnly.add(endpoint);
       else throw error;
+      turn.stream.reset();
     }
   }
 }

@@ -125,6 +125,15 @@ describe('fitting the window', () => {
     expect(Math.max(...model.requests.map((request) => JSON.stringify(request).length))).toBeLessThan(12_000);
   });
 
+  it('summarises a long history that came with the message', async () => {
+    const { model, propose } = await proposing(SMALL);
+    summarising(model);
+    const history = chat(300).turns.flatMap(({ entries }) => entries);
+    await propose('Next', { entries: [...history, { role: 'user', text: 'Next' }] });
+    expect(last(model)).toMatch(/Question 300\..*The gist.*Next/);
+    expect(last(model).length).toBeLessThan(12_000);
+  });
+
   it('cuts the middle out of a message that is too long by itself', async () => {
     const { model, propose } = await proposing(SMALL);
     await propose(`Начало ${'велосипед '.repeat(3000)} конец`);
