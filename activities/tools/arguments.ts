@@ -47,7 +47,7 @@ export function schemaAt(tool: Tool, path: string): Schema | undefined {
 
 export const valueAt = (tool: Tool, args: Args, path: string): unknown => keysOf(tool, path).reduce(childOf, args);
 
-/** A copy of `args` with the value set, or removed if it is `undefined`. */
+/** A copy of `args` with the value set, or removed if it is `undefined`. For a path into a list, `args` holds the list. */
 export const withValueAt = (tool: Tool, args: Args, path: string, value: unknown): Args =>
   objectOf(withChild(args, keysOf(tool, path), value));
 

@@ -24,9 +24,21 @@ export const atPointer = (root: unknown, pointer: string): unknown =>
     .slice(1)
     .reduce((value, key) => childOf(value, key.replaceAll('~1', '/').replaceAll('~0', '~')), root);
 
-/** `undefined` if it is not JSON. Numbers keep their exact text, unless `parseNumber` reads them. */
+/** Where a value could stand, a number that is long, or has a fraction or an exponent. */
+const DOUBTFUL_NUMBER = /(?:^|[:,[])\s*(-?(?:\d{16,}|\d+[.eE][\d.eE+-]+))(?=\s*(?:[,}\]]|$))/g;
+
+function fitsDoubles(text: string): boolean {
+  for (const [, digits = ''] of text.matchAll(DOUBTFUL_NUMBER)) {
+    if (isInteger(digits) || String(Number(digits)) !== digits) return false;
+  }
+  return true;
+}
+
+/** `undefined` if it is not JSON. A number that a double would change keeps its text, unless `parseNumber` reads it. */
 export function parseJson(text: string, parseNumber?: (digits: string) => unknown): unknown {
   try {
+    // The built-in parser is several times faster, which tells on a result of many megabytes.
+    if (fitsDoubles(text)) return JSON.parse(text);
     return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
   } catch {
     return undefined;

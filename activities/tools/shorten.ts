@@ -6,12 +6,14 @@ import { head } from './text.js';
 const MARK = 40;
 /** Less than this shows nothing useful of a value. */
 const LEAST_SHARE = 2 * MARK;
+const MAX_DEPTH = 32;
 
 /** At most `room` characters, provided that a mark fits in those. */
-export function shorten(value: unknown, room: number): string {
+export function shorten(value: unknown, room: number, depth = 0): string {
   if (sizeOf(value, room) <= room) return toJson(value);
-  if (Array.isArray(value)) return shortenArray(value, room - MARK);
-  if (isObject(value)) return shortenObject(value, room - MARK);
+  if (depth === MAX_DEPTH) return '"… nested deeper"';
+  if (Array.isArray(value)) return shortenArray(value, room - MARK, depth + 1);
+  if (isObject(value)) return shortenObject(value, room - MARK, depth + 1);
   return shortenText(String(value), room - MARK);
 }
 
@@ -23,11 +25,11 @@ function shortenText(text: string, room: number): string {
 }
 
 /** The first items, whole where they are small enough: a few complete records say more than many stubs. */
-function shortenArray(items: unknown[], room: number): string {
+function shortenArray(items: unknown[], room: number, depth: number): string {
   const share = Math.max(Math.floor(room / Math.min(items.length, 3)) - 1, LEAST_SHARE);
   const shown: string[] = [];
   for (const item of items) {
-    const text = room < MARK ? undefined : shorten(item, share);
+    const text = room < MARK ? undefined : shorten(item, share, depth);
     if (text === undefined || text.length >= room) break;
     shown.push(text);
     room -= text.length + 1;
@@ -37,7 +39,7 @@ function shortenArray(items: unknown[], room: number): string {
 }
 
 /** Small fields stay whole, so that a total or a cursor survives beside a long list. The large ones share the rest. */
-function shortenObject(object: JsonObject, room: number): string {
+function shortenObject(object: JsonObject, room: number, depth: number): string {
   const keys = Object.keys(object);
   const limit = room;
   const fields: { label: string; value: unknown; size: number; text?: string }[] = [];
@@ -50,7 +52,7 @@ function shortenObject(object: JsonObject, room: number): string {
   }
   for (const [rank, field] of fields.toSorted((a, b) => a.size - b.size).entries()) {
     const reserved = Math.min(field.size, LEAST_SHARE);
-    field.text = shorten(field.value, reserved + Math.floor(room / (fields.length - rank)));
+    field.text = shorten(field.value, reserved + Math.floor(room / (fields.length - rank)), depth);
     room -= field.text.length - reserved;
   }
   const shown = fields.map(({ label, text }) => label + text);
@@ -59,14 +61,15 @@ function shortenObject(object: JsonObject, room: number): string {
 }
 
 /** The length of the value as JSON, counted only until it is past `limit`. */
-function sizeOf(value: unknown, limit: number): number {
+function sizeOf(value: unknown, limit: number, depth = 0): number {
   if (typeof value === 'string' && value.length > limit) return value.length;
   if (!Array.isArray(value) && !isObject(value)) return toJson(value).length;
+  if (depth === MAX_DEPTH) return limit + 1;
   let size = 1;
-  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     if (typeof key === 'string') size += toJson(key).length + 1;
     if (size > limit) return size + 1;
-    size += sizeOf(child, limit - size) + 1;
+    size += sizeOf(Reflect.get(value, key), limit - size, depth + 1) + 1;
   }
   return Math.max(size, 2);
 }

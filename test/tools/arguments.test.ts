@@ -129,6 +129,11 @@ describe('nested arguments', () => {
     expect(withDefaults(tool, { address: { city: 'Tartu' } })).toEqual({ address: { city: 'Tartu', country: 'EE' } });
   });
 
+  it('holds a default to its own schema', async () => {
+    const tool = await toolWith(object({ size: { ...integer, default: '5' }, count: { ...integer, default: '' } }));
+    expect([withDefaults(tool, {}), missingArguments(tool, {})]).toEqual([{ size: 5 }, ['count']]);
+  });
+
   it('asks for what the chosen branch of a union needs', async () => {
     const card = object({ kind: { const: 'card' }, number: string, expiry: string });
     const tool = await toolWith(object({ pay: { oneOf: [card, object({ kind: { const: 'bank' }, iban: string })] } }));

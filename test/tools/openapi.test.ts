@@ -216,7 +216,7 @@ describe('parameters', () => {
 
   it('sends long integers as numbers, and the default of a required value only', async () => {
     const parameters = [
-      { name: 'limit', in: 'query', required: true, schema: { ...integer, default: 10 } },
+      { name: 'limit', in: 'query', required: true, schema: { ...integer, default: '10' } },
       { name: 'page', in: 'query', schema: { ...integer, default: 1 } },
     ];
     const requestBody = jsonBody({ properties: { ids: { items: integer }, text: string } });

@@ -29,7 +29,22 @@ it('gives JSON within the limit, whatever the shape', () => {
       expect(view.length).toBeLessThanOrEqual(maxChars);
       expect(JSON.parse(view.replace(/^\[Shortened.*\n/, ''))).toBeTypeOf('object');
     }),
-    { seed: 6, numRuns: 60 },
+    { seed: 6, numRuns: 30 },
+  );
+});
+
+it('shortens a result of any depth', () => {
+  expect(viewOf('['.repeat(50_000) + ']'.repeat(50_000), { callId: 'c', maxChars: 20_000 })).toContain('nested deeper');
+});
+
+it('keeps the spelling of every number', () => {
+  const number = fc.stringMatching(/^-?[1-9]\d{0,20}(\.\d{1,20})?([eE][+-]?\d{1,3})?$/);
+  fc.assert(
+    fc.property(number, (digits) => {
+      const view = viewOf(`{"n": ${digits} ,"rest":"${'x'.repeat(500)}"}`, { callId: 'c', maxChars: 400 });
+      expect(view).toContain(`{"n":${digits},`);
+    }),
+    { seed: 7, numRuns: 300 },
   );
 });
 

@@ -1,4 +1,5 @@
 // Removes credentials from what an API says, in the spellings in which APIs echo them.
+import { lazy } from '../lazy.js';
 import { escapeRegExp } from '../text.js';
 
 const REDACTED = '[redacted]';
@@ -11,17 +12,24 @@ const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"'
 export type Scrub = (text: string) => string;
 
 export function scrubberOf(secrets: string[]): Scrub {
-  const patterns = [...new Set(secrets)]
+  const forms = [...new Set(secrets)]
     .filter((secret) => secret.length >= MIN_LENGTH)
     .flatMap((secret) => [secret, ...base64Forms(secret)])
-    .sort((a, b) => b.length - a.length)
-    .map((form) => {
-      const pattern = Array.from(form, spellingsOf).join('');
-      return form.length < DISTINCT_LENGTH ? `(?<![a-z0-9])${pattern}(?![a-z0-9])` : pattern;
-    });
-  if (patterns.length === 0) return (text) => text;
-  const expression = new RegExp(patterns.join('|'), 'gi');
-  return (text) => text.replace(expression, REDACTED);
+    .sort((a, b) => b.length - a.length);
+  if (forms.length === 0) return (text) => text;
+  // The full expression for a long token takes milliseconds to compile, and hardly any result holds a trace of one.
+  const trace = new RegExp(forms.map(traceOf).join('|'), 'i');
+  const expression = lazy(() => new RegExp(forms.map(patternOf).join('|'), 'gi'));
+  return (text) => (trace.test(text) ? text.replace(expression(), REDACTED) : text);
+}
+
+/** The longest run, up to a point, of the characters that no spelling changes. */
+const traceOf = (form: string) =>
+  (form.match(/[a-z0-9]{1,12}/gi) ?? []).reduce((longest, run) => (run.length > longest.length ? run : longest), '');
+
+function patternOf(form: string): string {
+  const pattern = Array.from(form, spellingsOf).join('');
+  return form.length < DISTINCT_LENGTH ? `(?<![a-z0-9])${pattern}(?![a-z0-9])` : pattern;
 }
 
 /** As itself, or escaped for a URL, JSON or HTML, once or twice over. */

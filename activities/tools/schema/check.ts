@@ -25,7 +25,7 @@ export function checkObject(object: Schema, given: JsonObject, timeZone: string)
   return { value: Object.fromEntries(valid), invalid: checked.flatMap(([name, each]) => under(name, each)) };
 }
 
-function check(schema: Schema, given: unknown, timeZone: string): Checked {
+export function check(schema: Schema, given: unknown, timeZone: string): Checked {
   const object = isObject(given) && objectSchemaOf(schema);
   if (object) return checkObject(object, given, timeZone);
   if (schema.anyOf) return checkUnion(schema, given, timeZone);
@@ -38,9 +38,10 @@ function check(schema: Schema, given: unknown, timeZone: string): Checked {
   // Models and users both write a nested value as JSON text, and a list of one as its item.
   const nested = typeof given === 'string' ? parseJson(given, numberOrDigits) : undefined;
   if (types.includes('object') && isObject(nested)) return checkObject(schema, nested, timeZone);
-  return types.includes('array')
-    ? checkArray(schema, Array.isArray(nested) ? nested : [given], timeZone, true)
-    : INVALID;
+  if (!types.includes('array') || isObject(given)) return INVALID;
+  if (Array.isArray(nested)) return checkArray(schema, nested, timeZone);
+  const holdsLists = branchesOf(schema.items ?? {}).some((branch) => typesOf(branch).includes('array'));
+  return holdsLists ? INVALID : checkArray(schema, [given], timeZone);
 }
 
 function checkUnion(schema: Schema, given: unknown, timeZone: string): Checked {
@@ -53,9 +54,8 @@ function checkUnion(schema: Schema, given: unknown, timeZone: string): Checked {
 }
 
 /** A list without one of its items would mean something else, so a bad item costs the list. A bad field of one does not. */
-function checkArray(schema: Schema, given: unknown[], timeZone: string, isMade = false): Checked {
+function checkArray(schema: Schema, given: unknown[], timeZone: string): Checked {
   const { items = {} } = schema;
-  if (isMade && branchesOf(items).some((branch) => typesOf(branch).includes('array'))) return INVALID;
   const checked = given.map((item) =>
     item === null && (items.nullable || !schema.items) ? { value: item, invalid: [] } : check(items, item, timeZone),
   );

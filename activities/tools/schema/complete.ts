@@ -2,6 +2,7 @@
 import { isInteger, LosslessNumber } from 'lossless-json';
 import { isObject, own } from '../json.js';
 import type { Schema } from '../tool.js';
+import { check } from './check.js';
 import { branchesOf, isObjectSchema, itemsOf, objectSchemaOf, propertyOf, requiredOf, typesOf } from './shape.js';
 
 /** How far an absent required object is opened up into its own required values. */
@@ -33,7 +34,9 @@ export function complete(schema: Schema, given: unknown): Completed {
   }
 
   function absent(schema: Schema, path: string[], opened: Schema[]): unknown {
-    if (schema.default !== undefined) return schema.default;
+    // Documents get their own defaults wrong too. One that is invalid is none.
+    const usual = schema.default === undefined ? undefined : check(schema, schema.default, 'UTC').value;
+    if (usual !== undefined) return usual;
     const object = branchesOf(schema).every(isObjectSchema) ? objectSchemaOf(schema) : undefined;
     const canOpen = !opened.includes(schema) && opened.length < MAX_ABSENT_DEPTH;
     if (object && canOpen && requiredOf(object, {}).length > 0) return present(schema, {}, path, [...opened, schema]);

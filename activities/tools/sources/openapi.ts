@@ -37,7 +37,7 @@ export async function loadOpenApi(
   const resolver = resolverFor(document);
   const described = Object.entries(objectOf(document.paths)).flatMap(([path, reference]) => {
     const item = path.startsWith('x-') ? {} : resolver.follow(reference);
-    const methods = Object.keys(item).filter((key) => METHODS.includes(key) && isObject(item[key]));
+    const methods = Object.keys(item).filter((key) => METHODS.includes(key.toLowerCase()) && isObject(item[key]));
     return methods.map((method) => ({
       path,
       item,
