@@ -22,6 +22,7 @@ const MAX_LENGTH = 1000;
 /** Below this, words that would do as the answer to an open question are that answer, and no side question. */
 const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
 const MAX_FOREIGN_WORDS_IN_ANSWER = 2;
+const MAX_TOOLS_TRIED = 100;
 
 const hasValues = ({ args }: Call) => Object.keys(args).length > 0;
 
@@ -41,7 +42,7 @@ function answers(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call
   const asked = parameters.map(({ name }) => name);
   const inWords = parameters.filter(({ schema }) => kindOf(schema.items ?? schema) === 'text');
   const askedInWords = new Set(inWords.map(({ tool }) => tool)).size === 1 ? inWords.map(({ name }) => name) : [];
-  const maxForeignWords = INQUIRY.test(text) ? 0 : MAX_FOREIGN_WORDS_IN_ANSWER;
+  const maxForeignWords = INQUIRY.test(text) ? 0 : MAX_FOREIGN_WORDS_IN_ANSWER * open.length;
   const calls = open.map((tool) => ({ tool, args: fill(text, tool, turn, { asked, askedInWords, maxForeignWords }) }));
   // A value for a question that one task asked is no correction to another.
   const answering = calls.filter(({ args }) => asked.some((name) => name in args));
@@ -51,18 +52,26 @@ function answers(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call
 /** "And tomorrow?": new values, and nothing else, for the latest read that can take them. */
 function followUp(catalog: Catalog, text: string, turn: Turn): Call[] {
   const news = text.replace(FOLLOW_UP, '').replace(/\?$/, '');
-  for (const [n, last] of turn.conversation.lastCalls.entries()) {
-    const tool = catalog.find(last.tool);
-    if (!tool) continue;
-    const texts = slotsOf(tool).filter(({ kind, required }) => kind === 'text' && required);
-    const askedInWords = n === 0 && FOLLOW_UP.test(text) && texts.length === 1 ? texts.map(({ name }) => name) : [];
-    const typed = { tool, args: fill(news, tool, turn, { maxForeignWords: 0 }) };
-    const call = hasValues(typed)
-      ? typed
-      : { tool, args: fill(news, tool, turn, { askedInWords, maxForeignWords: 0 }) };
-    if (hasValues(call)) return [call];
-  }
-  return [];
+  const tools = turn.conversation.lastCalls.flatMap(({ tool }) => catalog.find(tool) ?? []);
+  const callOf = (tool: Tool, askedInWords?: string[]) => ({
+    tool,
+    args: fill(news, tool, turn, { askedInWords, maxForeignWords: 0 }),
+  });
+  const typed = tools.map((tool) => callOf(tool)).find(hasValues);
+  if (typed) return [typed];
+  const [latest] = tools;
+  if (!latest || !FOLLOW_UP.test(text)) return [];
+  const [only, another] = slotsOf(latest).filter(({ kind, required }) => kind === 'text' && required);
+  return only && !another ? [callOf(latest, [only.name])].filter(hasValues) : [];
+}
+
+/** "Where is A-1001?" names no tool, but only one read may take a code of that pattern. */
+function byCodeAlone({ tools }: Catalog, text: string, speaker: Speaker): Call[] {
+  const takesCode = (tool: Tool) => slotsOf(tool).some(({ kind, required }) => kind === 'code' && required);
+  const reads = tools.length > MAX_TOOLS_TRIED ? [] : tools.filter((tool) => tool.effect === 'read' && takesCode(tool));
+  const calls = reads.map((tool) => ({ tool, args: fill(text, tool, speaker, { maxForeignWords: 0 }) }));
+  const complete = calls.filter(({ tool, args }) => missingArguments(tool, args).length === 0);
+  return complete.length === 1 ? complete : [];
 }
 
 function callsFor(catalog: Catalog, text: string, turn: Turn): Call[] {
@@ -77,8 +86,9 @@ function callsFor(catalog: Catalog, text: string, turn: Turn): Call[] {
     return inHand.length > 0 && !isSure ? inHand : newCalls(route.tool, text, turn);
   };
   const calls = requestsIn(catalog.tools, text, open).flatMap(serve);
+  if (calls.length > 0) return calls;
   // An unclear answer is a turn without progress, which the gate counts.
-  return calls.length > 0 ? calls : open.slice(0, 1).map((tool) => ({ tool, args: {} }));
+  return open[0] ? [{ tool: open[0], args: {} }] : byCodeAlone(catalog, text, turn);
 }
 
 export function rulesProposer({ config, catalog }: Pick<Services, 'config' | 'catalog'>): Proposer {

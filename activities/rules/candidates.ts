@@ -24,12 +24,13 @@ const matchesOf = (text: string, pattern: RegExp): FoundValue[] =>
 export const takesCode = (slot: Slot) =>
   takesCountryCode(slot) || (slot.examples.length > 0 && slot.examples.every(isCode));
 
+export const takesEmail = ({ words }: Slot) => /\be ?mail( address)?$/.test(words);
 export const isIdentifier = ({ words }: Slot) => IDENTIFIER.test(words);
 
 /** A string with no format of its own is known by its examples, its name, or the quotes around it. */
 function findStrings(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
   const find = (schema: object) => findValues(text, { type: 'string', ...schema }, speaker);
-  if (/\be ?mail\b/i.test(slot.words)) return find({ format: 'email' });
+  if (takesEmail(slot)) return find({ format: 'email' });
   if (takesCountryCode(slot)) return find({ pattern: '[A-Z]{2}' });
   if (takesCode(slot)) return find({ pattern: slot.examples.map(shapeOf).join('|') });
   if (isIdentifier(slot)) {

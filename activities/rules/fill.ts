@@ -10,7 +10,7 @@ import { freeTextIn, trimmed } from './free-text.js';
 import { type Field, fieldsIn, slotBeside } from './labels.js';
 import { findPeriod } from './periods.js';
 import { type Slot, slotsOf } from './slots.js';
-import { blank, pairUp, spansIn } from './spans.js';
+import { blank, hasRival, pairUp, spansIn } from './spans.js';
 
 export interface Occasion {
   /** The parameters that the user has just been asked for. */
@@ -30,7 +30,7 @@ function valueOfField({ slot, text }: Field, speaker: Speaker): unknown {
 function foreignWordsIn(text: string, tool: Tool): number {
   const known = slotsOf(tool).flatMap(({ nameTerms, descriptionTerms }) => [...nameTerms, ...descriptionTerms]);
   known.push(...termsOf(`${tool.name} ${tool.description}`));
-  return termsOf(text.replace(CORRECTION, '')).filter((term) => !isAmong(known, term)).length;
+  return termsOf(text.replace(CORRECTION, '')).filter((term) => !/\d/.test(term) && !isAmong(known, term)).length;
 }
 
 export function fill(message: string, tool: Tool, speaker: Speaker, occasion: Occasion = {}): Args {
@@ -51,6 +51,7 @@ export function fill(message: string, tool: Tool, speaker: Speaker, occasion: Oc
   const rest = blank(text, period ? [...spans, period] : spans);
 
   const unlabelled = spans.filter((span) => {
+    if (hasRival(span, spans)) return true;
     const slot = slotBeside(
       rest,
       span,
@@ -59,9 +60,13 @@ export function fill(message: string, tool: Tool, speaker: Speaker, occasion: Oc
     if (slot) give(slot, span.readings.get(slot));
     return !slot;
   });
-  if (foreignWordsIn(rest, tool) <= maxForeignWords) {
-    const isBare = asked.length > 0 && termsOf(rest).length === 0;
-    for (const [slot, span] of pairUp(unlabelled, free(), { text, asked, isBare })) give(slot, span.readings.get(slot));
+  const foreignWords = foreignWordsIn(rest, tool);
+  if (foreignWords <= maxForeignWords) {
+    // Asked for a product, the 105 in "Shimano 105 chain" is no new quantity.
+    const isInWords = askedInWords.length > 0 && foreignWords > 0;
+    const slots = free().filter(({ name }) => !isInWords || asked.includes(name));
+    const isBare = asked.length > 0 && termsOf(rest).length === 0 && !CORRECTION.test(text);
+    for (const [slot, span] of pairUp(unlabelled, slots, { text, asked, isBare })) give(slot, span.readings.get(slot));
     for (const slot of period ? ends : [])
       give(slot, edgeOfDay(period?.[slot.role === 'start' ? 'first' : 'last'], slot, speaker));
   }

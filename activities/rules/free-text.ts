@@ -1,7 +1,7 @@
 // Answers in the user's own words, such as a name or an address. Any text would fit, so it must be clearly an answer.
 import { termsOf } from '../search/terms.js';
 import { readAnswer, type Speaker } from '../values/index.js';
-import { isIdentifier, takesCode } from './candidates.js';
+import { candidatesFor, isIdentifier, takesCode, takesEmail } from './candidates.js';
 import { BLANK, CORRECTION, COURTESY, HESITATION, INQUIRY, LEAD_IN, NEGATION, SEPARATOR } from './cues.js';
 import { statementIn } from './labels.js';
 import type { Slot } from './slots.js';
@@ -16,26 +16,30 @@ export const trimmed = (text: string) =>
     .replace(COURTESY, '')
     .replace(/^["“„«](.*)["”“»]$/, '$1');
 
-function couldBe(text: string, slot: Slot, speaker: Speaker): boolean {
-  if (/\be ?mail\b/.test(slot.words) || readAnswer(text, speaker) || termsOf(text).length === 0) return false;
-  if (takesCode(slot)) return /^\S*\d\S*$/.test(text) && slot.examples.some((example) => /\d/.test(example));
-  return !isIdentifier(slot) || /^\S+$|^[\d +()-]+$/.test(text);
+/** The whole text for one slot; for several, statements such as "the city is Tartu", or a list in the order asked. */
+function partsFor(text: string, slots: Slot[]): { slot: Slot; text: string }[] {
+  const isWhole = slots.length === 1 && !text.includes(BLANK);
+  const items = isWhole ? [text] : text.split(SEPARATOR).filter((item) => termsOf(item).length > 0);
+  const statements = items.flatMap((item) => statementIn(item, slots) ?? []);
+  if (statements.length > 0) return statements;
+  const areShort = items.every((item) => item.trim().split(' ').length <= MAX_WORDS_IN_ITEM);
+  const isList = items.length === slots.length && (isWhole || areShort);
+  return isList ? slots.map((slot, n) => ({ slot, text: items[n] as string })) : [];
+}
+
+function readWords(words: string, slot: Slot, speaker: Speaker): unknown {
+  const text = trimmed(words).replace(LEAD_IN, '');
+  if (takesEmail(slot) || readAnswer(text, speaker) || termsOf(text).length === 0) return undefined;
+  const isOneToken = /^\S+$|^[\d +()-]+$/.test(text);
+  if (!takesCode(slot)) return isOneToken || !isIdentifier(slot) ? text : undefined;
+  // Examples show how a code looks, but not every form that it has.
+  if (isOneToken && /\d/.test(text) && slot.examples.some((example) => /\d/.test(example))) return text;
+  return isOneToken ? candidatesFor(text.toUpperCase(), slot, speaker)[0]?.value : undefined;
 }
 
 /** Reads `text` as the answer to a question about `slots`. Values already found in it are blanked out. */
-export function freeTextIn(text: string, slots: Slot[], speaker: Speaker): [Slot, string][] {
+export function freeTextIn(text: string, slots: Slot[], speaker: Speaker): [Slot, unknown][] {
   if (text.includes('?') || [INQUIRY, HESITATION, NEGATION, CORRECTION].some((cue) => cue.test(text))) return [];
-  const fitting = (pairs: [Slot, string][]) =>
-    pairs.every(([slot, value]) => couldBe(value, slot, speaker)) ? pairs : [];
-  const asValue = (words: string) => trimmed(words).replace(LEAD_IN, '');
-
-  const items = text.split(SEPARATOR).filter((item) => termsOf(item).length > 0);
-  const statements = items.flatMap((item) => statementIn(item, slots) ?? []);
-  const isWhole = slots.length === 1 && !text.includes(BLANK);
-  if (isWhole) return fitting([[slots[0] as Slot, asValue(statementIn(text, slots)?.text ?? text)]]);
-  if (statements.length > 0) return fitting(statements.map(({ slot, text }) => [slot, asValue(text)]));
-  const values = items.map(asValue);
-  const isList =
-    values.length === slots.length && values.every((value) => value.split(' ').length <= MAX_WORDS_IN_ITEM);
-  return isList ? fitting(slots.map((slot, n) => [slot, values[n] as string])) : [];
+  const values = partsFor(text, slots).map(({ slot, text }): [Slot, unknown] => [slot, readWords(text, slot, speaker)]);
+  return values.some(([, value]) => value === undefined) ? [] : values;
 }

@@ -36,6 +36,14 @@ export function spansIn(text: string, slots: Slot[], speaker: Speaker): Span[] {
   return spans;
 }
 
+/** In "order A-1001 and B-2002" the label stands beside the first, and yet it is no more meant than the second. */
+export function hasRival({ value, readings }: Span, spans: Span[]): boolean {
+  const [slot] = readings.keys();
+  const isAlike = (other: Span) =>
+    other.value !== value && other.readings.size === 1 && other.readings.has(slot as Slot);
+  return readings.size === 1 && typeof value === 'string' && spans.some(isAlike);
+}
+
 function takersOf({ value, end, readings }: Span, slots: Slot[], { text, asked }: Sentence): Slot[] {
   const fitting = slots.filter((slot) => readings.has(slot));
   const after = text.slice(end);

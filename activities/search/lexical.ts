@@ -90,7 +90,7 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
             const hit = hits.get(id) ?? { item: items[id] as Item, score: 0, coverage: 0 };
             // The root keeps one word, found in every field, from outweighing several that are found once.
             hit.score += Math.sqrt(score * weight) * share;
-            hit.coverage += (weight * share) / whole;
+            hit.coverage += (weight * Math.sqrt(share)) / whole;
             hits.set(id, hit);
           }
         }

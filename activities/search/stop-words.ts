@@ -11,7 +11,8 @@ while who whom whose why will with would yes you your yours`;
 const ESTONIAN = `aga aitäh anna ehk ei et ja jah ka kas kes kohta kui kuidas kus kust kuhu ma mida miks milline
 millised millal millist mina mind minu mis mu mul mulle meie meil need nii ning näita ole oled olen oleks oli oma on
 palju palun sa saa saab saad saaks saan see seda sel selle sellel sina sinu soovin soovi tahan tahaksin te teada teie
-teil tere vaja või ütle`;
+teil tere toimub tuleb võiks võin sooviksin tahaks praegu kõik kogu üle poolt järgi jaoks kaudu abil ole olid olnud siis
+veel ainult vaja või ütle`;
 
 const RUSSIAN = `а без бы был была были было быть в вам вас ваш ваша ваши во вот все вы где да дай дайте для до его ее
 если есть же за здравствуйте и из или их к как какая какие какое какой когда кто ли меня мне мной мое моего моей можешь
