@@ -43,6 +43,14 @@ describe('results', () => {
     },
   );
 
+  it('counts a write as done once its status has come, though the body never ends', async () => {
+    const { run } = await served({
+      answer: (response) => response.writeHead(201).write('{'),
+      source: { timeout: '1s' },
+    });
+    expect(await run('write')).toMatchObject({ ok: true, httpStatus: 201 });
+  });
+
   it('projects a result, digit for digit', async () => {
     const answer = answering(200, '{"orders":[{"id":9007199254740993,"total":5,"note":"x"},{"id":2,"total":1}]}');
     const overrides = {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { checkArguments, missingArguments } from '../../activities/tools/arguments.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { defineTool, ToolFailure } from '../../protocol/define-tool.js';
-import { catalogOf, documentOf, served } from './setup.js';
+import { catalogOf, documentOf, jsonBody, served } from './setup.js';
 
 const client = (name, more = {}) => ({ client: { name, description: name, ...more } });
 const customer = { name: 'customerId', in: 'path', schema: { type: 'integer' } };
@@ -44,6 +44,21 @@ describe('policy', () => {
     for (const args of [{}, { customerId: 'all' }]) expect((await run('getCustomer', args)).fault.kind).toBe('invalid');
     await run('getCustomer', { customerId: '17' });
     expect(requests.map(({ url }) => url)).toEqual(['/customers/17']);
+  });
+
+  it('lets no free-form value stand in for a bound one', async () => {
+    const parameters = [
+      { name: 'owner', in: 'query' },
+      { name: 'filter', in: 'query', schema: { type: 'object' } },
+    ];
+    const requestBody = jsonBody({ properties: { owner: {} }, additionalProperties: true });
+    const { run, requests } = await served({
+      document: documentOf({ '/a': { post: { operationId: 'a', parameters, requestBody } } }),
+    });
+    const bound = { owner_query: 'ann', owner_body: 'ann' };
+    expect((await run('a', { ...bound, filter: { owner: 'bob' } })).fault.kind).toBe('invalid');
+    await run('a', { ...bound, owner: 'bob', note: 1 });
+    expect(requests).toMatchObject([{ url: '/a?owner=ann', body: '{"owner":"ann","note":1}' }]);
   });
 
   it('selects by name or tag', async () => {

@@ -1,7 +1,8 @@
 // Lays a route's inputs out as the flat parameters of a tool, and sorts arguments back into their places.
 import type { Args } from '../../../protocol/reply.js';
 import type { CredentialSource } from '../credentials/credentials.js';
-import { own } from '../json.js';
+import { Failure } from '../failure.js';
+import { isObject, own } from '../json.js';
 import { withExactNumbers } from '../schema/complete.js';
 import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
 import type { Schema } from '../tool.js';
@@ -53,6 +54,8 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
   });
   const forms = [...(!body || body.optional ? [{ properties: {} }] : []), ...bodyForms].map(withFields);
   const schema = (forms.length === 1 ? forms[0] : objectSchemaOf({ anyOf: forms })) ?? {};
+  /** A free-form body takes any name but one that stands for a parameter, which may be bound. */
+  const isExtra = (name: string) => otherPropertiesOf(schema) && !byParameter.has(name) && !names.includes(name);
 
   return {
     schema,
@@ -60,8 +63,9 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
     sort(given) {
       const args = withExactNumbers(schema, given) as Args;
       const values = [...byParameter].map(([parameter, field]): [Field, unknown] => [field, own(args, parameter)]);
+      for (const [field, value] of values) refuseImpostors(field, value, inputs.fields);
       const rest = Object.entries(args)
-        .filter(([parameter]) => inBody.has(parameter) || (!byParameter.has(parameter) && otherPropertiesOf(schema)))
+        .filter(([parameter]) => inBody.has(parameter) || isExtra(parameter))
         .map(([parameter, value]) => [inBody.get(parameter) ?? parameter, value] as const);
       const spreadPayload = rest.length > 0 ? Object.fromEntries(rest) : undefined;
       return {
@@ -70,6 +74,14 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
       };
     },
   };
+}
+
+/** The keys of an exploded object become parameters of their own, and must not pass for others. */
+function refuseImpostors(field: Field, value: unknown, declared: Field[]): void {
+  if (field.style !== 'form' || !field.explode || !isObject(value)) return;
+  const isTaken = (other: Field) => other !== field && other.place === field.place && Object.hasOwn(value, other.name);
+  const taken = declared.find(isTaken);
+  if (taken) throw new Failure('invalid', `${field.name} cannot hold "${taken.name}", which is another parameter.`);
 }
 
 /** The URL decides which path parameters there are, whatever was declared. */
