@@ -22,7 +22,7 @@ async function readPdf(path: string, name: string): Promise<Document[]> {
   const { extractText, getDocumentProxy } = await import('unpdf');
   try {
     const pdf = await getDocumentProxy(new Uint8Array(await readFile(path)), { verbosity: 0 });
-    const { text: pages } = await extractText(pdf).finally(() => pdf.loadingTask.destroy());
+    const { text: pages } = await extractText(pdf).finally(() => pdf.destroy());
     if (!pages.join('').trim()) log.warn({ file: name }, 'A PDF in the knowledge folder has no text. A scan needs OCR');
     return pages.map((text, n) => ({ source: `${name}, p. ${n + 1}`, text, markdown: false }));
   } catch (cause) {

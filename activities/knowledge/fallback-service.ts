@@ -4,9 +4,8 @@ import type { Config } from '../../protocol/config/index.js';
 import { MAX_TEXT_BYTES } from '../../protocol/names.js';
 import { log } from '../../support/log.js';
 import type { Turn } from '../propose/proposer.js';
-
-/** Room for the sources and scores that a search service sends beside its answer. */
-const MAX_BODY_BYTES = 1024 * 1024;
+import { type HttpResponse, headerOf, withResponse } from '../tools/http/exchange.js';
+import { readBody } from '../tools/http/response.js';
 
 const answerSchema = z.union([
   z.string(),
@@ -17,18 +16,12 @@ const answerSchema = z.union([
 /** Says what was wrong with a response without repeating any of it. */
 class BadAnswer extends Error {}
 
-async function answerIn(response: Response): Promise<string> {
-  const type = response.headers.get('content-type') ?? '';
-  if (!response.ok || type.includes('html')) throw new BadAnswer(`HTTP ${response.status} ${type}`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new BadAnswer(`over ${MAX_BODY_BYTES} bytes`);
-    chunks.push(chunk);
-  }
-  const body = new TextDecoder().decode(Buffer.concat(chunks));
-  const answer = type.includes('json') ? answerSchema.parse(JSON.parse(body)) : body;
+async function answerIn(response: HttpResponse): Promise<string> {
+  const type = headerOf(response, 'content-type');
+  const isReadable = /^$|json|^text\/(plain|markdown)/i.test(type);
+  if (response.statusCode >= 300 || !isReadable) throw new BadAnswer(`HTTP ${response.statusCode} ${type}`);
+  const body = await readBody(response);
+  const answer = /json/i.test(type) ? answerSchema.parse(JSON.parse(body)) : body;
   if (Buffer.byteLength(answer) > MAX_TEXT_BYTES) throw new BadAnswer(`text over ${MAX_TEXT_BYTES} bytes`);
   return answer.trim();
 }
@@ -38,16 +31,15 @@ export async function askFallbackService(
   { url, headers, timeout }: NonNullable<Config['fallback']>,
   { conversationId, messageId, conversation, message, language, signal }: Turn,
 ): Promise<string | undefined> {
+  const request = {
+    method: 'POST',
+    url: new URL(url),
+    headers: { ...headers, 'content-type': 'application/json' },
+    body: JSON.stringify({ text: message?.text, conversationId, messageId, userId: conversation.owner, language }),
+  };
   try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { ...headers, 'content-type': 'application/json' },
-      body: JSON.stringify({ text: message?.text, conversationId, messageId, userId: conversation.owner, language }),
-      // A redirect could carry the message and the headers to another host.
-      redirect: 'manual',
-      signal: AbortSignal.any([signal, AbortSignal.timeout(timeout)]),
-    });
-    return (await answerIn(response)) || undefined;
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeout)]);
+    return (await withResponse(request, { signal: deadline, alone: true }, answerIn)) || undefined;
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof BadAnswer ? error.message : (error as Error).name;

@@ -82,7 +82,7 @@ function callsFor(catalog: Catalog, text: string, turn: Turn): Call[] {
   const serve = ({ text, route }: Request): Call[] => {
     const inHand = open.length > 0 ? answers(catalog, open, text, turn) : followUp(catalog, text, turn);
     if (!route) return inHand;
-    const isSure = route.confidence >= MIN_CONFIDENCE_OVER_ANSWER || (route.named > 0 && text.split(' ').length > 2);
+    const isSure = route.confidence >= MIN_CONFIDENCE_OVER_ANSWER || (route.named >= 0.5 && text.split(' ').length > 2);
     return inHand.length > 0 && !isSure ? inHand : newCalls(route.tool, text, turn);
   };
   const calls = requestsIn(catalog.tools, text, open).flatMap(serve);

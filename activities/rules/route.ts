@@ -14,7 +14,7 @@ export interface Route {
   confidence: number;
 }
 
-const MIN_CONFIDENCE = 0.25;
+const MIN_CONFIDENCE = 0.34;
 /** The part of the confidence that comes from the tool's name. */
 const NAME_WEIGHT = 0.35;
 const CANDIDATES = 8;

@@ -37,8 +37,10 @@ export function likeness(term: string, known: string): number {
   if (/^\d/.test(term)) return 0;
   let shared = 0;
   while (shared < term.length && term[shared] === known[shared]) shared++;
-  const isInflection = shared >= ROOT_LENGTH && shared / Math.max(term.length, known.length) > 0.65;
-  const startsCompound = shared === term.length && shared >= ROOT_LENGTH && known.length >= COMPOUND_LENGTH;
+  // "Salt" is no form of "sale", so a word that short must be there whole.
+const isLongEnough = shared > ROOT_LENGTH || (shared === ROOT_LENGTH && shared === Math.min(term.length, known.length));
+const isInflection = isLongEnough && shared / Math.max(term.length, known.length) > 0.65;
+  const startsCompound = shared === term.length && isLongEnough && known.length >= COMPOUND_LENGTH;
   return shared > PART_LENGTH || isInflection || startsCompound ? shared / (term.length + 1) : 0;
 }
 

@@ -1,0 +1,60 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { createShortlist } from '../../activities/search/shortlist.js';
+import { builtinTool } from '../../activities/tools/builtin.js';
+import { parseConfig } from '../../support/load-config.js';
+import { calls, respond, serve, stage } from '../support/index.js';
+import { shopDocument } from '../support/shop-operations.js';
+
+const ledgers = (count: number) =>
+  Array.from({ length: count }, (_, n) => builtinTool({ name: `ledger${n}`, description: 'Reads a ledger' }));
+const tools = [...ledgers(300), builtinTool({ name: 'getForecast', description: 'Tells the weather' })];
+
+async function namesFor(query: string, { keep = [] as string[], written = {} } = {}) {
+  const { shortlist } = createShortlist(parseConfig(written, '.'), tools);
+  return (await shortlist({ query, keep, limit: 3 })).map(({ name }) => name);
+}
+
+it('offers a small catalog whole, with no search tool', async () => {
+  const { shortlist, searchTool } = createShortlist(parseConfig({}, '.'), ledgers(5));
+  expect(await shortlist({ query: 'weather', keep: [], limit: 5 })).toHaveLength(5);
+  expect(searchTool).toBeUndefined();
+});
+
+it('holds the tools in use and the best matches, in catalog order', async () => {
+  const keep = ['ledger250', 'gone', 'ledger7'];
+  expect(await namesFor('How is the weather?', { keep })).toEqual(['ledger7', 'ledger250', 'getForecast']);
+});
+
+it('leaves the parameters of a very large catalog unresolved', async () => {
+  const unresolved = ledgers(1001).map((tool) => Object.defineProperty(tool, 'parameters', { get: expect.unreachable }));
+  const { shortlist } = createShortlist(parseConfig({}, '.'), unresolved);
+  const [found] = await shortlist({ query: "ledger 1000", keep: [], limit: 1 });
+  expect(found?.name).toBe("ledger1000");
+});
+
+it('finds by meaning where there is an embeddings model, and by words when it fails', async () => {
+  let isUp = true;
+  const server = await serve((_request, response, body) => {
+    const vectorOf = (text: string, index: number) => ({ index, embedding: /weather|umbrella/.test(text) ? [2, 0] : [0, 1] });
+    respond(response, isUp ? 200 : 500, { data: JSON.parse(body).input.map(vectorOf) });
+  });
+  onTestFinished(server.stop);
+  const written = { embeddings: { name: 'vectors', baseUrl: server.url } };
+  expect(await namesFor('Do I need an umbrella?')).not.toContain('getForecast');
+  expect(await namesFor('Do I need an umbrella?', { written })).toContain('getForecast');
+  isUp = false;
+  expect(await namesFor('How is the weather?', { written })).toContain('getForecast');
+});
+
+it('lets the model search for a tool that was not offered, and then call it', async () => {
+  const others = Array.from({ length: 100 }, (_, n) => [`/ledgers/${n}`, { get: { operationId: `ledger${n}` } }]);
+  const shop = shopDocument('http://shop.invalid');
+  const errand = await stage({ files: { 'shop.json': { ...shop, paths: { ...Object.fromEntries(others), ...shop.paths } } } });
+  onTestFinished(errand.stop);
+  errand.model.when('avatud', calls('search_tools', { query: 'opening hours' }), calls('getOpeningHours'));
+  const reply = await errand.chat().say('Millal olete avatud?');
+  const offered = errand.model.requests.map(({ tools = [] }) => tools.map((tool) => tool.function.name));
+  expect(offered[0]).not.toContain('getOpeningHours');
+  expect(offered[1]).toContain('getOpeningHours');
+  expect(reply.calls.map(({ tool }) => tool)).toEqual(['getOpeningHours']);
+});
