@@ -8,6 +8,8 @@ import { Problem } from './problem.js';
 export const MAX_BODY_BYTES = 16 * 1024 * 1024;
 /** Deeper JSON overflows the stack of whatever walks it next. */
 const MAX_DEPTH = 100;
+/** A schema spends time and memory on every faulty value, and a body has room for millions. */
+const MAX_VALUES = 200_000;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -22,7 +24,7 @@ export async function readJson(c: Exchange, limit = MAX_BODY_BYTES): Promise<unk
   } catch {
     throw new Problem('malformed', 'The body is not JSON in UTF-8.');
   }
-  if (isDeeper(value, MAX_DEPTH)) throw new Problem('malformed', `The body nests deeper than ${MAX_DEPTH} levels.`);
+  checkShape(value);
   return value;
 }
 
@@ -42,7 +44,13 @@ function readBytes({ env: { incoming } }: Exchange, limit: number): Promise<Buff
   });
 }
 
-const isDeeper = (value: unknown, depth: number): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((child) => isDeeper(child, depth - 1)));
+function checkShape(body: unknown) {
+  let values = 0;
+  function visit(value: unknown, depth: number) {
+    if (++values > MAX_VALUES) throw new Problem('too_large', `The body holds more than ${MAX_VALUES} values.`);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth === MAX_DEPTH) throw new Problem('malformed', `The body nests deeper than ${MAX_DEPTH} levels.`);
+    for (const child of Object.values(value)) visit(child, depth + 1);
+  }
+  visit(body, 0);
+}

@@ -9,11 +9,11 @@ import type { GatewayEnv } from './context.js';
 import { bearerOf, isKey, type Keys } from './keys.js';
 import { Problem, problemResponse } from './problem.js';
 
-export const payloadsSchema = z.object({
-  payloads: z.array(z.object({ metadata: z.record(z.string(), z.base64()).nullish(), data: z.base64().nullish() })),
-});
+// Protobuf's JSON leaves out whatever is empty, such as the arguments of a workflow that has none.
+const payloadSchema = z.object({ metadata: z.record(z.string(), z.base64()).nullish(), data: z.base64().nullish() });
+export const payloadsSchema = z.object({ payloads: z.array(payloadSchema).default([]) });
 
-type WirePayload = z.infer<typeof payloadsSchema>['payloads'][number];
+type WirePayload = z.infer<typeof payloadSchema>;
 
 interface CodecOptions {
   codec: PayloadCodec;

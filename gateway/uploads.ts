@@ -10,7 +10,7 @@ export const fileSchema = attachmentSchema
 
 /** Takes no other kind of URL: fetching one would let a caller aim the gateway at any address. */
 export function uploadOf({ name = 'attachment', mediaType, data }: z.infer<typeof fileSchema>): Upload {
-  const [prefix = '', declared] = data.match(/^data:([^;,]*)[^,]{0,200};base64,/) ?? [];
+  const [prefix = '', declared] = data.match(/^data:([^;,]{0,255})[^,]{0,255};base64,/) ?? [];
   const base64 = data.slice(prefix.length);
   if (/[^\w+/=\s-]|=\s*[^=\s]/.test(base64)) {
     throw new Problem('malformed', `The file "${name}" must be given in base64 or as a base64 data URL.`);
