@@ -4,8 +4,11 @@ import type { Config } from '../../protocol/config/index.js';
 import { MAX_TEXT_BYTES } from '../../protocol/names.js';
 import { log } from '../../support/log.js';
 import type { Turn } from '../propose/proposer.js';
+import { withDeadline } from '../tools/deadline.js';
+import { Failure, faultOf } from '../tools/failure.js';
 import { type HttpResponse, headerOf, withResponse } from '../tools/http/exchange.js';
 import { readBody } from '../tools/http/response.js';
+import { parseJson } from '../tools/json.js';
 
 const answerSchema = z.union([
   z.string(),
@@ -13,16 +16,15 @@ const answerSchema = z.union([
   z.object({ content: z.string() }).transform(({ content }) => content),
 ]);
 
-/** Says what was wrong with a response without repeating any of it. */
-class BadAnswer extends Error {}
-
 async function answerIn(response: HttpResponse): Promise<string> {
-  const type = headerOf(response, 'content-type');
-  const isReadable = /^$|json|^text\/(plain|markdown)/i.test(type);
-  if (response.statusCode >= 300 || !isReadable) throw new BadAnswer(`HTTP ${response.statusCode} ${type}`);
+  const { statusCode: httpStatus } = response;
+  const type = headerOf(response, 'content-type').toLowerCase();
+  const isReadable = /^$|json|^text\/(plain|markdown)/.test(type);
+  if (httpStatus >= 300 || !isReadable) throw new Failure('invalid', 'It is not an answer.', { httpStatus });
   const body = await readBody(response);
-  const answer = /json/i.test(type) ? answerSchema.parse(JSON.parse(body)) : body;
-  if (Buffer.byteLength(answer) > MAX_TEXT_BYTES) throw new BadAnswer(`text over ${MAX_TEXT_BYTES} bytes`);
+  const answer = type.includes('json') ? answerSchema.safeParse(parseJson(body, Number)).data : body;
+  if (answer === undefined) throw new Failure('invalid', 'It has no text.', { httpStatus });
+  if (Buffer.byteLength(answer) > MAX_TEXT_BYTES) throw new Failure('too_large', 'It is too long for a reply.');
   return answer.trim();
 }
 
@@ -38,12 +40,12 @@ export async function askFallbackService(
     body: JSON.stringify({ text: message?.text, conversationId, messageId, userId: conversation.owner, language }),
   };
   try {
-    const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeout)]);
-    return (await withResponse(request, { signal: deadline, alone: true }, answerIn)) || undefined;
+    const ask = (signal: AbortSignal) => withResponse(request, { signal, alone: true }, answerIn);
+    return (await withDeadline({ timeout, cancel: signal }, ask)) || undefined;
   } catch (error) {
     signal.throwIfAborted();
-    const cause = error instanceof BadAnswer ? error.message : (error as Error).name;
-    log.warn({ conversationId, messageId, cause }, 'The fallback service gave no answer');
+    const { kind, httpStatus } = faultOf(error);
+    log.warn({ conversationId, messageId, kind, httpStatus }, 'The fallback service gave no answer');
     return undefined;
   }
 }

@@ -38,8 +38,9 @@ export function likeness(term: string, known: string): number {
   let shared = 0;
   while (shared < term.length && term[shared] === known[shared]) shared++;
   // "Salt" is no form of "sale", so a word that short must be there whole.
-const isLongEnough = shared > ROOT_LENGTH || (shared === ROOT_LENGTH && shared === Math.min(term.length, known.length));
-const isInflection = isLongEnough && shared / Math.max(term.length, known.length) > 0.65;
+  const isLongEnough =
+    shared > ROOT_LENGTH || (shared === ROOT_LENGTH && shared === Math.min(term.length, known.length));
+  const isInflection = isLongEnough && shared / Math.max(term.length, known.length) > 0.65;
   const startsCompound = shared === term.length && isLongEnough && known.length >= COMPOUND_LENGTH;
   return shared > PART_LENGTH || isInflection || startsCompound ? shared / (term.length + 1) : 0;
 }

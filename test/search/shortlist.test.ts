@@ -26,16 +26,21 @@ it('holds the tools in use and the best matches, in catalog order', async () => 
 });
 
 it('leaves the parameters of a very large catalog unresolved', async () => {
-  const unresolved = ledgers(1001).map((tool) => Object.defineProperty(tool, 'parameters', { get: expect.unreachable }));
+  const unresolved = ledgers(1001).map((tool) =>
+    Object.defineProperty(tool, 'parameters', { get: expect.unreachable }),
+  );
   const { shortlist } = createShortlist(parseConfig({}, '.'), unresolved);
-  const [found] = await shortlist({ query: "ledger 1000", keep: [], limit: 1 });
-  expect(found?.name).toBe("ledger1000");
+  const [found] = await shortlist({ query: 'ledger 1000', keep: [], limit: 1 });
+  expect(found?.name).toBe('ledger1000');
 });
 
 it('finds by meaning where there is an embeddings model, and by words when it fails', async () => {
   let isUp = true;
   const server = await serve((_request, response, body) => {
-    const vectorOf = (text: string, index: number) => ({ index, embedding: /weather|umbrella/.test(text) ? [2, 0] : [0, 1] });
+    const vectorOf = (text: string, index: number) => ({
+      index,
+      embedding: /weather|umbrella/.test(text) ? [2, 0] : [0, 1],
+    });
     respond(response, isUp ? 200 : 500, { data: JSON.parse(body).input.map(vectorOf) });
   });
   onTestFinished(server.stop);
@@ -49,7 +54,9 @@ it('finds by meaning where there is an embeddings model, and by words when it fa
 it('lets the model search for a tool that was not offered, and then call it', async () => {
   const others = Array.from({ length: 100 }, (_, n) => [`/ledgers/${n}`, { get: { operationId: `ledger${n}` } }]);
   const shop = shopDocument('http://shop.invalid');
-  const errand = await stage({ files: { 'shop.json': { ...shop, paths: { ...Object.fromEntries(others), ...shop.paths } } } });
+  const errand = await stage({
+    files: { 'shop.json': { ...shop, paths: { ...Object.fromEntries(others), ...shop.paths } } },
+  });
   onTestFinished(errand.stop);
   errand.model.when('avatud', calls('search_tools', { query: 'opening hours' }), calls('getOpeningHours'));
   const reply = await errand.chat().say('Millal olete avatud?');
