@@ -23,6 +23,8 @@ export interface Call {
   fingerprint?: string;
   /** Set if the caller's own program runs the tool. */
   client?: true;
+  /** Set for Errand's own tools. */
+  builtin?: true;
   /** Set if the cache must not answer. */
   fresh?: true;
 }
@@ -43,6 +45,9 @@ export interface Limits {
   /** Whether the namespace has Errand's search attributes. */
   searchable: boolean;
 }
+
+/** How much of a message is kept as the `originalQuery`. */
+export const MAX_QUERY_CHARS = 2000;
 
 export interface Conversation {
   storeId?: string;
@@ -141,7 +146,6 @@ export function afterReply(
   if (silent) return next;
   const callIds = before.waits.filter(({ waitingFor }) => waitingFor === 'user').map(({ callId }) => callId);
   next.shown = reply.kind === 'confirmation' ? { callIds, turn: next.turn, at } : undefined;
-  next.awaitingContinuation = reply.awaitingContinuation;
   next.lastReply = reply;
   return next;
 }

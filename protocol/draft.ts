@@ -1,5 +1,6 @@
 // A reply as the gate decides it: what to say, not yet in which words.
 import type { EndedCall, Reply } from './reply.js';
+import type { CallOutcome } from './transcript.js';
 
 export type Phrase =
   /** Asks whether to go on with the open tasks. */
@@ -34,11 +35,16 @@ export type Part =
   | { say: 'phrase'; phrase: Phrase }
   | { say: 'call'; phrase: CallPhrase; call: EndedCall };
 
+/** A call that the gate ended without running it. */
+export interface ClosedCall extends Omit<CallOutcome, 'view' | 'fetchedAt'> {
+  /** A confirmation that a newer one has replaced. Only the journal needs to hear of it. */
+  superseded?: true;
+}
+
 export interface Draft {
   kind: Reply['kind'];
   stopReason: string;
   /** With no parts the turn is silent: it is recorded, and nobody is told. */
   parts: Part[];
-  /** Calls that ended in this turn without running. */
-  closed: EndedCall[];
+  closed: ClosedCall[];
 }

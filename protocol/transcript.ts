@@ -1,5 +1,5 @@
 // The record of a turn: what the model is shown later, and what traces and exports are made from.
-import type { Args, EndedCall, Usage } from './reply.js';
+import type { EndedCall, Usage } from './reply.js';
 import type { Attachment, Input } from './signals.js';
 
 /** What a provider needs back with its own messages, such as reasoning or signatures. It goes to no other provider. */
@@ -73,12 +73,14 @@ export interface CallOutcome extends EndedCall {
 export interface ShownCall extends EntryCall {
   callId: string;
   note?: string;
+  /** Why it may not run. */
+  refusal?: string;
 }
 
 export type StepRecord =
-  /** `input` is as the guardrails left it. */
-  | { kind: 'input'; messageId: string; input: Input; at: number; blocked?: true }
+  /** `input` is as the guardrails left it. `at` is the turn's clock, which a replay sets; `startedAt` is real time. */
+  | { kind: 'input'; messageId: string; input: Input; at: number; startedAt: number; blocked?: true }
   | { kind: 'proposal'; step: number; proposal: Proposal; calls: ShownCall[]; usage: Usage; ms: number }
   /** A model step that failed and was tried again. */
   | { kind: 'attempt'; usage: Usage }
-  | { kind: 'call'; outcome: CallOutcome; ms: number; given?: Args };
+  | { kind: 'call'; outcome: CallOutcome; ms: number };

@@ -4,9 +4,11 @@ import { checksKeys } from './checks.js';
 import { deliveryKeys } from './delivery.js';
 import { dialogueKeys } from './dialogue.js';
 import { gatewayKeys } from './gateway.js';
+import { handoverKeys } from './handover.js';
 import { limitsSchema } from './limits.js';
 import { modelKeys } from './model.js';
 import { promptKeys } from './prompt.js';
+import { searchKeys } from './search.js';
 import { toolsKeys } from './tools.js';
 
 export const configSchema = z.strictObject({
@@ -14,8 +16,10 @@ export const configSchema = z.strictObject({
   ...modelKeys,
   ...toolsKeys,
   ...dialogueKeys,
+  ...searchKeys,
   ...checksKeys,
   ...deliveryKeys,
+  ...handoverKeys,
   ...gatewayKeys,
   limits: limitsSchema.prefault({}),
 });

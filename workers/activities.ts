@@ -1,0 +1,84 @@
+// Configuration in, activities out: the one place where the seams are filled.
+import { Context } from '@temporalio/activity';
+import { createAdmit, createRefuse } from '../activities/admit.js';
+import { createChecks } from '../activities/checks/index.js';
+import { createCommit } from '../activities/commit/index.js';
+import { createExecute } from '../activities/execute/index.js';
+import { loadKnowledge } from '../activities/knowledge/index.js';
+import { loadSources } from '../activities/prompt/sources.js';
+import { withChosenTool } from '../activities/propose/chosen-tool.js';
+import { customProposer } from '../activities/propose/custom.js';
+import { createPropose } from '../activities/propose/index.js';
+import { modelProposer } from '../activities/propose/model.js';
+import { ownTools } from '../activities/propose/own-tools.js';
+import { plainProposer } from '../activities/propose/plain.js';
+import { firstOf } from '../activities/propose/proposer.js';
+import { rulesProposer } from '../activities/propose/rules.js';
+import { whenNoToolServes } from '../activities/propose/unserved.js';
+import { loadCatalog } from '../activities/tools/catalog.js';
+import { readResultTool } from '../activities/tools/view.js';
+import { createWording } from '../activities/wording/index.js';
+import type { Config } from '../protocol/config/index.js';
+import type { Activities } from '../protocol/steps.js';
+import type { Store } from '../store/store.js';
+
+const HEARTBEAT_MS = 1000;
+
+export interface Assembly {
+  config: Config;
+  store: Store;
+  /** Whether the namespace has Errand's search attributes. */
+  searchable: Promise<boolean>;
+}
+
+export async function createActivities({ config, store, searchable }: Assembly) {
+  const [knowledge, others] = await Promise.all([loadKnowledge(config), loadSources({ config, store })]);
+  const sources = knowledge ? [...others, knowledge] : others;
+  const builtins = [
+    ...ownTools({ config, store }),
+    readResultTool(store),
+    ...sources.flatMap(({ tools }) => tools ?? []),
+  ];
+  const catalog = await loadCatalog(config, builtins);
+
+  try {
+    const services = { config, store, catalog, checks: createChecks(config) };
+    const wording = createWording(services);
+    const understand = firstOf(
+      customProposer(services),
+      modelProposer({ ...services, sources }),
+      rulesProposer(services),
+    );
+    const proposer = firstOf(
+      plainProposer(services),
+      withChosenTool(services, whenNoToolServes({ ...services, knowledge }, understand)),
+    );
+    const { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter } = config.limits;
+    const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
+
+    const activities: Activities = {
+      admit: heartbeating(createAdmit({ ...services, wording, limits, clock: Date.now })),
+      propose: heartbeating(createPropose({ ...services, proposer })),
+      execute: heartbeating(createExecute(services)),
+      commit: heartbeating(createCommit({ ...services, wording })),
+      refuse: heartbeating(createRefuse(store)),
+    };
+    return { activities, close: () => catalog.close() };
+  } catch (error) {
+    await catalog.close();
+    throw error;
+  }
+}
+
+/** A regular activity shows that its worker is alive, and learns in return if it has been cancelled. */
+function heartbeating<Input extends unknown[], Result>(activity: (...input: Input) => Promise<Result>) {
+  return async (...input: Input) => {
+    const context = Context.current();
+    const beats = context.info.isLocal ? undefined : setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+    try {
+      return await activity(...input);
+    } finally {
+      clearInterval(beats);
+    }
+  };
+}

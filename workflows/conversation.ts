@@ -1,0 +1,104 @@
+// The conversation workflow: signals fill an inbox, and turns empty it one at a time.
+import {
+  CancellationScope,
+  condition,
+  defineQuery,
+  defineSignal,
+  makeContinueAsNewFunc,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
+import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
+import {
+  MAX_INBOX_BYTES,
+  MAX_INBOX_ITEMS,
+  SIGNAL_NAMES,
+  STATE_QUERY,
+  WORKFLOW_TASK_TIMEOUT_MS,
+} from '../protocol/names.js';
+import type { State } from '../protocol/reply.js';
+import type { Item } from '../protocol/steps.js';
+import { Alarm } from './alarm.js';
+import { Inbox } from './inbox.js';
+import { type Live, refTo, runTurn } from './run-turn.js';
+import { hasLongTasks, runStep } from './steps.js';
+import { showState } from './story.js';
+
+/** Temporal delays the successor of a run that was shorter than this. */
+const MIN_RUN_MS = 1000;
+/** For a run that got no signal, and so no limits. */
+const CLOSE_UNUSED_AFTER_MS = 3_600_000;
+
+const MAX_REFUSALS = 1000;
+
+/** What one run hands to the next. Senders start the workflow with no argument. */
+interface Carried {
+  conversation: Conversation;
+  inbox: Item[];
+}
+
+export async function conversation(carried?: Carried | null): Promise<void> {
+  const inbox = new Inbox(carried?.inbox ?? []);
+  const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
+  for (const name of SIGNAL_NAMES) setHandler(defineSignal<[unknown]>(name), (payload) => inbox.receive(name, payload));
+  setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
+  void CancellationScope.nonCancellable(() => refuseOverflow(live));
+  const alarm = new Alarm();
+  let activeAt = Date.now();
+
+  for (;;) {
+    if (shouldContinueAsNew() && inbox.overflow.length === 0) {
+      // No `await` between reading the inbox and leaving, or a signal could fall between the runs.
+      const continueAsNew = makeContinueAsNewFunc<typeof conversation>({
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
+      });
+      await continueAsNew({ conversation: live.conversation, inbox: inbox.items });
+    }
+
+    const expiresAt = nextExpiry(live.conversation);
+    inbox.current = inbox.items.shift() ?? (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
+    showState(live.conversation, inbox.busy);
+    if (inbox.current) {
+      const item = inbox.current;
+      // Cancelling the workflow lets the turn finish, so that a write in flight still reports its status.
+      await CancellationScope.nonCancellable(() => runTurn(live, item));
+      inbox.current = undefined;
+      if (item.name !== 'expire') activeAt = Date.now();
+      continue;
+    }
+
+    const { waits, limits } = live.conversation;
+    const closesAt = waits.length > 0 ? Infinity : activeAt + (limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS);
+    if (closesAt <= Date.now()) return;
+    alarm.ringBy(Math.min(expiresAt, closesAt), expiresAt < closesAt ? 'Expire what is open' : 'Close when idle');
+    await condition(() => inbox.items.length > 0 || alarm.rang);
+  }
+}
+
+function shouldContinueAsNew(): boolean {
+  const { continueAsNewSuggested, runStartTime } = workflowInfo();
+  // Only a new run can have a shorter task timeout than the one that a bare signal's sender chose.
+  return continueAsNewSuggested || (hasLongTasks() && Date.now() - runStartTime.getTime() > MIN_RUN_MS);
+}
+
+function nextExpiry({ waits, tasks, tasksExpireAt }: Conversation): number {
+  return Math.min(tasks.length > 0 ? tasksExpireAt : Infinity, ...waits.map(({ expiresAt }) => expiresAt));
+}
+
+function expiry({ turn }: Conversation): Item {
+  return { id: `expire-${workflowInfo().runId}-${turn}`, name: 'expire', payload: {}, receivedAt: Date.now() };
+}
+
+/** Tells senders that the inbox was full, beside whatever turn is running. */
+async function refuseOverflow(live: Live): Promise<never> {
+  const { overflow } = live.inbox;
+  const detail = `The conversation has ${MAX_INBOX_ITEMS} signals or ${MAX_INBOX_BYTES / 1024} KiB waiting. Send it again later.`;
+  for (;;) {
+    await condition(() => overflow.length > 0);
+    const request = { messageIds: overflow.slice(0, MAX_REFUSALS), refusal: { code: 'inbox_full', detail } } as const;
+    // A regular activity starts only once history has the refusal, so no rerun can accept the signal after all.
+    const options = { ref: refTo(live.conversation, ''), request, regular: true, summary: 'Refuse: the inbox is full' };
+    await runStep('refuse', options).catch(() => {});
+    overflow.splice(0, request.messageIds.length);
+  }
+}

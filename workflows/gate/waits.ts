@@ -1,0 +1,66 @@
+// The one wait mechanism, for the user, an approver and a client.
+import type { Call, Conversation, Wait } from '../../protocol/conversation.js';
+import type { CallPhrase, ClosedCall } from '../../protocol/draft.js';
+import { change, messageOf, type Turn } from './turn.js';
+
+const MAX_WAITS = 50;
+/** An unstamped "yes" that comes sooner than this after a reply was probably sent before it. */
+const EARLY_MS = 1000;
+
+export const forUser = ({ waits }: Conversation) => waits.filter(({ waitingFor }) => waitingFor === 'user');
+
+export function closeCall(turn: Turn, call: Call, end: Pick<ClosedCall, 'status' | 'fault' | 'superseded'>): Turn {
+  const { callId, tool, args, effect } = call;
+  return { ...turn, closed: [...turn.closed, { callId, tool, args, effect, cached: false, ...end }] };
+}
+
+export function addWait(turn: Turn, call: Call, waitingFor: Wait['waitingFor']): Turn {
+  const { waits } = turn.conversation;
+  // In a headless turn nobody is there to answer.
+  if (messageOf(turn)?.headless || waits.length >= MAX_WAITS) {
+    return { ...closeCall(turn, call, { status: 'denied', fault: 'refused' }), needsModel: true };
+  }
+  const expiresAt = turn.admitted.at + (waitingFor === 'approver' ? turn.limits.approvalTtl : turn.limits.taskTtl);
+  return { ...change(turn, { waits: [...waits, { ...call, waitingFor, expiresAt }] }), touchedWaits: true };
+}
+
+export const removeWaits = (turn: Turn, gone: Wait[]): Turn =>
+  change(turn, { waits: turn.conversation.waits.filter((wait) => !gone.includes(wait)) });
+
+/** Ends waits without running them, and tells the user of each with `phrase`. */
+export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skipped', phrase?: CallPhrase): Turn {
+  return waits.reduce(
+    (next, wait) => {
+      // A client that was handed a write may have made it.
+      if (wait.waitingFor === 'client' && wait.effect === 'write') return closeCall(next, wait, { status: 'unknown' });
+      const closed = closeCall(next, wait, { status });
+      const call = closed.closed.at(-1);
+      return phrase && call ? { ...closed, notes: [...closed.notes, { say: 'call', phrase, call }] } : closed;
+    },
+    removeWaits(turn, waits),
+  );
+}
+
+/** New arguments void a wait. The user sees a new confirmation for themselves, but must be told of an approver's. */
+export function supersede(turn: Turn, wait: Wait): Turn {
+  if (wait.waitingFor === 'approver') return closeWaits(turn, [wait], 'skipped', 'denied');
+  return closeCall(removeWaits(turn, [wait]), wait, { status: 'skipped', superseded: true });
+}
+
+/** Lets calls go ahead: a client's wait for it, and the others are returned to be run. */
+export function release(turn: Turn, calls: Call[]): [Turn, Call[]] {
+  const handed = calls.filter(({ client }) => client).reduce((next, call) => addWait(next, call, 'client'), turn);
+  return [handed, calls.filter(({ client }) => !client)];
+}
+
+/** The waits that the latest reply showed. */
+export const shownWaits = (conversation: Conversation) =>
+  forUser(conversation).filter(({ callId }) => conversation.shown?.callIds.includes(callId));
+
+/** Whether this turn's message was sent after the latest confirmation, so that it can be an answer to it. */
+export function followsConfirmation(turn: Turn): boolean {
+  const { shown } = turn.conversation;
+  if (!shown) return false;
+  const stamp = messageOf(turn)?.stamp;
+  return stamp ? stamp.after >= shown.turn : !turn.item.queued && turn.item.receivedAt - shown.at >= EARLY_MS;
+}

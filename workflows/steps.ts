@@ -1,0 +1,75 @@
+// How each step runs on Temporal. A step is a local activity while it is quick; a retry, a write, and a step that was
+// slow last time are regular activities, which heartbeat, hold up no signal, and show in the UI while they run.
+import {
+  ActivityFailure,
+  type ActivityOptions,
+  ApplicationFailure,
+  CancellationScope,
+  scheduleActivity,
+  scheduleLocalActivity,
+  sleep,
+  workflowInfo,
+} from '@temporalio/workflow';
+import { WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
+import { type Activities, OVERTAKEN, type StepRef } from '../protocol/steps.js';
+
+type Name = keyof Activities;
+type Result<N extends Name> = { [Each in Name]: Awaited<ReturnType<Activities[Each]>> }[N];
+
+const backoff = { initialInterval: 500, backoffCoefficient: 2, maximumInterval: 10_000 };
+
+// `propose` and `execute` count their own attempts at a model or an API, and end with a value. Their limits here are
+// for dead workers and a store that is down. The others need only the store, and wait for it as long as it takes.
+const POLICIES = {
+  admit: { startToCloseTimeout: '2m', retry: backoff },
+  propose: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 12 } },
+  execute: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 30 } },
+  commit: { startToCloseTimeout: '2m', retry: backoff },
+  refuse: { startToCloseTimeout: '1m', retry: { ...backoff, maximumAttempts: 5 } },
+} satisfies Record<Name, ActivityOptions>;
+
+const HEARTBEAT_TIMEOUT_MS = 4000;
+const DEFAULT_RETRY_DELAY_MS = 200;
+
+export interface StepOptions<N extends Name> {
+  ref: StepRef;
+  request: Parameters<Activities[N]>[1];
+  /** What the Temporal UI shows for the step. */
+  summary: string;
+  /** Runs it as a regular activity from the first attempt. */
+  regular?: boolean;
+}
+
+export async function runStep<N extends Name>(name: N, options: StepOptions<N>): Promise<Result<N>> {
+  const { ref, request, summary } = options;
+  const policy = POLICIES[name];
+  const schedule = (ref: StepRef, summary: string) =>
+    scheduleActivity<Result<N>>(name, [ref, request], { ...policy, heartbeatTimeout: HEARTBEAT_TIMEOUT_MS, summary });
+  if (options.regular) return schedule(ref, summary);
+
+  try {
+    const { startToCloseTimeout } = policy;
+    return await scheduleLocalActivity<Result<N>>(name, [ref, request], {
+      startToCloseTimeout,
+      retry: { maximumAttempts: 1 },
+      summary,
+    });
+  } catch (error) {
+    if (isOvertaken(error) || CancellationScope.current().consideredCancelled) throw error;
+    const failure = failureOf(error);
+    const [delay] = failure?.details ?? [];
+    const cause = failure?.message.slice(0, 80) ?? 'it was interrupted';
+    await sleep(typeof delay === 'number' ? delay : DEFAULT_RETRY_DELAY_MS, { summary: `Back off: ${cause}` });
+    return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
+  }
+}
+
+/** A bare signal starts a run with a long task timeout, which a local activity could hold a `cancel` up for. */
+export const hasLongTasks = () => workflowInfo().taskTimeoutMs > WORKFLOW_TASK_TIMEOUT_MS;
+
+export const isOvertaken = (error: unknown) => failureOf(error)?.type === OVERTAKEN;
+
+function failureOf(error: unknown): ApplicationFailure | undefined {
+  const cause = error instanceof ActivityFailure ? error.cause : error;
+  return cause instanceof ApplicationFailure ? cause : undefined;
+}
