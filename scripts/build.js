@@ -11,7 +11,7 @@ const filesOf = (path) =>
 const entryPoints = include
   .filter(existsSync)
   .flatMap(filesOf)
-  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => resolve(file).startsWith(resolve(folder))));
+  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => file.startsWith(`${folder}/`)));
 
 rmSync('dist', { recursive: true, force: true });
 await build({ entryPoints, outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' });
