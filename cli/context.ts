@@ -66,7 +66,7 @@ export async function withContext<Result>(command: Command, run: (context: Conte
   }
 }
 
-export function memoized<Value>(make: () => Promise<Value>): () => Promise<Value> {
+function memoized<Value>(make: () => Promise<Value>): () => Promise<Value> {
   let made: Promise<Value> | undefined;
   return () => {
     made ??= make();

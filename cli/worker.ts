@@ -1,4 +1,4 @@
-import { type Context, memoized } from './context.js';
+import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
 
 interface WorkerOptions {
@@ -27,7 +27,6 @@ export async function openWorker(context: Context) {
   const [{ startWorker }, store] = await Promise.all([import('../workers/index.js'), context.store()]);
   await (await context.client()).ping();
   const running = await startWorker({ config, store, temporal: await context.temporal() });
-  const stop = memoized(() => running.stop());
-  context.defer(stop);
-  return { done: running.done, stop };
+  context.defer(running.stop);
+  return running;
 }

@@ -1,6 +1,6 @@
 // Builds dist/: the program, file for file, then the schema of errand.yaml, the chat page and the workflow bundle.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
@@ -9,9 +9,8 @@ const { include, exclude } = JSON.parse(readFileSync('tsconfig.build.json', 'utf
 const filesOf = (path) =>
   path.endsWith('.ts') ? [path] : readdirSync(path, { recursive: true }).map((file) => `${path}/${file}`);
 const entryPoints = include
-  .filter(existsSync)
   .flatMap(filesOf)
-  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => file.startsWith(`${folder}/`)));
+  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => resolve(file).startsWith(resolve(folder) + sep)));
 
 rmSync('dist', { recursive: true, force: true });
 await build({ entryPoints, outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' });
@@ -21,14 +20,12 @@ const { configJsonSchema } = await import('../dist/support/config-faults.js');
 writeFileSync('dist/errand.schema.json', JSON.stringify(configJsonSchema()));
 
 const [{ code }] = await Promise.all([
-  !existsSync('dist/workflows/index.js')
-    ? { code: '' }
-    : bundleWorkflowCode({
-        workflowsPath: resolve('dist/workflows/index.js'),
-        logger: new DefaultLogger('WARN'),
-        // The worker insists on a source map. Without the sources in it, stack traces still name file and line.
-        webpackConfigHook: (config) => ({ ...config, devtool: 'inline-nosources-source-map' }),
-      }),
+  bundleWorkflowCode({
+    workflowsPath: resolve('dist/workflows/index.js'),
+    logger: new DefaultLogger('WARN'),
+    // The worker insists on a source map. Without the sources in it, stack traces still name file and line.
+    webpackConfigHook: (config) => ({ ...config, devtool: 'inline-nosources-source-map' }),
+  }),
   buildPage(),
 ]);
 // Written last, so that its age tells whether the whole build is current.
