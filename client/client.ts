@@ -28,6 +28,11 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
+export interface Subscription extends AsyncIterable<StoredEvent> {
+  /** Where it began, and so where to resume if it breaks before its first event. */
+  after: number;
+}
+
 /** A signal that Temporal has accepted. */
 export interface Turn {
   messageId: string;
@@ -71,7 +76,7 @@ export interface Client {
   /** The input, steps and reply of the turn that handled a message. */
   trace(conversationId: string, messageId: string): Promise<TurnRecord | undefined>;
   /** Resolves once subscribed. Events follow from then on, or from after the one whose `seq` is `after`. */
-  events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<AsyncIterable<StoredEvent>>;
+  events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<Subscription>;
   /** Resolves if Temporal and the store both answer. */
   ping(): Promise<void>;
   close(): Promise<void>;

@@ -17,7 +17,7 @@ import { createWorkflows } from './workflows.js';
 
 export type { StoredEvent } from '../protocol/events.js';
 export type { Reply, State } from '../protocol/reply.js';
-export type { Client, MessageInput, Signal, Turn, Upload, WaitOptions } from './client.js';
+export type { Client, MessageInput, Signal, Subscription, Turn, Upload, WaitOptions } from './client.js';
 export { type RefusalCode, RefusedError, UnavailableError } from './errors.js';
 export { type TemporalSettings, temporalSettings } from './temporal.js';
 
@@ -105,9 +105,10 @@ function createClient(store: Store, settings: TemporalSettings): Client {
       return { messages: lines, next };
     },
     trace: async (conversationId, messageId) => (await look(store, conversationId, messageId)).handled,
-    async events(conversationId, { after = Number.POSITIVE_INFINITY, signal } = {}) {
+    async events(conversationId, options) {
       const { lastSeq } = await look(store, conversationId);
-      return publicEvents(conversationId, Math.min(after, lastSeq), signal);
+      const after = Math.min(options?.after ?? lastSeq, lastSeq);
+      return Object.assign(publicEvents(conversationId, after, options?.signal), { after });
     },
 
     async ping() {

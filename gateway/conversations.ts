@@ -1,11 +1,10 @@
 // Errand's own API, under /v1/conversations.
 import { Hono } from 'hono';
 import { z } from 'zod';
-import type { MessageInput } from '../client/client.js';
+import type { MessageInput, Subscription } from '../client/client.js';
 import { noSuchConversation } from '../client/errors.js';
 import { checkConversationId, parseOrRefuse } from '../client/prepare.js';
-import type { StoredEvent } from '../protocol/events.js';
-import { attachmentSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
+import { attachmentSchema, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
 import { readBody } from './body.js';
 import type { Backing, Exchange, GatewayEnv } from './context.js';
 import { isOperator, refuseApproverCall, requireKey, requireOperator } from './keys.js';
@@ -101,7 +100,7 @@ export function conversationRoutes(backing: Backing) {
   app.get('/:id/messages/:messageId/trace', async (c) => {
     requireOperator(c, keys);
     const { id, messageId } = c.req.param();
-    const trace = await client.trace(id, messageId);
+    const trace = await client.trace(id, parseOrRefuse(idSchema, messageId));
     if (!trace) throw new Problem('not_found', `No turn has handled a message "${messageId}" in this conversation.`);
     return c.json(trace);
   });
@@ -118,6 +117,8 @@ export function conversationRoutes(backing: Backing) {
 /** The header's value is a quoted string by its draft standard, and a bare one in most clients. */
 export const idempotencyKeyOf = (c: Exchange) => c.req.header('idempotency-key')?.replace(/^"(.*)"$/, '$1');
 
-async function* framesOf(events: AsyncIterable<StoredEvent>) {
+async function* framesOf(events: Subscription) {
+  // With no data this is no event, but a reader that is cut off before the first one now knows where to resume.
+  yield `id: ${events.after}\n\n`;
   for await (const { seq, type, data } of events) yield `id: ${seq}\nevent: ${type}\n${dataFrame(data)}`;
 }

@@ -2,6 +2,7 @@
 import { Hono } from 'hono';
 import type { Signal, Turn } from '../../client/client.js';
 import { RefusedError } from '../../client/errors.js';
+import { checkConversationId } from '../../client/prepare.js';
 import type { StoredEvent } from '../../protocol/events.js';
 import type { Reply } from '../../protocol/reply.js';
 import { readBody } from '../body.js';
@@ -48,6 +49,7 @@ export function aiSdkRoutes(backing: Backing) {
 
   app.get('/:id/stream', async (c) => {
     requireKey(c, keys);
+    checkConversationId(c.req.param('id'));
     // Subscribed first, so that a reply cannot slip in between.
     const events = await client.events(c.req.param('id'), { signal: c.var.signal });
     if ((await client.state(c.req.param('id')))?.phase !== 'working') return c.body(null, 204);
