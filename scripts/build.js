@@ -1,16 +1,18 @@
 // Builds dist/: the program, file for file, then the schema of errand.yaml, the chat page and the workflow bundle.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { posix, resolve, sep } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
 
 const { include, exclude } = JSON.parse(readFileSync('tsconfig.build.json', 'utf8'));
 const filesOf = (path) =>
-  path.endsWith('.ts') ? [path] : readdirSync(path, { recursive: true }).map((file) => `${path}/${file}`);
+  path.endsWith('.ts')
+    ? [path]
+    : readdirSync(path, { recursive: true }).map((file) => posix.join(path, ...file.split(sep)));
 const entryPoints = include
   .flatMap(filesOf)
-  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => resolve(file).startsWith(resolve(folder) + sep)));
+  .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => file.startsWith(`${folder}/`)));
 
 rmSync('dist', { recursive: true, force: true });
 await build({ entryPoints, outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' });

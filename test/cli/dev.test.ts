@@ -1,0 +1,46 @@
+// `errand dev` with a Temporal server of its own.
+import { expect, it, onTestFinished } from 'vitest';
+import { isListening } from '../../cli/ports.js';
+import { requester } from '../support/chat.js';
+import { calls, eventually, launch, makeFolder, setting, testTemporal } from '../support/index.js';
+
+async function ready(dev) {
+  const [, url, temporal, ui] = await dev.printed(/Chat and API +(\S+)\s+Temporal +(\S+), with its UI at (\S+)/);
+  const say = async (text) => (await requester(url)('/v1/conversations/kept/messages', { text })).json();
+  return { ...dev, temporal, ui, say };
+}
+
+it('continues a conversation after a kill, and finishes a write before it stops', async () => {
+  const { start, run, model, shop, stop } = await setting({ env: { TEMPORAL_ADDRESS: undefined } });
+  onTestFinished(stop);
+  const startDev = () => ready(start(['dev', '--port', '0']));
+  model.when('refund', calls('refundOrder'));
+
+  const first = await startDev();
+  expect((await fetch(first.ui)).ok).toBe(true);
+  expect((await first.say('I want a refund')).missing).toEqual(['orderId']);
+  expect((await run('dev', '--port', '0')).stderr).toContain(`(process ${first.pid}) already uses`);
+  await first.kill('SIGKILL');
+  await eventually(async () => !(await isListening(first.temporal)));
+
+  const second = await startDev();
+  expect((await second.say('A-1001')).kind).toBe('confirmation');
+  shop.on('refundOrder', { wait: 1000 });
+  second.say('yes').catch(() => {});
+  await eventually(() => shop.received('refundOrder').length > 0);
+  expect((await second.kill('SIGINT')).code).toBe(0);
+  expect(await isListening(second.temporal)).toBe(false);
+  expect(JSON.parse((await run('calls', '--json')).stdout)).toMatchObject([{ tool: 'refundOrder', status: 'ok' }]);
+}, 120_000);
+
+it('gives a working conversation in the terminal, straight after init', async () => {
+  await testTemporal();
+  const { dir: cwd, remove } = makeFolder();
+  await launch(['init'], { cwd }).ended;
+  const dev = launch(['dev', '--port', '0'], { cwd });
+  onTestFinished(() => dev.kill('SIGTERM').then(remove));
+  await ready(dev);
+
+  const { stdout } = await launch(['chat'], { cwd, input: 'Add a note\r\nBuy milk\r\n\r\nyes\r\nList my notes' }).ended;
+  expect(stdout).toMatch(/you> yes\nerrand> Noted: Buy milk\nyou> List my notes\nerrand> Your notes: Buy milk/);
+});
