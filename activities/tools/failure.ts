@@ -4,8 +4,6 @@ import { messageOf } from '../../support/errors.js';
 import type { Fault } from './tool.js';
 
 export const MAX_RESULT_BYTES = 20 * 1024 * 1024;
-/** A turn does not wait longer than this for an API that asks to be left alone. */
-const MAX_RETRY_AFTER_MS = 30_000;
 
 /** Ends an attempt. Unless it says otherwise, nothing happened and another attempt would go the same way. */
 export class Failure extends Error {
@@ -48,14 +46,12 @@ const KINDS: Record<number, FaultKind> = {
 /** For any status but a 2xx. Only a 4xx says that nothing was done. */
 export function httpFailure(httpStatus: number, body: string, retryAfter = ''): Failure {
   const isRefusal = httpStatus >= 400 && httpStatus < 500;
-  const retryAfterMs = delayOf(retryAfter);
-  const mayPass = httpStatus >= 500 || httpStatus === 408 || httpStatus === 429;
   const kind = KINDS[httpStatus] ?? (isRefusal ? 'invalid' : 'unavailable');
   return new Failure(kind, `HTTP ${httpStatus}${body && `: ${body}`}`, {
     httpStatus,
     mayHaveActed: !isRefusal,
-    transient: mayPass && (retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS,
-    retryAfterMs,
+    transient: httpStatus >= 500 || httpStatus === 408 || httpStatus === 429,
+    retryAfterMs: delayOf(retryAfter),
   });
 }
 

@@ -85,7 +85,7 @@ describe('failures', () => {
   it.each([
     [408, {}, { transient: true }],
     [503, { 'retry-after': '2' }, { transient: true, retryAfterMs: 2000, mayHaveActed: false }],
-    [429, { 'retry-after': 'Sun, 01 Jan 2090 00:00:00 GMT' }, { transient: false }],
+    [429, { 'retry-after': 'Sun, 01 Jan 2090 00:00:00 GMT' }, { retryAfterMs: expect.toSatisfy((ms) => ms > 1e9) }],
   ])('a read answered %i with %j', async (status, headers, fault) => {
     expect((await (await served({ answer: answering(status, {}, headers) })).run('read')).fault).toMatchObject(fault);
   });
