@@ -5,7 +5,7 @@ import { duration } from './duration.js';
 
 const count = z.number().int().positive();
 const patterns = z.array(z.string().min(1));
-const timeout = duration.refine((ms) => ms > 0 && ms <= 86_400_000, 'must be more than 0 and at most 24h');
+const timeout = duration.refine((ms) => ms > 0 && ms <= 600_000, 'must be more than 0 and at most 10m');
 
 /** What a source sets for all its tools, and an override for one. */
 const policy = z
