@@ -26,7 +26,11 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
     const voice = voiceOf(config, conversation.language ?? config.language ?? DEFAULT_LANGUAGE);
     const pieces = (await Promise.all(parts.map((part) => piecesOf(part, facts, voice)))).flat();
     const said = pieces.filter(({ text }) => text.trim());
-    if (said.length === 0) return { text: voice.say('error') };
+    if (said.length === 0) {
+      // A blank answer must not make a write that went through look like a failure.
+      const hasUntold = outcomes.length > 0 && parts.every(({ say }) => say === 'text');
+      return hasUntold ? reply({ ...facts, parts: [{ say: 'outcomes' }] }) : { text: voice.say('error') };
+    }
 
     // A yes would answer a confirmation or the question whether to continue, and those come last.
     const offered = said.findLast(({ buttons }) => buttons)?.buttons ?? [];
@@ -46,7 +50,10 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
       case 'text':
         return { text: facts.proposal?.text ?? '', exact: true };
       case 'outcomes': {
-        const outcomes = facts.outcomes.filter(({ effect }) => !part.only || effect === 'write');
+        const told = facts.parts.flatMap((other) => (other.say === 'call' ? other.call.callId : []));
+        const outcomes = facts.outcomes.filter(
+          ({ callId, effect }) => !told.includes(callId) && (!part.only || effect === 'write'),
+        );
         return Promise.all(outcomes.map((outcome) => outcomeOf(outcome, facts, voice)));
       }
       case 'question':

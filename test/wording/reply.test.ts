@@ -183,6 +183,9 @@ describe('a whole reply', () => {
   });
 
   it('is never empty', async () => {
-    expect((await (await desk()).reply('text')).text).toMatch(/went wrong/);
+    const { reply } = await desk();
+    const outcomes = [outcome('closeAccount', '', { effect: 'write' })];
+    expect((await reply('text')).text).toMatch(/went wrong/);
+    expect((await reply('text', { outcomes })).text).toBe('Close the account for good: done.');
   });
 });
