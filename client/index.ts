@@ -55,8 +55,8 @@ function createClient(store: Store, settings: TemporalSettings): Client {
     const submitted = await submit({ store, workflows }, conversationId, prepare(signal));
     return {
       messageId: submitted.messageId,
-      reply: (options) => replyOf({ store, feeds, submitted, ...options }),
-      events: (options) => eventsOf({ store, feeds, submitted, ...options }),
+      reply: (options) => replyOf({ store, feeds, submitted, signal: options?.signal }),
+      events: (options) => eventsOf({ store, feeds, submitted, signal: options?.signal }),
     };
   }
 
