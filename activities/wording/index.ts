@@ -6,9 +6,9 @@ import { confirmationOf, mentionOf, waitingOf } from './calls.js';
 import { actionOf } from './labels.js';
 import { createLanguageOf, DEFAULT_LANGUAGE } from './language.js';
 import { ageOf, failureOf, successOf } from './outcomes.js';
-import { questionOf } from './question.js';
+import { continuationOf, questionOf } from './question.js';
 import { loadTemplates } from './templates.js';
-import { checkPhrases, type Said, type Voice, voiceOf, yesOrNo } from './voice.js';
+import { checkPhrases, type Said, type Voice, voiceOf } from './voice.js';
 import type { ReplyFacts, Wording } from './wording.js';
 
 const MAX_SUGGESTIONS = 5;
@@ -63,7 +63,7 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
       case 'waiting':
         return waitingOf(facts.conversation.waits, catalog, voice);
       case 'phrase':
-        return phraseOf(part.phrase, voice);
+        return part.phrase === 'continue' ? continuationOf(facts, catalog, voice) : phraseOf(part.phrase, voice);
       case 'call':
         return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog) }) };
     }
@@ -82,7 +82,7 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
 
   function phraseOf(phrase: Phrase, voice: Voice): Said {
     const text = voice.say(phrase);
-    if (phrase === 'continue') return { text, buttons: yesOrNo(voice) };
+
     if (phrase !== 'noTool' || catalog.tools.length === 0) return { text };
     const actions = catalog.tools.slice(0, MAX_SUGGESTIONS).map((tool) => `- ${actionOf(tool.name, tool)}`);
     return { text: [`${text} ${voice.say('canDo')}`, ...actions].join('\n') };

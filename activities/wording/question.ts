@@ -12,16 +12,24 @@ const MAX_BUTTONS = 10;
 /** One question for all open tasks. */
 export function questionOf(facts: ReplyFacts, catalog: Catalog, voice: Voice): Said {
   const open = openParametersOf(facts.conversation.tasks, catalog);
-  const explanations = open
+  const question = modelsQuestion(facts, open) ?? ownQuestion(open, voice);
+  return { text: [...explanationsOf(open, facts.now, voice), question].join('\n\n'), buttons: buttonsFor(open, voice) };
+}
+
+/** Asks whether to go on. The value that stalled the dialogue is still explained. */
+export function continuationOf({ conversation, now }: ReplyFacts, catalog: Catalog, voice: Voice): Said {
+  const explanations = explanationsOf(openParametersOf(conversation.tasks, catalog), now, voice);
+  return { text: [...explanations, voice.say('continue')].join('\n\n'), buttons: yesOrNo(voice) };
+}
+
+const explanationsOf = (open: OpenParameter[], now: number, voice: Voice) =>
+  open
     .filter(({ invalid }) => invalid)
     .map(({ name, schema }) => {
-      const rule = requirementsOf(schema, voice, facts.now);
+      const rule = requirementsOf(schema, voice, now);
       const refusal = voice.say('invalid', { label: labelOf(name, schema, voice) });
       return rule ? `${refusal} ${voice.say('mustBe', { rule })}` : refusal;
     });
-  const question = modelsQuestion(facts, open) ?? ownQuestion(open, voice);
-  return { text: [...explanations, question].join('\n\n'), buttons: buttonsFor(open, voice) };
-}
 
 /** The model wrote its question before the gate looked at its calls, so it stands only if the gate changed nothing. */
 function modelsQuestion({ proposal, parts }: ReplyFacts, open: OpenParameter[]): string | undefined {

@@ -30,6 +30,13 @@ describe('a question', () => {
     expect(text).toMatch(/It must be a whole number, at least 1, at most 50\.\n\n.*quantity\?$/);
   });
 
+  it('explains a refused value also when it asks whether to continue', async () => {
+    const { reply } = await desk();
+    const said = await reply({ say: 'phrase', phrase: 'continue' }, { tasks: [task('placeOrder', [], ['quantity'])] });
+    expect(said.text).toMatch(/at most 50.*Shall we continue\?$/s);
+    expect(payloads(said)).toEqual(['Yes', 'No']);
+  });
+
   it("is the model's own, unless it asks nothing or the gate refused a value", async () => {
     const { reply } = await desk();
     const ask = async (text, args = '{}') => {
