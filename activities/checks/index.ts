@@ -1,7 +1,9 @@
 // Guardrails and hooks are one mechanism: a list of named checks for each point.
+import { LRUCache } from 'lru-cache';
 import type { CheckContext, CheckPoint, Checks, Verdict } from '../../protocol/checks.js';
 import { type Check, HOOK_POINTS, type HookName } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
+import { hashOf } from '../../support/hash.js';
 import { guardrailCheck, isSlow } from './guardrails.js';
 import { type NamedCheck, runCheck } from './run-check.js';
 
@@ -23,9 +25,25 @@ export function createChecks(config: Config): Checks {
     if (check) add(point, { name: `hooks.${hook}`, check, timeout: HOOK_TIMEOUT_MS, onError: 'block' });
   }
 
-  return {
+  const checks: Checks = {
     has: (point) => byPoint.has(point),
     run: (point, value, context) => runInOrder(byPoint.get(point) ?? [], value, context),
+  };
+  return config.guardrails.regenerate > 0 ? judgingOutputOnce(checks) : checks;
+}
+
+/** An answer that may be regenerated is checked as it is written and again as it is committed: a judge is paid once. */
+function judgingOutputOnce({ has, run }: Checks): Checks {
+  const passed = new LRUCache<string, Verdict<unknown>>({ max: 200, ttl: 10_000 });
+  return {
+    has,
+    async run(point, value, context) {
+      if (point !== 'output') return run(point, value, context);
+      const key = hashOf([context.conversationId, context.messageId, value]);
+      const verdict = (passed.get(key) as Verdict<typeof value> | undefined) ?? (await run(point, value, context));
+      if (!verdict.blocked) passed.set(key, verdict);
+      return verdict;
+    },
   };
 }
 

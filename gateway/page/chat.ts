@@ -52,7 +52,10 @@ export class Chat {
     this.show({ loaded: true, problem: undefined });
     for (const outgoing of this.outbox.values()) void this.send(outgoing);
     await this.api.listen({
-      onEvent: (event) => this.receive(event),
+      onEvent: (event) => {
+        if (event.type === 'reply') this.dropAbandoned(event.data.messageId);
+        this.receive(event);
+      },
       onConnection: (online) => {
         this.show({ online });
         if (online) void this.readState();
@@ -115,10 +118,18 @@ export class Chat {
     if (this.outbox.has(messageId)) this.show({ problem: undefined });
     this.keep(messageId, undefined);
     // At once, so that no card is left to click for a call that has ended.
-    if (this.view.state)
-      this.show({ state: { ...this.view.state, pending: event.data.pending, lastReply: event.data } });
+    const { state } = this.view;
+    this.show({ state: state && { ...state, pending: event.data.pending, lastReply: event.data } });
     this.options.onReply(event.data);
     void this.readState();
+  }
+
+  /** Turns run one at a time, so one that began to stream before this reply was cut short, say by a terminate. */
+  private dropAbandoned(repliedTo: string): void {
+    const { turns } = this.view;
+    for (const [id, { ended }] of turns) {
+      if (!ended && id !== repliedTo && !this.outbox.has(id)) turns.delete(id);
+    }
   }
 
   private async readState(): Promise<void> {

@@ -6,10 +6,8 @@ import { button, byId, el } from './dom.js';
 import { renderMarkdown } from './markdown.js';
 import { type Actions, drawOffers } from './offers.js';
 import { drawPanel } from './panel.js';
+import { followEnd, scrollToEnd } from './scroll.js';
 import { drawThread } from './thread.js';
-
-/** A reader who has scrolled further up than this is left there while text streams in. */
-const FOLLOW_WITHIN_PIXELS = 60;
 
 // The address names the conversation, so a reload or a bookmark resumes it.
 const address = new URLSearchParams(location.hash.slice(1));
@@ -18,7 +16,6 @@ address.set('conversation', conversationId);
 history.replaceState(null, '', `#${address}`);
 addEventListener('hashchange', () => location.reload());
 
-const scroller = byId('scroller');
 let drawDue = false;
 let drawnProblem: View['problem'];
 
@@ -38,14 +35,13 @@ const acting =
   <Args extends unknown[]>(act: (...args: Args) => void) =>
   (...args: Args) => {
     act(...args);
-    scroller.scrollTop = scroller.scrollHeight;
+    scrollToEnd();
     focusComposer();
   };
 const actions: Actions = { say: acting(chat.say.bind(chat)), decide: acting(chat.decide.bind(chat)) };
 
 function draw({ loaded, online, turns, state, problem }: View): void {
   drawDue = false;
-  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < FOLLOW_WITHIN_PIXELS;
   const busy = [...turns.values()].some(({ ended }) => !ended);
   byId('welcome').hidden = !loaded || turns.size > 0;
   byId('offline').hidden = online;
@@ -54,7 +50,6 @@ function draw({ loaded, online, turns, state, problem }: View): void {
   drawOffers(state, busy, actions);
   drawPanel(state, [...turns.values()], busy);
   drawProblem(problem);
-  if (following) scroller.scrollTop = scroller.scrollHeight;
 }
 
 function drawProblem(problem: View['problem']): void {
@@ -85,5 +80,6 @@ byId('new-chat').addEventListener('click', () => {
   location.hash = String(address);
 });
 startComposer(actions.say);
+followEnd();
 void linkToTemporal();
 void chat.start();

@@ -43,7 +43,7 @@ function card({ callId, tool, args, waitingFor }: Pending, { decide }: Actions) 
         '',
         button('Confirm', () => decide(callId, 'approve'), 'primary'),
         button('Decline', () => decide(callId, 'deny')),
-        el('span', 'hint', 'Nothing has been sent yet.'),
+        el('span', 'hint', 'Runs only if you confirm.'),
       ),
   );
   element.ariaLabel = `${tool}: ${WAITS_FOR[waitingFor]}`;

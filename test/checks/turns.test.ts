@@ -15,7 +15,7 @@ beforeAll(async () => {
       model: { fallbacks: [{ name: 'spare' }] },
       guardrails: {
         input: [{ deny: 'forbidden' }, { redact: ['card'] }, { url: service.url }],
-        output: [{ deny: 'CODE-\\d+' }, { redact: ['email'] }],
+        output: [{ deny: 'CODE-\\d+' }, { redact: ['email'] }, { check: (text) => rule.output?.(text) }],
         regenerate: 1,
       },
       hooks: Object.fromEntries(HOOKS.map((name) => [name, (...args) => rule[name]?.(...args)])),
@@ -54,9 +54,15 @@ describe('guardrails', () => {
       modelWasAsked = await eventually(() => errand.model.requests.length > 0);
       return false;
     };
-    expect((await errand.chat().say('Your hours?')).kind).toBe('blocked');
+    const chat = errand.chat();
+    expect((await chat.say('Your hours?')).kind).toBe('blocked');
     expect(modelWasAsked).toBe(true);
     expect(errand.shop.requests).toEqual([]);
+
+    rule = {};
+    errand.model.reset();
+    await chat.say('Hello');
+    expect(sentToModel()).not.toContain('Your hours?');
   });
 
   it('let the model rewrite blocked output, and stream only what passed', async () => {
@@ -65,6 +71,13 @@ describe('guardrails', () => {
     for await (const event of errand.client.stream(errand.chat().id, 'A discount?')) events.push(event);
     expect(events.at(-1).data).toMatchObject({ kind: 'answer', text: 'Ask [email]' });
     expect(JSON.stringify(events)).not.toMatch(/DE-12|desk@/);
+  });
+
+  it('check an answer that passes only once', async () => {
+    const seen = [];
+    rule.output = (text) => void seen.push(text);
+    await errand.chat().say('Hello');
+    expect(seen).toEqual(['How can I help?']);
   });
 
   it('block output once the rewrites are used up', async () => {
