@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import type { Client } from '../client/client.js';
+import type { Signal, Turn } from '../client/client.js';
 import type { Button, Reply } from '../protocol/reply.js';
 import type { Message } from '../protocol/signals.js';
 import { messageOf } from '../support/errors.js';
@@ -28,6 +28,11 @@ export async function chat(context: Context, id: string = randomUUID(), sender: 
 
   const lines = createInterface({ input: process.stdin, output: typed ? process.stdout : undefined, prompt: YOU });
   lines.on('SIGINT', () => process.exit(130));
+  // Input can end while lines are still queued, and a prompt after that throws.
+  let prompt = () => lines.prompt(true);
+  lines.on('close', () => {
+    prompt = () => {};
+  });
 
   // An approver's decision, or a notice, brings a reply that nothing typed here asked for.
   const showUnasked = async () => {
@@ -35,34 +40,38 @@ export async function chat(context: Context, id: string = randomUUID(), sender: 
       if (event.type !== 'reply' || sent.has(event.data.messageId)) continue;
       print(`${typed ? '\n' : ''}${ERRAND}${printable(event.data.text)}`);
       buttons = finish(event.data);
-      lines.prompt(true);
+      prompt();
     }
   };
   showUnasked().catch((error) => leaving.signal.aborted || console.error(messageOf(error)));
 
-  lines.prompt();
+  prompt();
   for await (const line of lines) {
     const text = line.trim();
     if (!typed && text) print(`${YOU}${printable(text)}\n`);
     try {
-      if (text === '/cancel') await client.cancel(id);
-      else if (text) {
-        const chosen = /^\/\d+$/.test(text) ? buttons[Number(text.slice(1)) - 1] : undefined;
-        const message = { ...sender, id: randomUUID(), text: chosen?.payload ?? text };
-        sent.add(message.id);
-        buttons = await exchange(client, id, message);
+      if (text) {
+        const messageId = randomUUID();
+        sent.add(messageId);
+        buttons = await showTurn(await client.start(id, signalOf(text, buttons, { ...sender, id: messageId })));
       }
     } catch (error) {
       // Someone who types can try again. The later lines of a script would answer a question that was never asked.
       if (!typed) throw error;
       console.error(messageOf(error));
     }
-    lines.prompt();
+    prompt();
   }
 }
 
-/** Sends one message, prints the reply as it comes, and returns its choices. */
-async function exchange(client: Client, id: string, message: Message): Promise<Button[]> {
+function signalOf(typed: string, buttons: Button[], fields: Omit<Message, 'text'>): Signal {
+  if (typed === '/cancel') return { name: 'cancel', payload: { id: fields.id } };
+  const chosen = buttons.find((_, index) => typed === `/${index + 1}`);
+  return { name: 'message', payload: { ...fields, text: chosen?.payload ?? typed } };
+}
+
+/** Prints a reply as it comes, and returns its choices. */
+async function showTurn(turn: Turn): Promise<Button[]> {
   const hint = setTimeout(() => console.error('No reply yet. Is errand dev, or errand worker, running?'), PATIENCE_MS);
   // A pipe gets only the finished reply, since it cannot tell a withdrawn draft from the real one.
   const streams = process.stdout.isTTY;
@@ -72,7 +81,7 @@ async function exchange(client: Client, id: string, message: Message): Promise<B
     shown = text;
   };
   try {
-    for await (const event of client.stream(id, message)) {
+    for await (const event of turn.events()) {
       clearTimeout(hint);
       if (event.type === 'delta' && streams) show(shown + event.data.text);
       if (shown && (event.type === 'reset' || (event.type === 'reply' && !event.data.text.startsWith(shown)))) {

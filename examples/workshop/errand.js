@@ -6,6 +6,7 @@ export default {
   instructions: 'You help the customers of a bicycle workshop. Be brief and friendly.',
   model: OPENAI_API_KEY || OPENAI_BASE_URL ? { name: OPENAI_MODEL } : undefined,
   tools: [{ openapi: './openapi.yaml', baseUrl: WORKSHOP_URL ?? 'http://127.0.0.1:8081' }],
+  wording: { en: { phrases: { ask: 'What is the {question}?' } } },
   overrides: {
     trackRepair: {
       template: 'Ticket {{ result.ticket }} ({{ result.service }}, €{{ result.euros }}) is {{ result.status }}.',

@@ -16,6 +16,13 @@ it('shows the choices, and takes one by its number', async () => {
   expect([code, errand.shop.received('placeOrder').length]).toEqual([0, 1]);
 });
 
+it('cancels what is open, and shows that reply once', async () => {
+  errand.model.when('Track', calls('getOrder'));
+  const { stdout } = await chat('Track my order\n/cancel\n', 'cancelling');
+  expect(stdout.match(/errand> /g)).toHaveLength(2);
+  expect((await errand.client.state('cancelling'))?.tasks).toEqual([]);
+});
+
 it('lets no reply drive the terminal', async () => {
   errand.model.when('Trick', says(['one\x1b', '[2J\x9b31m\x07\u202e', '\rtwo']));
   const { stdout } = await chat('Trick me\n');
