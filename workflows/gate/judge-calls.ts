@@ -1,10 +1,9 @@
 // What becomes of each proposed call: ask, wait, call or refuse.
-import { canonical } from '../../protocol/canonical.js';
 import { type Call, MAX_QUERY_CHARS, type Wait } from '../../protocol/conversation.js';
 import type { ProposedCall } from '../../protocol/steps.js';
 import { setTasks } from './tasks.js';
 import { change, messageOf, type Turn } from './turn.js';
-import { addWait, closeCall, forUser, release, removeWaits, supersede } from './waits.js';
+import { addWait, closeCall, forUser, isSame, release, removeWaits, supersede } from './waits.js';
 
 type Verdict =
   | { kind: 'ask'; missing: string[] }
@@ -80,9 +79,7 @@ function verdictOn(turn: Turn, call: ProposedCall, continued: Wait | undefined):
     input.name === 'decision' && input.payload.decision === 'approve' && input.payload.callId === call.callId;
   if (edited && continued?.fingerprint === call.fingerprint) return { kind: 'call' };
 
-  const same = (wait: Wait) =>
-    wait.tool === call.tool && wait.fingerprint === call.fingerprint && canonical(wait.args) === canonical(call.args);
-  if (conversation.waits.some(same)) return { kind: 'waits_already' };
+  if (conversation.waits.some((wait) => isSame(wait, call))) return { kind: 'waits_already' };
   if (call.effect === 'read') return { kind: 'call' };
   if (call.confirm === 'approver') return { kind: 'wait', waitingFor: 'approver' };
 

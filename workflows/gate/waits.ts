@@ -1,4 +1,5 @@
 // The one wait mechanism, for the user, an approver and a client.
+import { canonical } from '../../protocol/canonical.js';
 import type { Call, Conversation, Wait } from '../../protocol/conversation.js';
 import type { CallPhrase, ClosedCall } from '../../protocol/draft.js';
 import { change, messageOf, type Turn } from './turn.js';
@@ -14,8 +15,12 @@ export function closeCall(turn: Turn, call: Call, end: Pick<ClosedCall, 'status'
   return { ...turn, closed: [...turn.closed, { callId, tool, args, effect, cached: false, ...end }] };
 }
 
+export const isSame = (wait: Wait, { tool, args, fingerprint }: Call) =>
+  wait.tool === tool && wait.fingerprint === fingerprint && canonical(wait.args) === canonical(args);
+
 export function addWait(turn: Turn, call: Call, waitingFor: Wait['waitingFor']): Turn {
   const { waits } = turn.conversation;
+  if (waits.some((wait) => isSame(wait, call))) return { ...turn, touchedWaits: true };
   // In a headless turn nobody is there to answer.
   if (messageOf(turn)?.headless || waits.length >= MAX_WAITS) {
     return { ...closeCall(turn, call, { status: 'denied', fault: 'refused' }), needsModel: true };
