@@ -4,17 +4,20 @@ import { arrange, dataUrlOf, type Message } from './arrange.js';
 import { isOpenAi } from './client.js';
 import { type Api, extrasFor, providerOf } from './exchange.js';
 
+type Item = Record<string, unknown>;
+
 export const responsesBody: Api['body'] = (endpoint, request, quirks) => {
   const { tools, outputSchema } = request;
   const options = { ...endpoint, ...request.options };
   const provider = providerOf(endpoint);
+  const items = arrange(request, quirks.has('oneSystem')).flatMap((message) => itemsOf(message, provider));
   // Strict is the default here, and it would make every parameter required.
   const functions = tools.map((tool) => ({ type: 'function', ...tool, strict: false }));
   const offered = [...functions, ...(options.hostedTools ?? [])];
   const forced = tools.length === 1 ? { type: 'function', name: tools[0]?.name } : 'required';
   return {
     model: endpoint.name,
-    input: arrange(request, quirks.has('oneSystem')).flatMap((message) => itemsOf(message, provider)),
+    input: withoutRepeats(items),
     tools: offered.length > 0 ? offered : undefined,
     tool_choice: request.mustCall && !quirks.has('noForcedCall') ? forced : undefined,
     text: outputSchema && { format: { type: 'json_schema', name: 'answer', schema: outputSchema, strict: false } },
@@ -27,7 +30,13 @@ export const responsesBody: Api['body'] = (endpoint, request, quirks) => {
   };
 };
 
-function itemsOf(message: Message, provider: string): unknown[] {
+/** A call that waited is shown again with the reasoning that began it, and an item's id may occur only once. */
+function withoutRepeats(items: Item[]): Item[] {
+  const seen = new Set<unknown>();
+  return items.filter(({ id }) => id === undefined || (!seen.has(id) && seen.add(id)));
+}
+
+function itemsOf(message: Message, provider: string): Item[] {
   const { role, text } = message;
   switch (role) {
     case 'system':

@@ -49,7 +49,8 @@ export function withOutputSchema({ model, turn }: ModelStep, ask: Ask): Ask {
       const note = `That does not fit the JSON Schema: ${reading.fault}. Reply with the corrected JSON alone.`;
       proposal = await ask([...revisions, { draft: proposal.text, note }]);
     }
-    return proposal;
+    // Rules would answer without the output that the caller counts on.
+    return proposal ?? failed('No model answered, and only a model can fill an outputSchema.');
   };
 }
 

@@ -134,6 +134,12 @@ describe('an outputSchema', () => {
     expect(asked()).toHaveLength(3);
   });
 
+  it('is not left to the rules when the model is down', async () => {
+    const { model, propose } = await proposing();
+    model.next(fails(401));
+    expect(await propose('Rate it', { options: { outputSchema } })).toMatchObject({ ending: 'error' });
+  });
+
   it('is met by any JSON object amid prose', () => {
     const { read } = outputReader({ type: 'object', required: ['value'] });
     const property = fc.property(fc.jsonValue(), (value) => {

@@ -140,13 +140,16 @@ describe('the Responses API', () => {
     expect([calls, usages[0].outputTokens]).toEqual([[{ name: 'look', arguments: '{}' }], 4]);
 
     const hostedTools = [{ type: 'web_search' }];
-    await ask({ ...after(step('a', { provider: providerOf(endpoint), data: extras })), options: { hostedTools } });
+    const own = { provider: providerOf(endpoint), data: extras };
+    await ask({ ...after(step('a', own), step('b', own)), options: { hostedTools } });
     expect(received[1]).toMatchObject({ path: '/v1/responses', store: false });
     expect(received[1].tools).toEqual([{ type: 'function', strict: false, ...look }, ...hostedTools]);
     expect(received[1].input.slice(2)).toEqual([
       thought,
       { type: 'function_call', call_id: 'a', name: 'look', arguments: '{}' },
       { type: 'function_call_output', call_id: 'a', output: 'Seen' },
+      { type: 'function_call', call_id: 'b', name: 'look', arguments: '{}' },
+      { type: 'function_call_output', call_id: 'b', output: 'Seen' },
     ]);
   });
 

@@ -1,0 +1,56 @@
+// The model proposer within whole turns, on Temporal.
+import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { calls, fails, type Stage, says, stage } from '../support/index.js';
+
+let errand: Stage;
+beforeAll(async () => {
+  const model = { contextWindow: 5000, price: { input: 1, output: 1 }, fallbacks: [{ name: 'spare' }] };
+  errand = await stage({ config: { model } });
+});
+beforeEach(() => errand.model.reset());
+afterAll(() => errand.stop());
+
+it('reaches the fallback on the third attempt, and counts every request', async () => {
+  errand.model.script(({ request }) => (request.model === 'spare' ? says('Spare here.') : fails(503)));
+  expect(await errand.chat().say('Hello there')).toMatchObject({ text: 'Spare here.', usage: { modelCalls: 4 } });
+});
+
+it('gives reasoning back with a call that waited for a yes', async () => {
+  const buy = calls(
+    'placeOrder',
+    { product: 'bell', quantity: 2 },
+    { fields: { reasoning_content: 'They want two.' } },
+  );
+  errand.model.next(buy);
+  const chat = errand.chat();
+  await chat.approve(await chat.say('Buy 2 of the bell'));
+  const { messages } = errand.model.requests.at(-1);
+  expect(messages.at(-2)).toMatchObject({ reasoning_content: 'They want two.' });
+  expect(messages.at(-1).content).toContain('D-4004');
+});
+
+it('keeps an open task through a summary that leaves it out', async () => {
+  errand.model.next(calls('quoteDelivery', { speed: 'express' }));
+  errand.model.when('hours', calls('getOpeningHours'));
+  const chat = errand.chat();
+  await chat.say('What does express delivery cost?');
+  for (let turn = 0; turn < 6; turn++) await chat.say(`Your hours? ${'I ask again. '.repeat(150)}`);
+  const { messages } = errand.model.requests.at(-1);
+  expect(messages[0].content).toContain('A summary of');
+  expect(JSON.stringify(messages)).toMatch(/Open tasks.*express/);
+  expect([errand.model.objections, (await chat.transcript()).length]).toEqual([[], 14]);
+});
+
+it('has the model word the result of a tool that only the caller chose', async () => {
+  const reply = await errand.chat().say('Describe it', { tool: { name: 'getOrder', args: { orderId: 'A-1001' } } });
+  expect(reply).toMatchObject({
+    text: expect.stringMatching(/^Found.*packed/),
+    calls: [{ tool: 'getOrder', status: 'ok' }],
+  });
+});
+
+it('puts structured output on the reply', async () => {
+  errand.model.next(says('Five stars'), says('{"stars":5}'));
+  const outputSchema = { type: 'object', required: ['stars'] };
+  expect((await errand.chat().say('Rate it', { outputSchema })).output).toEqual({ stars: 5 });
+});
