@@ -20,6 +20,8 @@ export interface View {
 
 interface ChatOptions {
   conversationId: string;
+  /** Whether the id was known before, so that there may be a transcript. */
+  resumed: boolean;
   userId?: string;
   onChange(view: View): void;
   /** Called once for each reply that arrives while the page is open. */
@@ -45,7 +47,8 @@ export class Chat {
 
   async start(): Promise<void> {
     try {
-      for (const line of await this.api.transcript()) this.update(line.messageId, (turn) => withLine(turn, line));
+      const lines = this.options.resumed ? await this.api.transcript() : [];
+      for (const line of lines) this.update(line.messageId, (turn) => withLine(turn, line));
     } catch (error) {
       return this.show({ problem: { text: explain(error), retry: () => this.start() } });
     }
@@ -58,7 +61,7 @@ export class Chat {
       },
       onConnection: (online) => {
         this.show({ online });
-        if (online) void this.readState();
+        if (online && this.view.turns.size > 0) void this.readState();
       },
     });
   }

@@ -11,7 +11,8 @@ import { drawThread } from './thread.js';
 
 // The address names the conversation, so a reload or a bookmark resumes it.
 const address = new URLSearchParams(location.hash.slice(1));
-const conversationId = address.get('conversation') || newId();
+const named = address.get('conversation');
+const conversationId = named || newId();
 address.set('conversation', conversationId);
 history.replaceState(null, '', `#${address}`);
 addEventListener('hashchange', () => location.reload());
@@ -21,6 +22,7 @@ let drawnProblem: View['problem'];
 
 const chat = new Chat({
   conversationId,
+  resumed: Boolean(named),
   userId: address.get('user') || undefined,
   onChange(view) {
     if (!drawDue) requestAnimationFrame(() => draw(view));
@@ -76,7 +78,7 @@ byId('stop').addEventListener('click', acting(chat.cancel.bind(chat)));
 byId('toggle-panel').addEventListener('click', () => showPanel(byId('toggle-panel').ariaExpanded !== 'true'));
 addEventListener('keydown', ({ key }) => key === 'Escape' && showPanel(false));
 byId('new-chat').addEventListener('click', () => {
-  address.set('conversation', newId());
+  address.delete('conversation');
   location.hash = String(address);
 });
 startComposer(actions.say);

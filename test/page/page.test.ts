@@ -98,6 +98,17 @@ describe.skipIf(skipped)(title, () => {
     await sees(/Cost\$0\.\d*[1-9]/, '#panel');
   });
 
+  it('starts a new chat, and goes back to the old one', async () => {
+    const { page, button, say, sees, settled } = await open();
+    await say('Hello');
+    await settled();
+    await button('New chat').click();
+    await page.locator('#welcome').waitFor();
+    expect(await page.locator('.turn').count()).toBe(0);
+    await page.goBack();
+    await sees('How can I help?');
+  });
+
   it('sends nothing when the user declines', async () => {
     errand.model.when('Close', calls('closeAccount'));
     const { button, say, sees } = await open();
