@@ -2,7 +2,7 @@
 import type { Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { Interrupt, Store } from '../store/store.js';
-import { noSuchConversation, RefusedError, UnavailableError } from './errors.js';
+import { noSuchConversation, UnavailableError } from './errors.js';
 import { checkAdmissible, look, type Sight, storedReply } from './look.js';
 import { isUpload, type Prepared } from './prepare.js';
 import { reachStore } from './reach.js';
@@ -35,7 +35,6 @@ export async function submit(
 
   if ('callId' in prepared.input.payload && !before.conversation) throw noSuchConversation(conversationId);
   checkAdmissible(before, prepared);
-  if (prepared.input.name === 'settle') await checkUnsettled(store, conversationId, prepared.input.payload.callId);
 
   const input = await complete(store, conversationId, prepared, before);
   // A cancel starts nothing, yet must reach a workflow whose first message no worker has seen.
@@ -61,12 +60,6 @@ export function withMessageId(error: unknown, messageId: string): unknown {
   if (!(error instanceof UnavailableError)) return error;
   // A copy, because readers that shared a read also share its error.
   return Object.assign(new UnavailableError(error.message, { cause: error.cause }), { messageId });
-}
-
-async function checkUnsettled(store: Store, conversationId: string, callId: string) {
-  const call = await reachStore(() => store.calls.get(callId));
-  if (call?.conversationId === conversationId && call.status === 'unknown') return;
-  throw new RefusedError({ code: 'nothing_waits', detail: `Call ${callId} is not a write whose outcome is unknown.` });
 }
 
 /** Adds the stamp, and stores uploads so that the signal carries only references. */

@@ -13,7 +13,6 @@ interface SharedTurn {
   reply: Promise<Reply>;
 }
 
-/** `charge` runs only for a request that begins a turn, and may throw to refuse it. */
 export function sharedTurns({ client }: Backing) {
   const running = new Map<string, SharedTurn>();
 
@@ -23,6 +22,7 @@ export function sharedTurns({ client }: Backing) {
     return client.start(request.chatId, { name: 'message', payload: { ...messageOfRequest(request), id } });
   }
 
+  /** `charge` runs only for a request that begins a turn, and may throw to refuse it. */
   return function join(request: OrchestrateRequest, charge: () => void): SharedTurn {
     const key = hashOf([request.chatId, request.authorId, request.message]);
     const joined = running.get(key);

@@ -4,6 +4,7 @@ import { validate } from '@readme/openapi-parser';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../client/index.js';
 import { startGateway } from '../../gateway/index.js';
+import { openStore } from '../../store/open.js';
 import { requester } from '../support/chat.js';
 import { eventually, freePort, type Stage, says, stage } from '../support/index.js';
 import { collect, eventsIn, latch } from './support.js';
@@ -143,6 +144,13 @@ describe('the gateway', () => {
       request(path),
     ]);
     expect(responses.map(({ status }) => status)).toEqual([503, 503, 200]);
+  });
+
+  it('answers 503 while the store is down', async () => {
+    const store = await openStore({ dataDir: `${errand.dir}/closed` });
+    await store.close();
+    const { request } = await anotherGateway({ client: await connect({ store, temporal: errand.temporal }) });
+    expect((await request(`${path}/messages`, { text: 'Hi' })).status).toBe(503);
   });
 
   it('tells a waiting caller how to go on when it stops', async () => {
