@@ -22,7 +22,7 @@ async function answerIn(response: HttpResponse): Promise<string> {
   const isReadable = /^$|json|^text\/(plain|markdown)/.test(type);
   if (httpStatus >= 300 || !isReadable) throw new Failure('invalid', 'It is not an answer.', { httpStatus });
   const body = await readBody(response);
-  const answer = type.includes('json') ? answerSchema.safeParse(parseJson(body, Number)).data : body;
+  const answer = type.includes('json') ? answerSchema.safeParse(parseJson(body)).data : body;
   if (answer === undefined) throw new Failure('invalid', 'It has no text.', { httpStatus });
   if (Buffer.byteLength(answer) > MAX_TEXT_BYTES) throw new Failure('too_large', 'It is too long for a reply.');
   return answer.trim();
