@@ -1,6 +1,6 @@
 // The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
 import { type FoundValue, findValues, readValue, type Speaker } from '../values/index.js';
-import { findCountries, takesCountryCode } from './countries.js';
+import { currentCode, findCountries, takesCountryCode } from './countries.js';
 import { ROLES } from './cues.js';
 import type { Slot } from './slots.js';
 
@@ -31,7 +31,9 @@ export const isIdentifier = ({ words }: Slot) => IDENTIFIER.test(words);
 function findStrings(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
   const find = (schema: object) => findValues(text, { type: 'string', ...schema }, speaker);
   if (takesEmail(slot)) return find({ format: 'email' });
-  if (takesCountryCode(slot)) return find({ pattern: '[A-Z]{2}' });
+  if (takesCountryCode(slot)) {
+    return find({ pattern: '[A-Z]{2}' }).map((code) => ({ ...code, value: currentCode(String(code.value)) }));
+  }
   if (takesCode(slot)) return find({ pattern: slot.examples.map(shapeOf).join('|') });
   if (isIdentifier(slot)) {
     return matchesOf(text, WITH_DIGIT).filter(({ value }) => !readValue(String(value), { format: 'date' }, speaker));

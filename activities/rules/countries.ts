@@ -9,11 +9,12 @@ const ESTONIAN_CASE = /(?<=[aeiu])(?:sse|st|s|le|lt|l)$/;
 
 let codes: Map<string, string> | undefined;
 
+/** GB for UK. */
+export const currentCode = (code: string) => new Intl.Locale(`und-${code}`).region;
+
 function codesByName(): Map<string, string> {
   // A withdrawn code, such as DD, has the name of the country that took its place.
-  const current = LETTERS.flatMap((a) => LETTERS.map((b) => a + b)).filter(
-    (code) => new Intl.Locale(`und-${code}`).region === code,
-  );
+  const current = LETTERS.flatMap((a) => LETTERS.map((b) => a + b)).filter((code) => currentCode(code) === code);
   return new Map(
     ['en', 'et', 'ru'].flatMap((language) => {
       const names = new Intl.DisplayNames(language, { type: 'region', fallback: 'none' });

@@ -15,6 +15,11 @@ export const NEGATION = words("not|never|don['’]?t|do not|ära|ärge|ei|mitte|
 export const CORRECTION = words(
   'actually|instead|rather|sorry|meant?|change|make (?:it|that)|tegelikult|hoopis|muuda|лучше|вообще-то|измени\\p{L}*',
 );
+/** Asks for something, and so answers nothing. */
+export const REQUEST = words(
+  '(?:tell|show|give) me|(?:can|could|will|do) you|kas|näita|räägi|(?:рас|по)?(?:скажи|кажи)(?:те)?',
+  OPENING,
+);
 export const HESITATION = words(
   'h+m+|u+h*m+|uh+|sure|unsure|idea|know|dunno|idk|remember|forgot|think|maybe|wait|moment|hold on|later|help|whatever|hard to say|tea|mäleta|oota|võib-olla|знаю|помню|уверена?|подожди\\p{L}*|может быть',
 );

@@ -2,7 +2,7 @@
 import { termsOf } from '../search/terms.js';
 import { readAnswer, type Speaker } from '../values/index.js';
 import { candidatesFor, isIdentifier, takesCode, takesEmail } from './candidates.js';
-import { BLANK, CORRECTION, COURTESY, HESITATION, INQUIRY, LEAD_IN, NEGATION, SEPARATOR } from './cues.js';
+import { BLANK, CORRECTION, COURTESY, HESITATION, INQUIRY, LEAD_IN, NEGATION, REQUEST, SEPARATOR } from './cues.js';
 import { statementIn } from './labels.js';
 import type { Slot } from './slots.js';
 
@@ -39,7 +39,8 @@ function readWords(words: string, slot: Slot, speaker: Speaker): unknown {
 
 /** Reads `text` as the answer to a question about `slots`. Values already found in it are blanked out. */
 export function freeTextIn(text: string, slots: Slot[], speaker: Speaker): [Slot, unknown][] {
-  if (text.includes('?') || [INQUIRY, HESITATION, NEGATION, CORRECTION].some((cue) => cue.test(text))) return [];
+  if (text.includes('?') || [INQUIRY, REQUEST, HESITATION, NEGATION, CORRECTION].some((cue) => cue.test(text)))
+    return [];
   const values = partsFor(text, slots).map(({ slot, text }): [Slot, unknown] => [slot, readWords(text, slot, speaker)]);
   return values.some(([, value]) => value === undefined) ? [] : values;
 }

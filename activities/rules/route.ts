@@ -17,7 +17,7 @@ export interface Route {
 const MIN_CONFIDENCE = 0.34;
 /** The part of the confidence that comes from the tool's name. */
 const NAME_WEIGHT = 0.35;
-const CANDIDATES = 8;
+const CANDIDATES = 32;
 const MAX_SUMMARY_LENGTH = 200;
 /** Where a read and a write fit equally well, the read is the safer mistake. */
 const WRITE_HANDICAP = 0.85;
@@ -47,7 +47,7 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const subject = subjectOf(words);
   const coverages = new Map(index.search(words, VAGUE).map(({ item, coverage }) => [item, coverage]));
   const routes = index
-    .search(text)
+    .search(words)
     .slice(0, CANDIDATES)
     .map(({ item: tool, score }) => {
       const coverage = coverages.get(tool) ?? 0;
@@ -58,7 +58,7 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
         coverage,
         named,
         confidence,
-        score: score * (1 + named / 2) * (tool.effect === 'write' ? WRITE_HANDICAP : 1),
+        score: score * (1 + named) * (tool.effect === 'write' ? WRITE_HANDICAP : 1),
       };
     });
   return routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);

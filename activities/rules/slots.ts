@@ -37,12 +37,12 @@ function examplesOf({ example, examples, description = '' }: Schema): string[] {
     .filter((one) => one && !/^(etc|jne)\b/.test(one));
 }
 
-function slotsIn(parent: Schema, above: string[], isRequired: boolean): Slot[] {
+function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolean): Slot[] {
   return Object.entries(parent.properties ?? {}).flatMap(([key, declared]) => {
     const schema = withoutNull(declared);
     const path = [...above, key];
     const required = isRequired && (parent.required?.includes(key) ?? false);
-    if (schema.properties) return path.length < MAX_DEPTH ? slotsIn(schema, path, required) : [];
+    if (schema.properties) return path.length < MAX_DEPTH ? slotsIn(tool, schema, path, required) : [];
     const item = schema.type === 'array' ? schema.items : undefined;
     const words = wordsOfName(path.join(' '));
     return {
@@ -52,7 +52,8 @@ function slotsIn(parent: Schema, above: string[], isRequired: boolean): Slot[] {
       isList: item !== undefined,
       required,
       words,
-      nameTerms: termsOf(`${words} ${schema.title ?? ''}`),
+      // A bare `id` is that of the tool's own subject, as in "invoice 123".
+      nameTerms: termsOf(`${words} ${schema.title ?? ''} ${words === 'id' ? tool.name : ''}`),
       descriptionTerms: termsOf(schema.description?.split(/[.(]/, 1)[0] ?? ''),
       role: (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].name.test(words)),
       examples: examplesOf(schema),
@@ -63,7 +64,7 @@ function slotsIn(parent: Schema, above: string[], isRequired: boolean): Slot[] {
 export function slotsOf(tool: Tool): Slot[] {
   const slots =
     known.get(tool) ??
-    slotsIn(tool.parameters, [], true)
+    slotsIn(tool, tool.parameters, [], true)
       .sort((a, b) => Number(b.required) - Number(a.required))
       .slice(0, MAX_SLOTS);
   known.set(tool, slots);

@@ -44,13 +44,13 @@ export function hasRival({ value, readings }: Span, spans: Span[]): boolean {
   return readings.size === 1 && typeof value === 'string' && spans.some(isAlike);
 }
 
-function takersOf({ value, end, readings }: Span, slots: Slot[], { text, asked }: Sentence): Slot[] {
+function takersOf({ value, end, readings }: Span, slots: Slot[], { text, asked, isBare }: Sentence): Slot[] {
   const fitting = slots.filter((slot) => readings.has(slot));
   const after = text.slice(end);
   const isNumber = /^-?[\d.]+$/.test(String(value));
   const byExample = fitting.filter(({ examples }) => examples.includes(String(value)));
-  if (byExample.length === 1) return byExample;
   const wanted = CORRECTION.test(text) ? [] : fitting.filter(({ name }) => asked.includes(name));
+  if (byExample.length === 1 && !(isBare && wanted.length === 1)) return byExample;
   if (wanted.length > 0) return wanted;
   // Any sentence may hold a number or a "no" that is not meant for the tool.
   if (typeof value === 'boolean' || (isNumber && UNIT.test(after))) return [];

@@ -59,9 +59,10 @@ export function createIndex<Item>(items: readonly Item[], fieldsOf: (item: Item)
 
   /** A query's term as the index spells it: itself and whatever is like it, the most alike first. */
   function lookUp(term: string) {
+    const indirect = [...synonymsOf(term), ...partsOf(term).slice(1)];
     const forms = (byRoot.get(term.slice(0, ROOT_LENGTH)) ?? [])
       .map(({ form, part }) => ({ form, share: likeness(term, part) * (part === form ? 1 : INDIRECT_SHARE) }))
-      .concat(synonymsOf(term).map((form) => ({ form, share: itemsWith.has(form) ? INDIRECT_SHARE : 0 })))
+      .concat(indirect.map((form) => ({ form, share: itemsWith.has(form) ? INDIRECT_SHARE : 0 })))
       .filter(({ share }) => share > 0)
       .map(({ form, share }) => ({ form, share: form !== term && itemsWith.has(term) ? share * RIVAL_SHARE : share }))
       .sort((a, b) => b.share - a.share)

@@ -12,8 +12,11 @@ export interface Operation {
 }
 
 export function documentOf(operations: Operation[]) {
-  const paths = operations.map(({ name, description, parameters = { type: 'object' } }) => {
-    const requestBody = { required: true, content: { 'application/json': { schema: parameters } } };
+  const paths = operations.map(({ name, description, parameters }) => {
+    const hasBody = Object.keys(parameters?.properties ?? {}).length > 0;
+    const requestBody = hasBody
+      ? { required: true, content: { 'application/json': { schema: parameters } } }
+      : undefined;
     return [`/${name}`, { post: { operationId: name, description, requestBody, responses: {} } }];
   });
   return { openapi: '3.1.0', info: { title: 'Quality run', version: '1' }, paths: Object.fromEntries(paths) };
