@@ -5,7 +5,7 @@ import type { Operation } from './catalog.js';
 import { readLines } from './data.js';
 
 /** The values accepted for each parameter. `""` among them means that it may be left out. */
-export type Accepted = Record<string, unknown[]>;
+type Accepted = Record<string, unknown>;
 
 export interface Case {
   id: string;
@@ -45,14 +45,17 @@ export async function readCases(dataFolder: string): Promise<Case[]> {
   }));
 }
 
+/** Inside a nested object, a lone accepted value may stand with no list around it. */
+const optionsIn = (accepted: Accepted, name: string): unknown[] => [accepted[name] ?? []].flat();
+
 /** Each parameter's first accepted value. */
 export function rightArguments(accepted: Accepted): Args {
   const concrete = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(concrete);
-    return isObject(value) ? rightArguments(value as Accepted) : value;
+    return isObject(value) ? rightArguments(value) : value;
   };
-  const given = Object.entries(accepted).filter(([, [first = '']]) => first !== '');
-  return Object.fromEntries(given.map(([name, [first]]) => [name, concrete(first)]));
+  const firsts = Object.keys(accepted).map((name) => [name, concrete(optionsIn(accepted, name)[0] ?? '')]);
+  return Object.fromEntries(firsts.filter(([, value]) => value !== ''));
 }
 
 /** The leaderboard's own rule, by which case, spaces and punctuation do not count. */
@@ -64,9 +67,8 @@ export function accepts(accepted: unknown, value: unknown): boolean {
   }
   if (isObject(accepted)) {
     if (!isObject(value)) return false;
-    const optionsOf = (name: string) => (accepted as Accepted)[name] ?? [];
     return Object.keys({ ...accepted, ...value }).every((name) =>
-      optionsOf(name).some((one) => accepts(one, value[name] ?? '')),
+      optionsIn(accepted, name).some((one) => accepts(one, value[name] ?? '')),
     );
   }
   const loosely = (one: unknown) =>
