@@ -4,7 +4,6 @@ import { loadCatalog } from '../activities/tools/catalog.js';
 import { createWorkflows, openTemporal } from '../client/workflows.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Endpoint } from '../protocol/config/model.js';
-import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
 import { printable } from './printable.js';
@@ -57,12 +56,7 @@ async function tryTemporal(context: Context): Promise<string> {
   context.defer(() => temporal.connection.close());
   const { pollers } = await temporal.workflowService.describeTaskQueue({ namespace, taskQueue: { name: taskQueue } });
   const workers = pollers.length > 0 ? `${pollers.length} seen lately` : 'none; start errand worker';
-  const query = `${PHASE_ATTRIBUTE} = "idle" AND ${ATTENTION_ATTRIBUTE} = true`;
-  const searchable = await temporal.count(query).then(Boolean, () => false);
-  return [
-    `at ${address}. Workers on task queue "${taskQueue}": ${workers}`,
-    ...(searchable ? [] : [`To filter in its UI, add ${PHASE_ATTRIBUTE} (Keyword) and ${ATTENTION_ATTRIBUTE} (Bool).`]),
-  ].join('\n');
+  return `at ${address}. Workers on task queue "${taskQueue}": ${workers}`;
 }
 
 /** Reads each document and lists each MCP server's tools. It calls no tool, since even a read may cost something. */
