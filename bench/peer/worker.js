@@ -1,0 +1,36 @@
+// The peer's worker. Each operation of the shop is an activity.
+const { OpenAIProvider } = require('@openai/agents-openai');
+const { OpenAIAgentsPlugin } = require('@temporalio/openai-agents');
+const { DefaultLogger, NativeConnection, Runtime, Worker } = require('@temporalio/worker');
+
+const { address, taskQueue, modelUrl, shopUrl, routes } = JSON.parse(process.argv[2]);
+
+function activityOf({ method, path }) {
+  return async (args) => {
+    const url = new URL(shopUrl + path.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(args[name])));
+    if (method === 'GET' && !path.includes('{')) url.search = new URLSearchParams(args);
+    const response = await fetch(url, { method, body: method === 'POST' ? JSON.stringify(args) : undefined });
+    return response.json();
+  };
+}
+
+async function main() {
+  Runtime.install({ logger: new DefaultLogger('ERROR') });
+  const modelProvider = new OpenAIProvider({ baseURL: modelUrl, apiKey: 'none', useResponses: false });
+  const worker = await Worker.create({
+    connection: await NativeConnection.connect({ address }),
+    taskQueue,
+    workflowsPath: require.resolve('./workflows.js'),
+    activities: Object.fromEntries(routes.map((route) => [route.name, activityOf(route)])),
+    plugins: [new OpenAIAgentsPlugin({ modelProvider })],
+    // The same room as Errand's worker has, so that 200 conversations do not queue for a slot.
+    maxConcurrentWorkflowTaskExecutions: 500,
+    maxConcurrentLocalActivityExecutions: 1000,
+    maxConcurrentActivityTaskExecutions: 1000,
+    maxCachedWorkflows: 1000,
+  });
+  console.log('ready');
+  await worker.run();
+}
+
+main();

@@ -1,0 +1,30 @@
+// The peer: one long-lived workflow for each conversation, built from the parts that the plugin's README recommends.
+const { Agent } = require('@openai/agents-core');
+const {
+  activityAsTool,
+  TemporalOpenAIRunner,
+  WorkflowSafeMemorySession,
+} = require('@temporalio/openai-agents/workflow');
+const { condition, defineUpdate, setHandler } = require('@temporalio/workflow');
+
+function toolOf({ name, description, parameters, write }) {
+  const tool = activityAsTool({ name, description, parameters }, { startToCloseTimeout: '10s', strict: false });
+  return write ? { ...tool, needsApproval: async () => true } : tool;
+}
+
+exports.chat = async function chat({ instructions, model, tools }) {
+  const agent = new Agent({ name: 'Shop', instructions, model, tools: tools.map(toolOf) });
+  const runner = new TemporalOpenAIRunner();
+  const session = new WorkflowSafeMemorySession();
+  let paused;
+
+  setHandler(defineUpdate('say'), async (text) => {
+    const resumed = text === 'yes' ? paused : undefined;
+    for (const call of resumed?.interruptions ?? []) resumed.state.approve(call);
+    const before = resumed?.rawResponses.length ?? 0;
+    const result = await runner.run(agent, resumed?.state ?? text, { session });
+    paused = result.interruptions.length > 0 ? result : undefined;
+    return { text: paused ? 'Shall I go ahead?' : result.finalOutput, modelCalls: result.rawResponses.length - before };
+  });
+  await condition(() => false);
+};

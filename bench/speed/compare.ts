@@ -1,0 +1,114 @@
+// Errand beside Temporal's own agent plugin: the same server, model, shop and dialogues, taking turns.
+import { randomUUID } from 'node:crypto';
+import { type Contestant, startErrand, startPeer } from './contestants.js';
+import { ANSWER, MIXED, toolTurn, toolTurns } from './dialogues.js';
+import { actions, historyBytes } from './history.js';
+import { median, percentile, printTable, spread, timed } from './measure.js';
+import type { World } from './world.js';
+
+interface Workload {
+  name: string;
+  dialogue: string[];
+  conversations: number;
+  atOnce: number;
+  modelMs: number;
+}
+
+const ROUNDS = 3;
+const WARM_UP: Workload = {
+  name: 'warm-up',
+  dialogue: [...MIXED, ...toolTurns(4)],
+  conversations: 40,
+  atOnce: 10,
+  modelMs: 0,
+};
+const WORKLOADS: Workload[] = [
+  { name: 'tool turns, 1 at once', dialogue: toolTurns(10), conversations: 10, atOnce: 1, modelMs: 0 },
+  { name: 'tool turns, 20 at once', dialogue: toolTurns(10), conversations: 40, atOnce: 20, modelMs: 0 },
+  { name: 'mixed, 1 at once', dialogue: MIXED, conversations: 15, atOnce: 1, modelMs: 0 },
+  { name: 'mixed, 800 ms model, 200 at once', dialogue: MIXED, conversations: 200, atOnce: 200, modelMs: 800 },
+];
+
+/** Overhead is a turn's time less the time that the scripted model was told to take. */
+async function run(world: World, contestant: Contestant, { dialogue, conversations, atOnce, modelMs }: Workload) {
+  world.script.ms = modelMs;
+  const overheads: number[] = [];
+  const ms = await timed(() =>
+    spread(conversations, atOnce, async () => {
+      const id = randomUUID();
+      let last = '';
+      for (const said of dialogue) {
+        const began = performance.now();
+        const { text, modelCalls } = await contestant.say(id, said);
+        overheads.push(performance.now() - began - modelCalls * modelMs);
+        last = text;
+      }
+      if (last !== ANSWER) throw new Error(`${contestant.name} ended a dialogue with "${last}".`);
+    }),
+  );
+  world.script.ms = 0;
+  return { overheads, rate: (overheads.length / ms) * 1000 };
+}
+
+async function costs(world: World, { name, say, workflowIdOf }: Contestant) {
+  const long = randomUUID();
+  for (const text of toolTurns(39)) await say(long, text);
+  const before = await historyBytes(world, workflowIdOf(long));
+  await say(long, toolTurn(39));
+  const turn40 = (await historyBytes(world, workflowIdOf(long))) - before;
+
+  const mixed = randomUUID();
+  let modelCalls = 0;
+  world.script.promptChars = 0;
+  for (const text of MIXED) modelCalls += (await say(mixed, text)).modelCalls;
+  const perToolTurn = (await actions(world, workflowIdOf(long))) / 40;
+  const perMixedTurn = (await actions(world, workflowIdOf(mixed))) / MIXED.length;
+  return [name, turn40, perToolTurn, perMixedTurn, modelCalls, world.script.promptChars / 4];
+}
+
+/** `only` picks workloads by a part of their name. */
+export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
+  const contestants = [
+    await startErrand(world),
+    ...(peers ? [await startPeer(world, false), await startPeer(world, true)] : []),
+  ];
+  try {
+    for (const contestant of contestants) await run(world, contestant, WARM_UP);
+    const rows = [];
+    for (const workload of WORKLOADS.filter(({ name }) => name.includes(only))) {
+      const results = contestants.map((contestant) => ({
+        contestant,
+        overheads: [] as number[],
+        rates: [] as number[],
+      }));
+      for (let round = 0; round < ROUNDS; round++) {
+        // Each round begins with another contestant, since the server's database only grows.
+        for (const result of [...results.slice(round), ...results.slice(0, round)]) {
+          const { overheads, rate } = await run(world, result.contestant, workload);
+          result.overheads.push(...overheads);
+          result.rates.push(rate);
+        }
+      }
+      for (const { contestant, overheads, rates } of results) {
+        rows.push([workload.name, contestant.name, median(overheads), percentile(overheads, 0.99), median(rates)]);
+      }
+    }
+    printTable(['workload', 'who', 'overhead, median ms', 'p99 ms', 'turns a second'], rows);
+
+    const costRows = [];
+    for (const contestant of contestants) costRows.push(await costs(world, contestant));
+    printTable(
+      [
+        'who',
+        'history bytes, turn 40',
+        'actions a tool turn',
+        'actions a mixed turn',
+        'model calls, mixed',
+        'prompt tokens, mixed',
+      ],
+      costRows,
+    );
+  } finally {
+    await Promise.all(contestants.map(({ stop }) => stop()));
+  }
+}

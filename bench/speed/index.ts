@@ -1,0 +1,26 @@
+// npm run bench [-- SUITE [PART]]. The figures and their method are in docs/performance.md.
+import { cpus, totalmem } from 'node:os';
+import { compare } from './compare.js';
+import { startWorld, type World } from './world.js';
+
+const SUITES: Record<string, (world: World, only?: string) => Promise<void>> = {
+  compare: (world, only) => compare(world, { peers: true, only }),
+  alone: (world, only) => compare(world, { peers: false, only }),
+};
+
+const [name = 'compare', only] = process.argv.slice(2);
+const suite = SUITES[name];
+if (!suite) {
+  console.error(`There is no suite "${name}". There are: ${Object.keys(SUITES).join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
+);
+const world = await startWorld();
+try {
+  await suite(world, only);
+} finally {
+  await world.stop();
+}
