@@ -7,6 +7,7 @@ import { type Request, requestsIn } from '../rules/requests.js';
 import { slotsOf } from '../rules/slots.js';
 import type { Services } from '../services.js';
 import { missingArguments } from '../tools/arguments.js';
+import { clip } from '../tools/text.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { kindOf, type Speaker } from '../values/index.js';
 import { openParametersOf } from '../wording/open-parameters.js';
@@ -17,7 +18,7 @@ interface Call {
   args: Args;
 }
 
-/** Only this much of a message is read. */
+/** Only this much of a message is read. It then ends in an ellipsis, and no value that does is taken. */
 const MAX_LENGTH = 1000;
 /** Below this, words that would do as the answer to an open question are that answer, and no side question. */
 const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
@@ -98,13 +99,7 @@ export function rulesProposer({ config, catalog }: Pick<Services, 'config' | 'ca
     : { by: 'rules', ending: 'fallback' };
   return async (turn) => {
     if (turn.step > 0 || turn.outcomes.length > 0 || !turn.message) return { by: 'rules', ending: 'outcomes' };
-    // A value cut short at the limit would be a wrong one.
-    const text = turn.message.text.trim();
-    const calls = callsFor(
-      catalog,
-      text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH).replace(/\S+$/, '')}?` : text,
-      turn,
-    );
+    const calls = callsFor(catalog, clip(turn.message.text.trim(), MAX_LENGTH), turn);
     if (calls.length === 0 || (config.model && calls.some(({ tool }) => tool.effect === 'write'))) return unserved;
     return {
       by: 'rules',

@@ -6,8 +6,8 @@ import type { Slot } from './slots.js';
 
 const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
 const QUOTED = /(?<=["“„«])[^"“”„«»]+(?=["”“»])/g;
-const PROPER_NAME = /(?<!\p{L})\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*/gu;
-const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w-]|[:/.]\d)/g;
+const PROPER_NAME = /(?<!\p{L})\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*(?![\p{L}…-])/gu;
+const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
 
 const isCode = (example: string) => /^[A-Z\d][A-Z\d_-]+$/.test(example);
 

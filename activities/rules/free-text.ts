@@ -39,7 +39,7 @@ function readWords(words: string, slot: Slot, speaker: Speaker): unknown {
 
 /** Reads `text` as the answer to a question about `slots`. Values already found in it are blanked out. */
 export function freeTextIn(text: string, slots: Slot[], speaker: Speaker): [Slot, unknown][] {
-  if (text.includes('?') || [INQUIRY, REQUEST, HESITATION, NEGATION, CORRECTION].some((cue) => cue.test(text)))
+  if (/\?|…$/.test(text) || [INQUIRY, REQUEST, HESITATION, NEGATION, CORRECTION].some((cue) => cue.test(text)))
     return [];
   const values = partsFor(text, slots).map(({ slot, text }): [Slot, unknown] => [slot, readWords(text, slot, speaker)]);
   return values.some(([, value]) => value === undefined) ? [] : values;

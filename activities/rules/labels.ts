@@ -38,7 +38,9 @@ export function fieldsIn(text: string, slots: Slot[]): Field[] {
     const slot = slotNamed(label, slots);
     const from = start + whole.length;
     const value = text.slice(from, labels[n + 1]?.index).split('\n', 1)[0] ?? '';
-    return slot && value.trim() ? [{ slot, text: value.trim(), start, end: from + value.length }] : [];
+    return slot && value.trim() && !value.endsWith('…')
+      ? [{ slot, text: value.trim(), start, end: from + value.length }]
+      : [];
   });
 }
 

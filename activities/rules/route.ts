@@ -1,6 +1,6 @@
 // Which tool a sentence asks for, judged by its words alone.
 import { synonymsOf } from '../search/synonyms.js';
-import { isAmong, termsOf } from '../search/terms.js';
+import { isAmong, partsOf, termsOf } from '../search/terms.js';
 import { toolIndexOf } from '../search/tool-index.js';
 import type { Tool } from '../tools/tool.js';
 
@@ -30,11 +30,14 @@ const VAGUE = new Set(
 /** Codes, amounts and addresses are values, which say little about the tool. */
 const VALUE = /(?<!\S)(?=\S{0,40}[\d@])\S+/g;
 
+/** A name within a sentence may be the tool's subject, or just a value. */
+const PROPER_NAME = /(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+
 const subjectOf = (text: string) => termsOf(text).filter((term) => !VAGUE.has(term));
 
 /** A name may say little, or be in another language than the description and the user. */
 function namedShare({ name, description }: Tool, subject: string[]): number {
-  const said = [...subject, ...subject.flatMap(synonymsOf)];
+  const said = subject.flatMap((term) => [...partsOf(term), ...synonymsOf(term)]);
   const shareOf = (terms: string[]) => terms.filter((term) => isAmong(said, term)).length / Math.max(terms.length, 1);
   const summary = subjectOf(description.slice(0, MAX_SUMMARY_LENGTH).split(/[.\n]/, 1)[0] ?? '');
   return Math.max(shareOf(subjectOf(name)), shareOf(summary));
@@ -45,12 +48,14 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const index = toolIndexOf(tools);
   const words = text.replace(VALUE, ' ');
   const subject = subjectOf(words);
-  const coverages = new Map(index.search(words, VAGUE).map(({ item, coverage }) => [item, coverage]));
+  const coveragesOf = (text: string) =>
+    new Map(index.search(text, VAGUE).map(({ item, coverage }) => [item, coverage]));
+  const readings = [...new Set([words, words.replace(PROPER_NAME, '')])].map(coveragesOf);
   const routes = index
     .search(words)
     .slice(0, CANDIDATES)
     .map(({ item: tool, score }) => {
-      const coverage = coverages.get(tool) ?? 0;
+      const coverage = Math.max(...readings.map((coverages) => coverages.get(tool) ?? 0));
       const named = namedShare(tool, subject);
       const confidence = (1 - NAME_WEIGHT) * coverage + NAME_WEIGHT * named;
       return {

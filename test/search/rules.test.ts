@@ -126,6 +126,12 @@ describe('an answer', () => {
     ['17 Harbour Street, Tallinn', asking('find_address', 'address'), { address: '17 Harbour Street, Tallinn' }],
   ])('%s', async (text, state, args) => expect(await read(text, state)).toEqual([[state.tasks[0]?.tool, args]]));
 
+  it('takes no value that the limit on length has cut short', async () => {
+    for (const text of ['brass '.repeat(200), `product: ${'brass '.repeat(200)}`]) {
+      expect(await read(text, product)).toEqual([['placeOrder', {}]]);
+    }
+  });
+
   it('corrects a call that waits for confirmation', async () => {
     const waits = [{ tool: 'placeOrder', args: { product: 'bell', quantity: 2 }, waitingFor: 'user' }];
     expect(await read('No, make it 3', { waits })).toEqual([['placeOrder', { quantity: 3 }]]);
