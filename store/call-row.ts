@@ -2,15 +2,22 @@
 import { type InferResult, sql } from 'kysely';
 import { NOW, query, unlessNull } from './sql/statement.js';
 import { flag, type Tables } from './sql/tables.js';
-import type { CallWithBody } from './store.js';
+import type { CallWithBody, JournalStatus } from './store.js';
 
 export type CallRow = Omit<Tables['calls'], 'leased_at'>;
+
+/** How long a claim lasts unless its worker renews it. */
+const LEASE_MS = 3500;
+
+/** A claim that has lapsed reads as `unknown` at once: its run may have been terminated, and never come back to it. */
+export const STATUS = sql<JournalStatus>`case
+  when status = 'sending' and coalesce(leased_at, 0) < ${NOW} - ${sql.lit(LEASE_MS)} then 'unknown' else status end`;
 
 /** Without bodies, which can be large. */
 export const selectCalls = query
   .selectFrom('calls')
   .select(['call_id', 'conversation_id', 'tool', 'signature', 'effect', 'status', 'cached', 'fault', 'http_status'])
-  .select(['at', 'fresh_until', 'decided_by', 'args', sql<number | null>`${NOW} - leased_at`.as('lease_age')]);
+  .select(['at', 'fresh_until', 'decided_by', 'message_id', 'args', STATUS.as('status_now')]);
 
 export const toCall = (row: InferResult<typeof selectCalls>[number] & { body?: string | null }): CallWithBody => ({
   callId: row.call_id,
@@ -19,13 +26,14 @@ export const toCall = (row: InferResult<typeof selectCalls>[number] & { body?: s
   args: JSON.parse(row.args),
   signature: row.signature,
   effect: row.effect,
-  status: row.status,
+  status: row.status_now,
   cached: row.cached === 1,
   fault: unlessNull(row.fault),
   httpStatus: unlessNull(row.http_status),
   at: row.at,
   freshUntil: unlessNull(row.fresh_until),
-  leaseAge: row.lease_age === null ? undefined : Math.round(row.lease_age),
+  lapsed: row.status_now !== row.status || undefined,
+  messageId: unlessNull(row.message_id),
   by: unlessNull(row.decided_by),
   body: unlessNull(row.body),
 });
@@ -44,6 +52,7 @@ export const toRow = (call: CallWithBody, cacheEpoch: number): CallRow => ({
   fresh_until: call.freshUntil ?? null,
   cache_epoch: cacheEpoch,
   decided_by: call.by ?? null,
+  message_id: call.messageId ?? null,
   args: JSON.stringify(call.args),
   body: call.body ?? null,
 });

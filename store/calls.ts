@@ -1,4 +1,4 @@
-import { selectCalls, toCall } from './call-row.js';
+import { STATUS, selectCalls, toCall } from './call-row.js';
 import { claimCall, finishCall, renewLease, voidCache } from './journal.js';
 import { type Database, paged, type Run } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
@@ -29,6 +29,10 @@ const selectUnsettled = statement((values: Signed) =>
   signed(values).where('effect', '=', 'write').where('status', 'in', ['unknown', 'sending']),
 );
 
+const selectMade = statement((values: Signed & { messageId: string }) =>
+  signed(values).select('body').where('message_id', '=', values.messageId).where('status', '=', 'ok'),
+);
+
 const selectResults = statement(({ id, at, call_id }: { id: string; at: number; call_id: string }) =>
   query
     .selectFrom('calls')
@@ -49,9 +53,10 @@ export const createCalls = (db: Database): Calls => ({
   get: (callId) => getCall(db.read, callId),
   cached: async (id, signature, now) => (await db.read(selectCached({ id, signature, now }))).map(toCall)[0],
   unsettled: async (id, signature) => (await db.read(selectUnsettled({ id, signature }))).map(toCall)[0],
+  madeFor: async (id, signature, messageId) => (await db.read(selectMade({ id, signature, messageId }))).map(toCall)[0],
 
   voidCache: (id) => db.write((tx) => voidCache(tx, id)),
-  claim: (call) => db.write((tx) => claimCall(tx, call), { durable: true }),
+  claim: (call, during) => db.write((tx) => claimCall(tx, call, during), { durable: true }),
   renew: (callId) => db.write((tx) => renewLease(tx, callId)),
   finish: (callId, end) =>
     db.write(
@@ -71,7 +76,8 @@ export const createCalls = (db: Database): Calls => ({
   async list({ conversationId, status, tool, since, limit }) {
     let found = selectCalls.orderBy('at', 'desc').orderBy('call_id', 'desc').limit(limit);
     if (conversationId !== undefined) found = found.where('conversation_id', '=', conversationId);
-    if (status !== undefined) found = found.where('status', '=', status);
+    // The stored status narrows it first, since that one is in the index.
+    if (status !== undefined) found = found.where('status', 'in', [status, 'sending']).where(STATUS, '=', status);
     if (tool !== undefined) found = found.where('tool', '=', tool);
     if (since !== undefined) found = found.where('at', '>=', since);
     return (await db.read(found.compile())).map(toCall);

@@ -18,6 +18,7 @@ const REPLACED = [
   'fresh_until',
   'cache_epoch',
   'decided_by',
+  'message_id',
   'args',
   'body',
 ] as const;
@@ -39,12 +40,12 @@ const upsertCall = statement((row: CallRow) =>
     .returning('call_id'),
 );
 
-const updateCall = (callId: string, from: CallRecord['status']) =>
-  query.updateTable('calls').where('call_id', '=', callId).where('status', '=', from);
+const updateCall = (callId: string, ...from: CallRecord['status'][]) =>
+  query.updateTable('calls').where('call_id', '=', callId).where('status', 'in', from);
 
 // The body told why the outcome was unknown. It must not pass for the result of a call that is now `ok`.
 const updateSettled = statement(({ callId, status, by }: CallRecord) =>
-  updateCall(callId, 'unknown').set({ status, decided_by: by, body: null }),
+  updateCall(callId, 'unknown', 'sending').set({ status, decided_by: by, body: null }),
 );
 
 const updateLease = statement(({ callId }: { callId: string }) =>
@@ -72,8 +73,8 @@ export async function settleCall(tx: Transaction, call: CallRecord): Promise<voi
   if (call.status === 'ok' || call.status === 'failed') await tx.run(updateSettled(call));
 }
 
-export async function claimCall(tx: Transaction, call: CallRecord): Promise<boolean> {
-  const conversation = await lock(tx, call.conversationId);
+export async function claimCall(tx: Transaction, call: CallRecord, during?: number): Promise<boolean> {
+  const conversation = await lock(tx, call.conversationId, during);
   if (!conversation || !(await recordCall(tx, conversation, { ...call, status: 'sending' }))) return false;
   await renewLease(tx, call.callId);
   await voidCache(tx, call.conversationId);

@@ -63,8 +63,10 @@ export interface CallRecord {
   at: number;
   /** Until when a read's result may be reused. */
   freshUntil?: number;
-  /** When the worker that claimed a write last showed that it was alive, by the store's clock, in milliseconds ago. */
-  leaseAge?: number;
+  /** It is `unknown` only in that nobody has renewed its claim for some seconds. `finish` can still move it on. */
+  lapsed?: true;
+  /** The signal whose turn ran it. */
+  messageId?: string;
   /** Who approved, denied or settled it. */
   by?: string;
 }
@@ -173,11 +175,13 @@ export interface Calls {
   voidCache(conversationId: string): Promise<void>;
   /** A write with this signature whose status is `unknown` or `sending`. */
   unsettled(conversationId: string, signature: string): Promise<CallRecord | undefined>;
+  /** A successful call with this signature that any try at this signal's turn made. */
+  madeFor(conversationId: string, signature: string, messageId: string): Promise<CallWithBody | undefined>;
   /**
    * Turns a missing or `waiting` record into `sending`, durably, starts its lease and voids the conversation's cached
-   * reads. True for exactly one caller; false for all if the conversation was erased.
+   * reads. True for exactly one caller; false for all if the conversation was erased, or has committed the turn `during`.
    */
-  claim(call: CallRecord): Promise<boolean>;
+  claim(call: CallRecord, during?: number): Promise<boolean>;
   /** Renews the lease of a `sending` record. */
   renew(callId: string): Promise<void>;
   /** Moves a `sending` record on, durably; back to `waiting` if it surely had no effect. Gives the record as it then stands. */

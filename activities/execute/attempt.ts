@@ -1,7 +1,7 @@
 // What reads and writes share: the last checks before a call, and what is made of its result.
 import type { CheckContext } from '../../protocol/checks.js';
 import type { Args, CallStatus } from '../../protocol/reply.js';
-import type { ExecuteRequest } from '../../protocol/steps.js';
+import type { ExecuteRequest, StepRef } from '../../protocol/steps.js';
 import type { FaultKind } from '../../protocol/transcript.js';
 import type { CallRecord, CallWithBody } from '../../store/store.js';
 import { withBound } from '../bind.js';
@@ -14,6 +14,7 @@ import { TryAgain } from '../try-again.js';
 const MAX_RETRY_AFTER_MS = 10_000;
 
 export interface Attempt extends Services {
+  ref: StepRef;
   running: Running;
   call: ExecuteRequest['call'];
   context: CallContext & CheckContext;

@@ -35,6 +35,7 @@ function attemptOf(
   const by = input.name === 'decision' ? input.payload.by : undefined;
   return {
     ...services,
+    ref,
     running,
     call,
     context: { callId, conversationId, messageId, userId: owner, context, signal: running.signal },
@@ -49,6 +50,7 @@ function attemptOf(
       cached: false,
       at,
       by,
+      messageId,
     },
   };
 }

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallRecord, CallWithBody, Store } from '../../store/store.js';
 
 const RENEW_MS = 1000;
-const LEASE_MS = 3500;
 const RECHECK_MS = 250;
 
 export const LOST = {
@@ -11,8 +10,6 @@ export const LOST = {
   fault: 'unavailable',
   body: 'The worker that sent it was lost before it had an answer.',
 } as const;
-
-const isHeld = ({ status, leaseAge = Infinity }: CallRecord) => status === 'sending' && leaseAge < LEASE_MS;
 
 export function holdLease(store: Store, callId: string) {
   let renewal: NodeJS.Timeout | undefined;
@@ -28,7 +25,7 @@ export function holdLease(store: Store, callId: string) {
 export async function afterClaimer(store: Store, callId: string): Promise<CallWithBody | undefined> {
   for (;;) {
     const entry = await store.calls.get(callId);
-    if (!entry || !isHeld(entry)) return entry;
+    if (entry?.status !== 'sending') return entry;
     await sleep(RECHECK_MS);
   }
 }
@@ -40,7 +37,5 @@ export async function unsettledTwin(
 ) {
   const twin = await store.calls.unsettled(call.conversationId, call.signature);
   if (!twin || twin.callId === call.callId) return undefined;
-  // Its workflow was terminated while it was being sent. As `unknown`, it can be settled.
-  if (twin.status === 'sending' && !isHeld(twin)) await store.calls.finish(twin.callId, LOST);
   return `The same call was made before (${twin.callId}), and whether it took effect is unknown until an operator settles it.`;
 }

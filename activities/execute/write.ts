@@ -1,7 +1,8 @@
 // A write, sent at most once. The journal, not Temporal, decides whether this attempt may send.
 import type { Args } from '../../protocol/reply.js';
+import type { CallWithBody } from '../../store/store.js';
 import { log } from '../../support/log.js';
-import { overtaken } from '../step.js';
+import { overtaken, readTurn } from '../step.js';
 import type { Tool } from '../tools/tool.js';
 import {
   type Attempt,
@@ -22,17 +23,17 @@ const CLAIM_WITHIN_MS = 3000;
 export async function write(attempt: Attempt): Promise<Ending> {
   const { store, record } = attempt;
   const entry = await afterClaimer(store, record.callId);
-  if (entry && entry.status !== 'waiting' && entry.status !== 'sending') {
-    const { status, fault, httpStatus, body } = entry;
-    return { status, fault, httpStatus, body };
-  }
-
-  if (entry?.status === 'sending') {
+  if (entry?.lapsed) {
     // Claimed, with nobody behind the claim: the request may have gone out.
     const cleared = await clear(attempt);
     const repeatable = 'tool' in cleared && cleared.tool.policy.idempotent;
     return repeatable ? sendAgain(attempt, cleared) : finish(attempt, LOST);
   }
+  if (entry && entry.status !== 'waiting') return endingOf(entry);
+
+  // A signal that is sent again after its run was terminated can propose the same write under a new id.
+  const made = await store.calls.madeFor(record.conversationId, record.signature, attempt.ref.messageId);
+  if (made) return closeUnsent(attempt, endingOf(made));
 
   const cleared = stoppedEarly(attempt) ?? (await clear(attempt));
   if ('status' in cleared) return closeUnsent(attempt, cleared);
@@ -50,7 +51,7 @@ async function send(attempt: Attempt, { tool, args }: Cleared): Promise<Ending> 
   try {
     const result = await tool.run(args, attempt.context, async () => {
       const askedAt = performance.now();
-      claim = (await store.calls.claim(record)) ? 'won' : 'lost';
+      claim = (await store.calls.claim(record, attempt.ref.turn)) ? 'won' : 'lost';
       if (claim === 'won') lease.start();
       if (performance.now() - askedAt > CLAIM_WITHIN_MS) throw new Error('The store took too long to answer.');
       return claim === 'won';
@@ -92,12 +93,13 @@ async function sendAgain(attempt: Attempt, { tool, args }: Cleared): Promise<End
 
 /** Saying "not sent" takes the claim too, or a stalled earlier attempt could still send it afterwards. */
 async function closeUnsent(attempt: Attempt, ending: Ending): Promise<Ending> {
-  return (await attempt.store.calls.claim(attempt.record)) ? finish(attempt, ending) : deferToClaimer(attempt);
+  const { store, record, ref } = attempt;
+  return (await store.calls.claim(record, ref.turn)) ? finish(attempt, ending) : deferToClaimer(attempt);
 }
 
 async function deferToClaimer(attempt: Attempt): Promise<Ending> {
-  // With no entry, the claim failed because the conversation has been forgotten.
-  if (!(await attempt.store.calls.get(attempt.record.callId))) throw overtaken();
+  // The claim also fails if another run has ended this turn, or the conversation has been forgotten.
+  await readTurn(attempt.store, attempt.ref);
   return write(attempt);
 }
 
@@ -106,9 +108,12 @@ async function finish({ store, record }: Attempt, ending: Ending): Promise<Endin
   const { conversationId, callId } = record;
   const entry = await store.calls.finish(callId, ending);
   if (!entry) throw overtaken();
-  const { status, fault, httpStatus, body } = entry;
-  if (status !== ending.status)
-    log.warn({ conversationId, callId, status, late: ending.status }, 'A write ended twice');
+  if (entry.status !== ending.status)
+    log.warn({ conversationId, callId, status: entry.status, late: ending.status }, 'A write ended twice');
+  return endingOf(entry);
+}
+
+function endingOf({ callId, status, fault, httpStatus, body }: CallWithBody): Ending {
   if (status === 'waiting' || status === 'sending') throw new Error(`Call ${callId} is ${status} again.`);
   return { status, fault, httpStatus, body };
 }

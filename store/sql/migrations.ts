@@ -44,7 +44,7 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
         call_id text primary key, conversation_id text not null, tool text not null, signature text not null,
         effect text not null, status text not null, cached integer not null, fault text, http_status integer,
         at ${TIME} not null, fresh_until ${TIME}, cache_epoch integer not null, leased_at ${TIME}, decided_by text,
-        args text not null, body text)`,
+        message_id text, args text not null, body text)`,
       'create index calls_by_signature on calls (conversation_id, signature, at)',
       'create index calls_by_conversation on calls (conversation_id, at, call_id)',
       'create index calls_by_time on calls (at, call_id, status, tool)',

@@ -59,6 +59,7 @@ export interface Tables {
     cache_epoch: number;
     leased_at: number | null;
     decided_by: string | null;
+    message_id: string | null;
     args: string;
     body: string | null;
   };

@@ -16,7 +16,7 @@ onEachDatabase(({ fresh, place }) => {
     for (const callId of ['waited', 'new']) {
       const claims = await Promise.all([...stores, ...stores].map(({ calls }) => calls.claim(callOf(callId))));
       expect(claims.filter(Boolean)).toHaveLength(1);
-      expect(await stores[1].calls.get(callId)).toMatchObject({ status: 'sending', leaseAge: expect.any(Number) });
+      expect(await stores[1].calls.get(callId)).toMatchObject({ status: 'sending' });
     }
   });
 
@@ -30,6 +30,22 @@ onEachDatabase(({ fresh, place }) => {
     expect(await calls.finish('k', end)).toEqual(callOf('k', end));
     expect(await calls.finish('k', { status: 'unknown' })).toEqual(callOf('k', end));
     expect(await calls.claim(callOf('k'))).toBe(false);
+  });
+
+  it('refuses a claim for a turn that has ended', async () => {
+    const { calls, turns } = await fresh();
+    await turns.commit(turnOf(1, { calls: [callOf('k')] }));
+    expect([await calls.claim(callOf('k'), 1), await calls.claim(callOf('k'), 2)]).toEqual([false, true]);
+  });
+
+  it('shows a claim that nobody holds as unknown, and lets a commit settle it', async () => {
+    const { calls, turns } = await fresh();
+    await calls.claim(callOf('k'));
+    await calls.finish('k', { status: 'sending' });
+    expect(await calls.list({ status: 'unknown', limit: 1 })).toMatchObject([{ callId: 'k', lapsed: true }]);
+    expect(await calls.list({ status: 'sending', limit: 1 })).toEqual([]);
+    await turns.commit(turnOf(1, { calls: [callOf('k', { status: 'failed' })] }));
+    expect(await calls.get('k')).toEqual(callOf('k', { status: 'failed' }));
   });
 
   it('holds an unknown write against its signature until a commit settles it', async () => {
