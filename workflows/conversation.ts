@@ -3,26 +3,21 @@ import {
   CancellationScope,
   condition,
   defineQuery,
-  defineSignal,
   makeContinueAsNewFunc,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
 import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
-import {
-  MAX_INBOX_BYTES,
-  MAX_INBOX_ITEMS,
-  SIGNAL_NAMES,
-  STATE_QUERY,
-  WORKFLOW_TASK_TIMEOUT_MS,
-} from '../protocol/names.js';
+import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
 import { Alarm } from './alarm.js';
 import { Inbox } from './inbox.js';
-import { type Live, refTo, runTurn } from './run-turn.js';
-import { hasLongTasks, runStep } from './steps.js';
+import { refuse, runTurn } from './run-turn.js';
+import { onSignal } from './signals.js';
+import { hasLongTasks } from './steps.js';
 import { showState } from './story.js';
+import type { Live } from './turn-loop.js';
 
 /** Temporal delays the successor of a run that was shorter than this. */
 const MIN_RUN_MS = 1000;
@@ -40,7 +35,7 @@ interface Carried {
 export async function conversation(carried?: Carried | null): Promise<void> {
   const inbox = new Inbox(carried?.inbox ?? []);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
-  for (const name of SIGNAL_NAMES) setHandler(defineSignal<[unknown]>(name), (payload) => inbox.receive(name, payload));
+  onSignal((name, payload) => inbox.receive(name, payload));
   setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
   void CancellationScope.nonCancellable(() => refuseOverflow(live));
   const alarm = new Alarm();
@@ -95,10 +90,8 @@ async function refuseOverflow(live: Live): Promise<never> {
   const detail = `The conversation has ${MAX_INBOX_ITEMS} signals or ${MAX_INBOX_BYTES / 1024} KiB waiting. Send it again later.`;
   for (;;) {
     await condition(() => overflow.length > 0);
-    const request = { messageIds: overflow.slice(0, MAX_REFUSALS), refusal: { code: 'inbox_full', detail } } as const;
-    // A regular activity starts only once history has the refusal, so no rerun can accept the signal after all.
-    const options = { ref: refTo(live.conversation, ''), request, regular: true, summary: 'Refuse: the inbox is full' };
-    await runStep('refuse', options).catch(() => {});
-    overflow.splice(0, request.messageIds.length);
+    const messageIds = overflow.slice(0, MAX_REFUSALS);
+    await refuse(live, messageIds, { code: 'inbox_full', detail });
+    overflow.splice(0, messageIds.length);
   }
 }

@@ -10,21 +10,25 @@ import {
   sleep,
   workflowInfo,
 } from '@temporalio/workflow';
-import { WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
+import type { Conversation } from '../protocol/conversation.js';
+import { conversationIdOf, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import { type Activities, OVERTAKEN, type StepRef } from '../protocol/steps.js';
 
 type Name = keyof Activities;
 type Result<N extends Name> = { [Each in Name]: Awaited<ReturnType<Activities[Each]>> }[N];
+
+/** What a fault in code throws. Unlike a store that is down, it will not pass. */
+const BUGS = ['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError'];
 
 const backoff = { initialInterval: 500, backoffCoefficient: 2, maximumInterval: 10_000 };
 
 // `propose` and `execute` count their own attempts at a model or an API, and end with a value. Their limits here are
 // for dead workers and a store that is down. The others need only the store, and wait for it as long as it takes.
 const POLICIES = {
-  admit: { startToCloseTimeout: '2m', retry: backoff },
+  admit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
   propose: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 12 } },
   execute: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 30 } },
-  commit: { startToCloseTimeout: '2m', retry: backoff },
+  commit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
   refuse: { startToCloseTimeout: '1m', retry: { ...backoff, maximumAttempts: 5 } },
 } satisfies Record<Name, ActivityOptions>;
 
@@ -64,10 +68,26 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
   }
 }
 
+export function refTo({ turn, storeId }: Conversation, messageId: string): StepRef {
+  const { workflowId, runId } = workflowInfo();
+  return { conversationId: conversationIdOf(workflowId), turn: turn + 1, messageId, runId, storeId };
+}
+
+/** A regular activity's input is kept in history, which has the last reply already. */
+export function withoutText(conversation: Conversation): Conversation {
+  const { lastReply } = conversation;
+  return lastReply ? { ...conversation, lastReply: { ...lastReply, text: '', output: undefined } } : conversation;
+}
+
 /** A bare signal starts a run with a long task timeout, which a local activity could hold a `cancel` up for. */
 export const hasLongTasks = () => workflowInfo().taskTimeoutMs > WORKFLOW_TASK_TIMEOUT_MS;
 
 export const isOvertaken = (error: unknown) => failureOf(error)?.type === OVERTAKEN;
+
+/** A step that was cancelled, or has used up its attempts, costs its turn and nothing more. */
+export function unlessFailed<T>(step: Promise<T>): Promise<T | undefined> {
+  return step.catch((error: unknown) => (isOvertaken(error) ? Promise.reject(error) : undefined));
+}
 
 function failureOf(error: unknown): ApplicationFailure | undefined {
   const cause = error instanceof ActivityFailure ? error.cause : error;
