@@ -1,0 +1,69 @@
+// Holds what Errand said against what the API, the users and the channel saw.
+import { isDeepStrictEqual } from 'node:util';
+import type { EndedCall } from '../../protocol/reply.js';
+import type { CallRecord, TranscriptLine } from '../../store/store.js';
+import type { Arrival } from './outside.js';
+import type { User } from './user.js';
+
+/** Everything that is known of one conversation once the run is over. */
+export interface Evidence extends Pick<User, 'sent' | 'shown'> {
+  arrivals: Arrival[];
+  ordersRead: Set<string>;
+  pushed: string[];
+  transcript: Pick<TranscriptLine, 'role' | 'messageId' | 'text'>[];
+  journal: Pick<CallRecord, 'callId' | 'status'>[];
+}
+
+export const violationsIn = (evidence: Evidence): string[] => [
+  ...ofWrites(evidence),
+  ...ofStatuses(evidence),
+  ...ofReplies(evidence),
+];
+
+export const reportedIn = ({ sent }: Pick<User, 'sent'>): EndedCall[] =>
+  sent.flatMap(({ replies }) => replies[0]?.calls ?? []);
+
+function* ofWrites(evidence: Evidence) {
+  const { arrivals, shown } = evidence;
+  for (const [index, { product, quantity, confirmed }] of arrivals.entries()) {
+    if (arrivals.findIndex((other) => other.product === product) < index) yield `${product} arrived twice`;
+    if (!confirmed || shown.get(product) !== quantity) yield `${product} arrived unconfirmed`;
+    if (!reportedIn(evidence).some(({ args }) => args.product === product)) yield `${product} arrived unreported`;
+  }
+}
+
+function* ofStatuses(evidence: Evidence) {
+  const { arrivals, ordersRead, journal } = evidence;
+  for (const { callId, tool, args, status } of reportedIn(evidence)) {
+    const arrived = arrivals.filter(({ product }) => product === args.product);
+    const applied = arrived.some((arrival) => arrival.applied);
+    const unsent = arrived.length === 0;
+    const holds =
+      tool === 'getOrder'
+        ? status !== 'ok' || ordersRead.has(String(args.orderId))
+        : { ok: applied, failed: !applied, denied: unsent, skipped: unsent, unknown: true }[status];
+    if (!holds) yield `${args.product ?? args.orderId} was falsely reported ${status}`;
+    const journaled = journal.find((entry) => entry.callId === callId)?.status;
+    if (journaled !== status) yield `${callId} was reported ${status}, and is ${journaled} in the journal`;
+  }
+}
+
+function* ofReplies({ sent, transcript, pushed }: Evidence) {
+  const expected = sent.flatMap(({ id, text, replies: [reply] }) => [
+    ...(text === undefined ? [] : [['user', id, text]]),
+    ['assistant', id, reply?.text],
+  ]);
+  const lines = transcript.map(({ role, messageId, text }) => [role, messageId, text]);
+  if (!isDeepStrictEqual(lines, expected)) yield 'the transcript is not each message and its one reply, in order';
+  // A channel may get a push again, under the same id.
+  const ids = sent.map(({ id }) => id);
+  if (!isDeepStrictEqual([...new Set(pushed)], ids)) yield `the channel got ${pushed} for ${ids}`;
+
+  for (const { id, text, replies } of sent) {
+    const [reply] = replies;
+    if (!reply) yield `${id} got no reply`;
+    if (replies.some((other) => !isDeepStrictEqual(other, reply))) yield `${id} got different replies`;
+    const others = reply?.calls.filter(({ tool, args }) => tool === 'getOrder' && !text?.includes(`${args.orderId}`));
+    if (others?.length) yield `${id} got the answer to another question`;
+  }
+}

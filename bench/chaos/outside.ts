@@ -1,0 +1,82 @@
+// All that is not Errand: a scripted model, the shop's API and a channel. Their logs are what a run is judged by.
+import type { Reply } from '../../protocol/reply.js';
+import { calls, respond, serve, startModel, startShop } from '../../test/support/index.js';
+import { diceOf } from './dice.js';
+
+/** One write, as the API received it. */
+export interface Arrival {
+  product: string;
+  quantity: number;
+  /** Whether the user had said yes by then. */
+  confirmed: boolean;
+  /** Whether the API acted on it, whatever it then answered. */
+  applied: boolean;
+}
+
+export async function startOutside(seed: number) {
+  const [model, shop] = await Promise.all([startModel({ record: false }), startShop({ record: false })]);
+  const state = {
+    /** Products whose order a user has confirmed. */
+    confirmed: new Set<string>(),
+    arrivals: [] as Arrival[],
+    ordersRead: new Set<string>(),
+    /** Message ids as the channel received them, by conversation. */
+    pushed: new Map<string, string[]>(),
+    /** While above zero, the API drops every connection, and users send everything twice. */
+    dropping: 0,
+    duplicating: 0,
+    dropped: 0,
+    duplicated: 0,
+  };
+
+  model.script(({ text, round }) => {
+    const [, orderId] = /^Where is order (\S+)\?/.exec(text) ?? [];
+    const [, quantity, product] = /^Buy (\d+) of (\S+)/.exec(text) ?? [];
+    const wait = diceOf(seed, text, round).between(0, 300);
+    if (round > 0) return undefined;
+    if (orderId) return calls('getOrder', { orderId }, { wait });
+    return product ? calls('placeOrder', { product, quantity: Number(quantity) }, { wait }) : undefined;
+  });
+
+  function hangsUp() {
+    if (state.dropping > 0) state.dropped++;
+    return state.dropping > 0;
+  }
+  shop.on('getOrder', ({ args }) => {
+    const hangUp = hangsUp();
+    if (!hangUp) state.ordersRead.add(String(args.orderId));
+    return { hangUp };
+  });
+  shop.on('placeOrder', ({ args }) => {
+    const [product, quantity] = [String(args.product), Number(args.quantity)];
+    const dice = diceOf(seed, product);
+    const status = dice.between(1, 10) > 1 ? 200 : dice.oneOf([409, 500]);
+    const hangUp = hangsUp();
+    // After a 500 or a dropped connection, the order may or may not have been placed.
+    const applied = status !== 409 && (status === 200 && !hangUp ? true : dice.oneOf([true, false]));
+    state.arrivals.push({ product, quantity, confirmed: state.confirmed.has(product), applied });
+    // Slow, so that most faults find a write in flight.
+    return { status, hangUp, wait: dice.between(100, 2000) };
+  });
+
+  const channel = await serve((_request, response, body) => {
+    const { conversationId, messageId }: Reply = JSON.parse(body).reply;
+    state.pushed.set(conversationId, [...(state.pushed.get(conversationId) ?? []), messageId]);
+    respond(response, 200);
+  });
+
+  return Object.assign(state, {
+    files: {
+      'shop.json': shop.document,
+      'errand.json': {
+        model: { name: 'scripted', baseUrl: model.baseUrl, apiKey: 'scripted-key' },
+        tools: [{ openapi: './shop.json', baseUrl: shop.url }],
+        channels: { log: { url: channel.url, secret: btoa('a secret for the chaos run'), timeout: '2s' } },
+      },
+    },
+    objections: model.objections,
+    stop: async () => void (await Promise.all([model.stop(), shop.stop(), channel.stop()])),
+  });
+}
+
+export type Outside = Awaited<ReturnType<typeof startOutside>>;

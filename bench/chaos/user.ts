@@ -1,0 +1,116 @@
+// One user's conversation over HTTP. A request that fails is sent again under the same id, as any client should.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Reply } from '../../protocol/reply.js';
+import { diceOf } from './dice.js';
+import type { Outside } from './outside.js';
+
+const ACTS = 4;
+const RETRY_MS = 300;
+
+/** A message or a decision, with the reply that each copy of it got. */
+export interface Sent {
+  id: string;
+  text?: string;
+  replies: Reply[];
+}
+
+export interface User {
+  id: string;
+  /** In the order in which they were accepted. */
+  sent: Sent[];
+  /** The quantity that each confirmation showed, by product. */
+  shown: Map<string, unknown>;
+  /** Set from a yes until its reply. */
+  writing: boolean;
+}
+
+interface World {
+  seed: number;
+  gateways: string[];
+  outside: Outside;
+  signal: AbortSignal;
+}
+
+export async function converse(user: User, world: World): Promise<void> {
+  const { outside } = world;
+  const dice = diceOf(world.seed, user.id);
+  const post = posterFor(user, world);
+
+  /** Resolves once it is accepted, with how to wait for its reply. */
+  async function send(route: string, fields: { text?: string; [key: string]: unknown }, { ahead = false } = {}) {
+    const sent: Sent = { id: `m${user.sent.length}`, text: fields.text, replies: [] };
+    user.sent.push(sent);
+    const body = { id: sent.id, ...fields };
+    if (ahead) await post(route, body, { prefer: 'respond-async' });
+    return async () => {
+      sent.replies = await post(route, body);
+      return sent.replies[0];
+    };
+  }
+  const message = (text: string) => ({ text, replyTo: { channel: 'log', address: user.id } });
+  const say = async (text: string) => (await send('messages', message(text)))();
+  const decide = async (decision: string, callId: string) => (await send('decisions', { callId, decision }))();
+  const question = () => `Where is order A-${dice.between(1000, 9999)}?`;
+
+  async function order(answer: (callId: string) => Promise<unknown>, { confirms = false } = {}) {
+    const product = `${user.id}-part-${user.sent.length}`;
+    const waiting = (await say(`Buy ${dice.between(1, 50)} of ${product}`))?.pending[0];
+    if (!waiting) return;
+    user.shown.set(product, waiting.args.quantity);
+    await sleep(dice.between(0, 500));
+    if (confirms) outside.confirmed.add(product);
+    user.writing = confirms;
+    await answer(waiting.callId);
+    user.writing = false;
+  }
+
+  const acts = [
+    () => say(question()),
+    () => order(() => say('yes'), { confirms: true }),
+    () => order(() => say('yes').then(() => say('yes')), { confirms: true }),
+    () => order((callId) => decide('approve', callId), { confirms: true }),
+    () => order((callId) => (dice.oneOf([true, false]) ? say('no') : decide('deny', callId))),
+    // After a side question a yes is stale, and approves nothing.
+    () =>
+      order(async (callId) => {
+        await say(question());
+        await say('yes');
+        await decide('deny', callId);
+      }),
+    async () => {
+      const waits = [];
+      for (const text of [question(), question(), question()])
+        waits.push(await send('messages', message(text), { ahead: true }));
+      await Promise.all(waits.map((wait) => wait()));
+    },
+  ];
+  for (const act of dice.shuffled(acts).slice(0, ACTS)) await act();
+}
+
+function posterFor({ id }: User, { seed, gateways, outside, signal }: World) {
+  const dice = diceOf(seed, id, 'gateways');
+
+  async function persist(route: string, body: object, headers: object): Promise<Reply> {
+    for (; ; await sleep(RETRY_MS, undefined, { signal })) {
+      const answer = await fetch(`${dice.oneOf(gateways)}/v1/conversations/${id}/${route}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...headers },
+        body: JSON.stringify(body),
+        signal,
+      })
+        .then(async (response) => ({ status: response.status, text: await response.text() }))
+        .catch(() => undefined);
+      if (!answer || answer.status === 503) continue;
+      if (answer.status >= 300) throw new Error(`${JSON.stringify(body)} got ${answer.text}`);
+      return JSON.parse(answer.text);
+    }
+  }
+
+  /** In a spell of duplicates: two copies at once, and a third when they have been answered. */
+  return async (route: string, body: object, headers = {}): Promise<Reply[]> => {
+    const copy = () => persist(route, body, headers);
+    if (outside.duplicating === 0) return [await copy()];
+    outside.duplicated++;
+    return [...(await Promise.all([copy(), copy()])), await copy()];
+  };
+}
