@@ -2,7 +2,7 @@
 import { canonical } from '../protocol/canonical.js';
 import type { Args } from '../protocol/reply.js';
 import { hashOf } from '../support/hash.js';
-import { childOf } from './tools/json.js';
+import { childOf } from '../support/json.js';
 import type { Catalog, Tool } from './tools/tool.js';
 
 const valueIn = (context: Args, path: string[]): unknown => path.reduce<unknown>(childOf, context) ?? undefined;

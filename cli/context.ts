@@ -1,4 +1,5 @@
 // What commands work with. Everything heavy is imported on first use, so that `errand --help` stays quick.
+
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
@@ -6,6 +7,7 @@ import type { TemporalSettings } from '../client/temporal.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Store } from '../store/store.js';
 import { messageOf } from '../support/errors.js';
+import { lazy } from '../support/lazy.js';
 import { readNote } from './temporal/note.js';
 
 /** Each of these gives the same thing when called again. */
@@ -30,22 +32,22 @@ export async function withContext<Result>(command: Command, run: (context: Conte
     configPath,
     dataDir,
     defer: (stop) => void stops.push(stop),
-    config: memoized(async () => {
+    config: lazy(async () => {
       const { loadConfig } = await import('../support/load-config.js');
       return loadConfig(configPath);
     }),
-    store: memoized(async () => {
+    store: lazy(async () => {
       const { openStore } = await import('../store/open.js');
       const store = await openStore({ dataDir, url: process.env.ERRAND_STORE || undefined });
       context.defer(() => store.close());
       return store;
     }),
-    temporal: memoized(async () => {
+    temporal: lazy(async () => {
       const { temporalSettings } = await import('../client/temporal.js');
       const address = process.env.TEMPORAL_ADDRESS || (await readNote(dataDir))?.address;
       return temporalSettings({ ...process.env, TEMPORAL_ADDRESS: address });
     }),
-    client: memoized(async () => {
+    client: lazy(async () => {
       const { connect } = await import('../client/index.js');
       const client = await connect({ store: await context.store(), temporal: await context.temporal() });
       context.defer(() => client.close());
@@ -64,12 +66,4 @@ export async function withContext<Result>(command: Command, run: (context: Conte
       }
     }
   }
-}
-
-function memoized<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let made: Promise<Value> | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
 }

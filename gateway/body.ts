@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
 import { parseOrRefuse } from '../client/prepare.js';
-import { parseExactJson } from '../support/exact-json.js';
+import { parseExactJson } from '../support/json.js';
 import type { Exchange } from './context.js';
 import { Problem } from './problem.js';
 
@@ -11,19 +12,15 @@ const MAX_DEPTH = 100;
 /** A schema spends time and memory on every faulty value, and a body has room for millions. */
 const MAX_VALUES = 200_000;
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+const utf8 = new TextDecoder();
 
 export const readBody = async <T>(c: Exchange, schema: z.ZodType<T>) => parseOrRefuse(schema, await readJson(c));
 
 /** An empty body is `{}`. The content type is not consulted, so that `curl -d` works as typed. */
 export async function readJson(c: Exchange, limit = MAX_BODY_BYTES): Promise<unknown> {
   const bytes = await readBytes(c, limit);
-  let value: unknown;
-  try {
-    value = bytes.length === 0 ? {} : parseExactJson(utf8.decode(bytes));
-  } catch {
-    throw new Problem('malformed', 'The body is not JSON in UTF-8.');
-  }
+  const value = bytes.length === 0 ? {} : isUtf8(bytes) ? parseExactJson(utf8.decode(bytes)) : undefined;
+  if (value === undefined) throw new Problem('malformed', 'The body is not JSON in UTF-8.');
   checkShape(value);
   return value;
 }

@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import type { Channel } from '../../protocol/config/delivery.js';
+import { retryAfterMsOf } from '../../support/retry-after.js';
 
 /** One attempt. Gives nothing on success; an `error` names no URL, which may hold a token. */
 export async function sendPush(
@@ -23,7 +24,7 @@ export async function sendPush(
     });
     await response.body?.cancel();
     if (response.ok) return undefined;
-    return { error: `HTTP ${response.status}`, retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || 0 };
+    return { error: `HTTP ${response.status}`, retryAfterMs: retryAfterMsOf(response.headers.get('retry-after')) };
   } catch (error) {
     if (signal.aborted) return { error: `no answer in ${timeout} ms` };
     return { error: (error as { cause?: { code?: string } }).cause?.code ?? 'no connection' };

@@ -1,11 +1,11 @@
 // One call, from its last checks to its recorded outcome.
 import type { Activities, Executed, ExecuteRequest, StepRef } from '../../protocol/steps.js';
 import type { CallOutcome } from '../../protocol/transcript.js';
+import { toText } from '../../support/json.js';
 import { signatureOf } from '../bind.js';
 import { observeCall } from '../observe.js';
 import type { Services } from '../services.js';
 import { type Finished, type Running, runOnce, SLOW_MS } from '../step.js';
-import { toText } from '../tools/json.js';
 import { viewOf } from '../tools/view.js';
 import { type Attempt, type Ending, succeeded } from './attempt.js';
 import { read } from './read.js';

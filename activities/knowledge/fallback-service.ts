@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import type { Config } from '../../protocol/config/index.js';
 import { MAX_TEXT_BYTES } from '../../protocol/names.js';
+import { parseJson } from '../../support/json.js';
 import { log } from '../../support/log.js';
 import type { Turn } from '../propose/proposer.js';
 import { withDeadline } from '../tools/deadline.js';
 import { Failure, faultOf } from '../tools/failure.js';
 import { type HttpResponse, headerOf, withResponse } from '../tools/http/exchange.js';
 import { readBody } from '../tools/http/response.js';
-import { parseJson } from '../tools/json.js';
 
 const answerSchema = z.union([
   z.string(),

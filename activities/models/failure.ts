@@ -1,6 +1,8 @@
 // Sorts a model's failures into classes, by what can be done about them.
+
 import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
+import { retryAfterMsOf } from '../../support/retry-after.js';
 
 /**
  * `transient`: the same request may work later. `overflow`: a shorter one may. `invalid`: a different one may.
@@ -49,7 +51,8 @@ export function failureOf({ error, status, headers }: { error: unknown; status?:
   const complaint = JSON.stringify(error ?? '').slice(0, 4000);
   const message = [status ? `HTTP ${status}` : 'stream error', code ?? type, param].filter(Boolean).join(' ');
   const kind = kindOf(status ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500)), complaint);
-  return new ModelFailure(kind, message, { complaint, retryAfterMs: headers && retryAfterOf(headers) });
+  const retryAfterMs = Number(headers?.get('retry-after-ms')) || retryAfterMsOf(headers?.get('retry-after'));
+  return new ModelFailure(kind, message, { complaint, retryAfterMs });
 }
 
 function kindOf(status: number, complaint: string): FailureKind {
@@ -59,12 +62,6 @@ function kindOf(status: number, complaint: string): FailureKind {
   if (status === 413 || OVERFLOW.test(complaint)) return 'overflow';
   if (status >= 500) return 'transient';
   return status === 400 || status === 422 ? 'invalid' : 'rejected';
-}
-
-function retryAfterOf(headers: Headers): number | undefined {
-  const after = headers.get('retry-after') ?? '';
-  const delays = [Number(headers.get('retry-after-ms')), Number(after) * 1000, Date.parse(after) - Date.now()];
-  return delays.find((ms) => ms > 0);
 }
 
 /** Classes whatever a request threw. */

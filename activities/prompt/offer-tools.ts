@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Entry } from '../../protocol/transcript.js';
+import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
 import { chosenTools } from '../propose/chosen-tool.js';
 import type { Turn } from '../propose/proposer.js';
-import { parseJson } from '../tools/json.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { definitionOf } from './tool-definition.js';
 

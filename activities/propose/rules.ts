@@ -1,13 +1,13 @@
 // The last proposer: it routes by words and reads typed values, so that Errand works with no model.
 import type { Args } from '../../protocol/reply.js';
 import type { Proposal } from '../../protocol/transcript.js';
+import { clip } from '../../support/text.js';
 import { FOLLOW_UP, INQUIRY, JOINT } from '../rules/cues.js';
 import { fill } from '../rules/fill.js';
 import { type Request, requestsIn } from '../rules/requests.js';
 import { slotsOf } from '../rules/slots.js';
 import type { Services } from '../services.js';
 import { missingArguments } from '../tools/arguments.js';
-import { clip } from '../tools/text.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { kindOf, type Speaker } from '../values/index.js';
 import { openParametersOf } from '../wording/open-parameters.js';

@@ -1,4 +1,5 @@
 // Which values are identifiers, and whether a text holds one.
+import { escapeRegExp } from '../../support/text.js';
 import type { Schema } from '../tools/tool.js';
 import { wordsOfName } from '../wording/labels.js';
 
@@ -21,13 +22,11 @@ export function isIdentifier(name: string, schema: Schema | undefined, value: st
   return typeof value === 'string' && (EMAIL.test(value) || (schema?.pattern !== undefined && CODE.test(value)));
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-
 /** Finds the value as whole tokens, in any case. */
 export function finderOf(value: string | number): (text: string) => boolean {
   const wanted = String(value).trim();
   const digits = wanted.replace(/[\s().+-]/g, '');
-  const body = GROUPED.test(wanted) && digits.length >= 7 ? [...digits].join('[\\s().-]{0,2}') : escaped(wanted);
+  const body = GROUPED.test(wanted) && digits.length >= 7 ? [...digits].join('[\\s().-]{0,2}') : escapeRegExp(wanted);
   // "ann@x.com" is not in "jo.ann@x.com", nor 12 in "3.12".
   const [before, after] = EMAIL.test(wanted)
     ? [`[${WORD}][._%+-]?`, `[.-]?[${WORD}]`]

@@ -2,8 +2,8 @@
 import { canonical } from '../../protocol/canonical.js';
 import type { Conversation } from '../../protocol/conversation.js';
 import type { Args } from '../../protocol/reply.js';
+import { own } from '../../support/json.js';
 import { valueAt, withValueAt } from '../tools/arguments.js';
-import { own } from '../tools/json.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 
 export interface Open {

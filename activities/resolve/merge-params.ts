@@ -1,8 +1,8 @@
 // Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
 import { canonical } from '../../protocol/canonical.js';
 import type { Args } from '../../protocol/reply.js';
+import { childOf, isObject, objectOf } from '../../support/json.js';
 import { checkArguments, schemaAt, valueAt, withValueAt } from '../tools/arguments.js';
-import { childOf, isObject, objectOf } from '../tools/json.js';
 import type { Tool } from '../tools/tool.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';

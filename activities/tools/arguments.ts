@@ -1,6 +1,6 @@
 // A tool's arguments: read, checked and addressed. A path is dotted, as in `address.city` or `items.0.quantity`.
 import type { Args } from '../../protocol/reply.js';
-import { childOf, isObject, numberOrDigits, objectOf, own, parseJson } from './json.js';
+import { childOf, isObject, objectOf, own, parseExactJson } from '../../support/json.js';
 import { abridge } from './schema/abridge.js';
 import { checkObject } from './schema/check.js';
 import { complete } from './schema/complete.js';
@@ -20,7 +20,7 @@ const isDeeperThan = (depth: number, value: unknown): boolean =>
 
 /** `undefined` unless the text is empty or a JSON object. */
 export function parseArguments(text: string): Args | undefined {
-  const args = text.trim() === '' ? {} : parseJson(text, numberOrDigits);
+  const args = text.trim() === '' ? {} : parseExactJson(text);
   return isObject(args) && !isDeeperThan(MAX_DEPTH, args) ? args : undefined;
 }
 

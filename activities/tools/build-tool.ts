@@ -2,15 +2,15 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Override } from '../../protocol/config/tools.js';
 import { UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
+import { lazy } from '../../support/lazy.js';
+import { clip } from '../../support/text.js';
 import { createBreaker } from './guards.js';
-import { lazy } from './lazy.js';
 import type { Operation } from './operation.js';
 import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';
 import { runnerOf } from './run.js';
 import { abridge } from './schema/abridge.js';
 import type { OpenSource } from './sources/index.js';
-import { clip } from './text.js';
 import type { Schema, Tool } from './tool.js';
 
 /** Some providers refuse a longer one. */

@@ -1,9 +1,9 @@
 // Opens every source, names its operations, applies the overrides, and adds Errand's own tools.
 import type { Config } from '../../protocol/config/index.js';
 import { UsageError } from '../../support/errors.js';
+import { own } from '../../support/json.js';
 import { createShortlist } from '../search/shortlist.js';
 import { buildTool, type Listing } from './build-tool.js';
-import { own } from './json.js';
 import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';
 import { noSuch } from './sources/select.js';

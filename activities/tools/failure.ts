@@ -1,6 +1,8 @@
 // The ways in which an attempt fails, and what each says about trying again.
+
 import type { FaultKind } from '../../protocol/transcript.js';
 import { messageOf } from '../../support/errors.js';
+import { retryAfterMsOf } from '../../support/retry-after.js';
 import type { Fault } from './tool.js';
 
 export const MAX_RESULT_BYTES = 20 * 1024 * 1024;
@@ -51,12 +53,6 @@ export function httpFailure(httpStatus: number, body: string, retryAfter = ''): 
     httpStatus,
     mayHaveActed: !isRefusal,
     transient: httpStatus >= 500 || httpStatus === 408 || httpStatus === 429,
-    retryAfterMs: delayOf(retryAfter),
+    retryAfterMs: retryAfterMsOf(retryAfter),
   });
-}
-
-/** `Retry-After` is seconds or a date. */
-function delayOf(retryAfter: string): number | undefined {
-  const ms = /^\d+(\.\d+)?$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(0, Math.ceil(ms));
 }

@@ -1,7 +1,7 @@
 import { isSafeNumber, LosslessNumber } from 'lossless-json';
 import { UsageError } from '../../support/errors.js';
+import { objectOf, parseJson, toText } from '../../support/json.js';
 import { Failure } from './failure.js';
-import { objectOf, parseJson, toText } from './json.js';
 
 export type Projection = (body: string) => Promise<string>;
 

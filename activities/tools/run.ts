@@ -1,15 +1,15 @@
 // One attempt at a call, whatever its source: prepare, claim, send, and clean what came back.
 import type { Args } from '../../protocol/reply.js';
+import { objectOf } from '../../support/json.js';
+import { clip } from '../../support/text.js';
 import type { CredentialSource, Credentials } from './credentials/credentials.js';
 import { withDeadline } from './deadline.js';
 import { Failure, faultOf, unsent } from './failure.js';
 import type { Breaker, TakeSlot } from './guards.js';
-import { objectOf } from './json.js';
 import type { Operation, Send } from './operation.js';
 import type { Projection } from './project.js';
 import { checkObject } from './schema/check.js';
 import { complete } from './schema/complete.js';
-import { clip } from './text.js';
 import type { CallContext, Fault, Policy, Schema, Tool, ToolResult } from './tool.js';
 
 const MAX_DETAIL_LENGTH = 1000;

@@ -1,6 +1,6 @@
 // Shortens a JSON value by its structure. What comes out is JSON, with a mark wherever something is left out.
-import { isObject, type JsonObject, toJson } from './json.js';
-import { head } from './text.js';
+import { isObject, type JsonObject, toJson } from '../../support/json.js';
+import { head } from '../../support/text.js';
 
 /** Room for one mark, such as `"… 1234567 more characters"`, with its punctuation. */
 const MARK = 40;

@@ -1,9 +1,9 @@
 // A large result stays in the store. The model is shown a shortened view, and has a tool to read the rest.
 import type { Store } from '../../store/store.js';
+import { atPointer, isObject, parseJson, textOf, toJson, toText } from '../../support/json.js';
+import { head } from '../../support/text.js';
 import { builtinTool } from './builtin.js';
-import { atPointer, isObject, parseJson, textOf, toJson, toText } from './json.js';
 import { shorten } from './shorten.js';
-import { head } from './text.js';
 import type { Tool } from './tool.js';
 
 const READ_RESULT = 'read_result';

@@ -1,7 +1,7 @@
 import type { Part, Phrase } from '../../protocol/draft.js';
 import type { CallOutcome } from '../../protocol/transcript.js';
+import { parseJson } from '../../support/json.js';
 import type { Services } from '../services.js';
-import { parseJson } from '../tools/json.js';
 import { confirmationOf, mentionOf, waitingOf } from './calls.js';
 import { actionOf } from './labels.js';
 import { createLanguageOf, DEFAULT_LANGUAGE } from './language.js';

@@ -1,5 +1,5 @@
 // Replies are read as Markdown on a page and as plain text elsewhere. A value must look like itself in both.
-import { clip } from '../tools/text.js';
+import { clip } from '../../support/text.js';
 
 /** Line breaks, direction marks, joiners, blank letters: whatever shows as nothing, or as an ordinary space. */
 const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Z}/gu;

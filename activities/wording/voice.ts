@@ -1,8 +1,8 @@
 import type { Config } from '../../protocol/config/index.js';
 import type { Button } from '../../protocol/reply.js';
 import { UsageError } from '../../support/errors.js';
+import { own } from '../../support/json.js';
 import { nearest } from '../../support/nearest.js';
-import { own } from '../tools/json.js';
 import { en, type PhraseName } from './languages/en.js';
 import { BUILT_IN, languageFor } from './languages/index.js';
 

@@ -4,7 +4,7 @@ import { recentHistory } from '../../gateway/doors/history.js';
 import { plainText } from '../../gateway/doors/orchestrate-request.js';
 import { uploadOf } from '../../gateway/uploads.js';
 import { MAX_INBOX_BYTES } from '../../protocol/names.js';
-import { parseExactJson } from '../../support/exact-json.js';
+import { parseExactJson } from '../../support/json.js';
 
 const holds = (property) => fc.assert(property, { seed: 7 });
 

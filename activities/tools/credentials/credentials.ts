@@ -1,6 +1,6 @@
 // A source's credentials. They are fetched inside the activity and live only in the worker's memory.
 import type { Auth } from '../../../protocol/config/credentials.js';
-import { lazy } from '../lazy.js';
+import { lazy } from '../../../support/lazy.js';
 import { type Scrub, scrubberOf, secretsInHeaders } from './scrub.js';
 import { basicHeader, type Token, tokensOf } from './tokens.js';
 

@@ -1,6 +1,6 @@
 // Removes credentials from what an API says, in the spellings in which APIs echo them.
-import { lazy } from '../lazy.js';
-import { escapeRegExp } from '../text.js';
+import { lazy } from '../../../support/lazy.js';
+import { escapeRegExp } from '../../../support/text.js';
 
 const REDACTED = '[redacted]';
 /** Shorter text is no secret, and is all over any result. */

@@ -2,11 +2,11 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Auth } from '../../../protocol/config/credentials.js';
+import { parseJson } from '../../../support/json.js';
 import { withDeadline } from '../deadline.js';
 import { Failure, httpFailure } from '../failure.js';
 import { type HttpRequest, withResponse } from '../http/exchange.js';
 import { readBody } from '../http/response.js';
-import { parseJson } from '../json.js';
 import { type Scrub, scrubberOf } from './scrub.js';
 
 const MAX_USERS = 10_000;

@@ -1,4 +1,4 @@
-import { isObject, objectOf, own, toJson, toText } from '../json.js';
+import { isObject, objectOf, own, toJson, toText } from '../../../support/json.js';
 import { itemsOf, objectSchemaOf } from '../schema/shape.js';
 import { type Body, FORM, isJsonType, MULTIPART } from './route.js';
 import { pairsOf } from './styles.js';

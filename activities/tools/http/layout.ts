@@ -1,8 +1,8 @@
 // Lays a route's inputs out as the flat parameters of a tool, and sorts arguments back into their places.
 import type { Args } from '../../../protocol/reply.js';
+import { isObject, own } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
-import { isObject, own } from '../json.js';
 import { withExactNumbers } from '../schema/complete.js';
 import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
 import type { Schema } from '../tool.js';

@@ -1,7 +1,8 @@
 // Makes a route callable. Each value is escaped for its place, so that none can reach another part of the request.
+
+import { lazy } from '../../../support/lazy.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
-import { lazy } from '../lazy.js';
 import type { Attempt, Operation } from '../operation.js';
 import { fitsPlace } from '../schema/scalar.js';
 import { objectSchemaOf } from '../schema/shape.js';

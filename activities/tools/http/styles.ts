@@ -1,5 +1,5 @@
 // OpenAPI's parameter styles. Values are escaped one by one, so that only a style's own punctuation is structure.
-import { isObject, toJson, toText } from '../json.js';
+import { isObject, toJson, toText } from '../../../support/json.js';
 
 export interface Styled {
   name: string;

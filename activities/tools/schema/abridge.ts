@@ -1,5 +1,5 @@
 // Makes a schema fit for a prompt: finite, small, and in the keywords that every provider accepts.
-import { clip } from '../text.js';
+import { clip } from '../../../support/text.js';
 import type { Schema } from '../tool.js';
 import { ASSERTIONS } from './assertions.js';
 import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from './shape.js';

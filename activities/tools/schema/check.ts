@@ -1,5 +1,5 @@
 // Checks a value part by part, so that one bad part does not cost the others.
-import { isObject, type JsonObject, numberOrDigits, parseJson } from '../json.js';
+import { isObject, type JsonObject, parseExactJson } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { withinBounds } from './assertions.js';
 import { checkScalar, fitsPlace } from './scalar.js';
@@ -36,7 +36,7 @@ export function check(schema: Schema, given: unknown, timeZone: string): Checked
   if (scalar !== undefined) return { value: scalar, invalid: [] };
 
   // Models and users both write a nested value as JSON text, and a list of one as its item.
-  const nested = typeof given === 'string' ? parseJson(given, numberOrDigits) : undefined;
+  const nested = typeof given === 'string' ? parseExactJson(given) : undefined;
   if (types.includes('object') && isObject(nested)) return checkObject(schema, nested, timeZone);
   if (!types.includes('array') || isObject(given)) return INVALID;
   if (Array.isArray(nested)) return checkArray(schema, nested, timeZone);

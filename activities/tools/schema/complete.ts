@@ -1,6 +1,6 @@
 // What arguments still lack, and what they gain on their way out.
 import { isInteger, LosslessNumber } from 'lossless-json';
-import { isObject, own } from '../json.js';
+import { isObject, own } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { check } from './check.js';
 import { branchesOf, isObjectSchema, itemsOf, objectSchemaOf, propertyOf, requiredOf, typesOf } from './shape.js';

@@ -1,5 +1,5 @@
 // The keywords of a schema that hold no other schema, gathered from all its parts.
-import { isObject, type JsonObject, listOf } from '../json.js';
+import { isObject, type JsonObject, listOf } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { ASSERTIONS } from './assertions.js';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { resolverFor } from './resolve.js';
 import { objectSchemaOf, otherPropertiesOf } from './shape.js';

@@ -1,7 +1,7 @@
 // Turns the schemas of Swagger 2, OpenAPI 3 and JSON Schema into one form: no `$ref`, `allOf`, `oneOf` or `const`,
 // and no `readOnly` property. The result may be cyclic. Whatever cannot be understood is left out, never an error.
 import { unescape as unescapeUrl } from 'node:querystring';
-import { atPointer, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../json.js';
+import { atPointer, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { choicesOf, keywordsOf } from './keywords.js';
 

@@ -1,7 +1,7 @@
 // Checks one value that is no object or array, making only the fixes that lose nothing.
 import { isInteger, isNumber, isSafeNumber } from 'lossless-json';
 import { DateTime } from 'luxon';
-import { numberOrDigits } from '../json.js';
+import { numberOrDigits } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { withinBounds } from './assertions.js';
 import { typesOf } from './shape.js';

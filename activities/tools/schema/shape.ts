@@ -1,5 +1,5 @@
 // Reads a schema as an object or as an array. A union of objects is one object, with the properties of them all.
-import { isObject, type JsonObject, own } from '../json.js';
+import { isObject, type JsonObject, own } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 
 export interface ObjectSchema extends Schema {

@@ -5,8 +5,8 @@ import { codeSourceSchema, type SourceOf } from '../../../protocol/config/tools.
 import type { CodeTool } from '../../../protocol/define-tool.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { importModule } from '../../../support/import-module.js';
+import { isObject, toText } from '../../../support/json.js';
 import { Failure, MAX_RESULT_BYTES, tooLarge } from '../failure.js';
-import { isObject, toText } from '../json.js';
 import type { Operation, Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
 

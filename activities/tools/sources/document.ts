@@ -1,6 +1,7 @@
 // Reads an API description from a file or a URL, together with the files that it refers to.
 import { fileURLToPath } from 'node:url';
 import { messageOf, UsageError } from '../../../support/errors.js';
+import { isObject, objectOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
 import { readText } from '../../../support/read-text.js';
 import type { Credentials } from '../credentials/credentials.js';
@@ -8,7 +9,6 @@ import { withDeadline } from '../deadline.js';
 import { USUAL_HEADERS } from '../http/operation.js';
 import { readBody } from '../http/response.js';
 import { exchange } from '../http/send.js';
-import { isObject, objectOf } from '../json.js';
 
 const FETCH_TIMEOUT_MS = 30_000;
 const OUTSIDE_REFERENCE = /\$ref["']?\s*:\s*["']?[\w./]/;

@@ -9,11 +9,11 @@ import {
 } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
+import { toJson } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { Failure, httpFailure, tooLarge } from '../failure.js';
 import { describeBinary } from '../http/response.js';
-import { toJson } from '../json.js';
 import type { Operation, Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
 import { labelOf } from './document.js';

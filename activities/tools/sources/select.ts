@@ -1,9 +1,9 @@
 import type { SourceConfig } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
 import { nearest } from '../../../support/nearest.js';
+import { escapeRegExp } from '../../../support/text.js';
 import { withWireNames } from '../names.js';
 import type { Operation } from '../operation.js';
-import { escapeRegExp } from '../text.js';
 
 const MAX_NAMES_SHOWN = 20;
 

@@ -51,6 +51,9 @@ export function numberOrDigits(digits: string): number | string {
   return fits ? Number(digits) : digits;
 }
 
+/** `undefined` if it is not JSON. An integer past 2^53 becomes a string of its digits instead of another number. */
+export const parseExactJson = (text: string) => parseJson(text, numberOrDigits);
+
 export const toJson = (value: unknown): string => stringify(value) ?? 'null';
 
 /** A string as it is, and anything else as JSON. */
