@@ -3,7 +3,6 @@ name: errand
 
 x-errand: &errand
   build: .
-  entrypoint: [errand, --config, "${ERRAND_CONFIG:-errand.js}"]
   init: true
   restart: unless-stopped
   env_file:

@@ -1,14 +1,11 @@
 // Turns what a caller gave into a valid signal with an id, or refuses it.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { MAX_INBOX_BYTES, type SignalName } from '../protocol/names.js';
+import { MAX_INBOX_BYTES, MAX_UPLOAD_BYTES, type SignalName } from '../protocol/names.js';
 import { attachmentSchema, type Input, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
 import { hashOf } from '../support/hash.js';
 import type { Signal, Upload } from './client.js';
 import { RefusedError } from './errors.js';
-
-/** For all the uploads of one message. */
-export const MAX_UPLOAD_BYTES = 10 * 1024 * 1024;
 
 /** Fields whose only custom rule is their size. */
 const SIZED_FIELDS = new Set<unknown>(['text', 'instructions', 'context', 'history']);

@@ -13,6 +13,8 @@ export const WORKFLOW_TASK_TIMEOUT_MS = 3000;
 
 export const MAX_TEXT_BYTES = 64 * 1024;
 export const MAX_CONTEXT_BYTES = 16 * 1024;
+/** For all the uploads of one message. */
+export const MAX_UPLOAD_BYTES = 10 * 1024 * 1024;
 /** With its prefix, a workflow id then fits the 255 bytes of Temporal's SQL schema. */
 export const MAX_ID_BYTES = 200;
 export const MAX_INBOX_ITEMS = 64;

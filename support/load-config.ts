@@ -10,17 +10,18 @@ type Env = Record<string, string | undefined>;
 
 /** `${NAME}` or `${NAME:-fallback}`. A second `$` before it keeps it as it is. */
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
+const ENDINGS = ['yaml', 'yml', 'json', 'ts', 'js'];
 const MAX_DEPTH = 64;
 const MAX_FAULTS_SHOWN = 10;
 
 /** The configuration file in a folder, if it has one. */
 export function findConfig(dir = '.'): string | undefined {
-  const found = ['yaml', 'yml', 'json', 'ts'].map((ending) => resolve(dir, `errand.${ending}`)).filter(existsSync);
+  const found = ENDINGS.map((ending) => resolve(dir, `errand.${ending}`)).filter(existsSync);
   if (found.length > 1) throw new UsageError(`Found both ${found.join(' and ')}. Choose one with --config.`);
   return found[0];
 }
 
-/** Reads `errand.yaml`, `.json` or `.ts`: by default, the one in the working folder. */
+/** Reads `errand.yaml`, `.json`, `.ts` or `.js`: by default, the one in the working folder. */
 export async function loadConfig(path = findConfig(), env: Env = process.env): Promise<Config> {
   if (!path) throw new UsageError('There is no errand.yaml here. Run "errand init", or name a file with --config.');
   const file = resolve(path);

@@ -24,6 +24,10 @@ export interface TemporalServer {
   stop(): Promise<void>;
 }
 
+const START_ATTEMPTS = 3;
+/** A line that says why the server failed. A Go stack or the usage text follows it. */
+const CAUSE = /^(error|panic|fatal error):|level=(error|fatal)/i;
+
 const SETTINGS = {
   // Otherwise the development server pauses 50 ms before each regular activity,
   'history.transferProcessorMaxPollRPS': 10_000,
@@ -47,6 +51,17 @@ const KEEPER = `
 /** Starts a Temporal development server on loopback, and resolves once it takes requests. */
 export async function startTemporal(options: TemporalOptions = {}): Promise<TemporalServer> {
   const program = await findTemporal();
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await launch(program, options);
+    } catch (error) {
+      // Another process can take a free port before the server does, and the server picks several of its own.
+      if (attempt === START_ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function launch(program: string, options: TemporalOptions): Promise<TemporalServer> {
   const port = await freePort(options.ui ? 7233 : 0);
   const uiPort = options.ui ? await freePort(8233) : undefined;
   const args = ['server', 'start-dev', ...flagsOf(options, port, uiPort)];
@@ -59,7 +74,7 @@ export async function startTemporal(options: TemporalOptions = {}): Promise<Temp
   let lastWords = '';
   let stopping = false;
   createInterface(keeper.stderr).on('line', (line) => {
-    if (line.trim()) lastWords = line;
+    if (CAUSE.test(line) || (line.trim() && !CAUSE.test(lastWords))) lastWords = line;
   });
   const closed = once(keeper, 'close');
   const done = closed.then(() => {

@@ -10,14 +10,6 @@ await once(serve({ fetch: api.fetch, hostname: '127.0.0.1', port, overrideGlobal
 process.env.WORKSHOP_URL = `http://127.0.0.1:${port}`;
 console.log(`The example is a bicycle workshop. Its own API listens on port ${port}.`);
 
-// npm passes a SIGTERM only to its shell, which ends and would leave all this running.
-const shell = process.ppid;
-const watch = setInterval(() => {
-  if (process.ppid === shell) return;
-  clearInterval(watch);
-  process.emit('SIGTERM');
-}, 250);
-
 const config = fileURLToPath(new URL('errand.js', import.meta.url));
 process.argv.splice(2, 0, 'dev', '--config', config, '--suggest', 'Is repair R-1042 ready?');
 await import('../../dist/cli/main.js');

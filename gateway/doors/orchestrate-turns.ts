@@ -7,6 +7,7 @@ import { Problem } from '../problem.js';
 import { messageOfRequest, type OrchestrateRequest } from './orchestrate-request.js';
 
 const TIMEOUT_MS = 300_000;
+const SILENCE_MS = 60_000;
 
 interface SharedTurn {
   accepted: Promise<Turn>;
@@ -43,4 +44,19 @@ async function replyInTime(turn: Turn): Promise<Reply> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(new Problem('unavailable', 'The reply took too long.')), TIMEOUT_MS);
   return turn.reply({ signal: deadline.signal }).finally(() => clearTimeout(timer));
+}
+
+/** For a stream, which also gives up once the turn has gone a minute with no token and no call. */
+export async function replyUnlessSilent(turn: Turn, signal: AbortSignal): Promise<Reply> {
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(new Problem('unavailable', 'The turn is silent.')), SILENCE_MS);
+  try {
+    for await (const event of turn.events({ signal: AbortSignal.any([signal, silence.signal]) })) {
+      if (event.type === 'reply') return event.data;
+      timer.refresh();
+    }
+    return turn.reply({ signal });
+  } finally {
+    clearTimeout(timer);
+  }
 }

@@ -11,7 +11,7 @@ import { type Problem, problemOf, problemResponse } from '../problem.js';
 import { rateLimit } from '../rate-limit.js';
 import { dataFrame, SSE_HEADERS, streamResponse } from '../sse.js';
 import { orchestrateSchema } from './orchestrate-request.js';
-import { sharedTurns } from './orchestrate-turns.js';
+import { replyUnlessSilent, sharedTurns } from './orchestrate-turns.js';
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
 const END = 'END';
@@ -58,8 +58,9 @@ export function orchestrateRoutes(backing: Backing) {
         spendRequest(request.authorId || chatId);
         spendTokens(request.authorId || chatId, Math.ceil(request.message.length / 4));
       });
-      await accepted;
-      return streamResponse(c, backing, { frames: framesWhenReady(chatId, reply) });
+      const turn = await accepted;
+      const replied = () => Promise.race([reply, replyUnlessSilent(turn, c.var.signal)]);
+      return streamResponse(c, backing, { frames: framesWhenReady(chatId, replied) });
     } catch (error) {
       const problem = problemOf(error);
       // The relay shows nothing of a response that is not 2xx, so only a refusal of the caller itself has a status.
@@ -93,8 +94,8 @@ type Content = Pick<Reply, 'text' | 'buttons'>;
 const apologyFor = ({ status, message }: Problem): Content => ({ text: status >= 500 ? SORRY : message });
 
 /** A piece cannot be taken back, so nothing is sent before the reply is committed. */
-async function* framesWhenReady(chatId: string, reply: Promise<Reply>) {
-  yield framesOf(chatId, await reply.catch((error: unknown) => apologyFor(problemOf(error))));
+async function* framesWhenReady(chatId: string, replied: () => Promise<Reply>) {
+  yield framesOf(chatId, await replied().catch((error: unknown) => apologyFor(problemOf(error))));
 }
 
 function framesOf(chatId: string, { text, buttons }: Content): string {

@@ -89,11 +89,16 @@ async function listen(url: string, { onEvent, onConnection }: Listener): Promise
         onEvent({ type: event, data: JSON.parse(data) } as ConversationEvent);
       },
     });
+    const write = (chunk: string) => {
+      // The stream opens with its place, which goes back after a `forget`. The parser skips a frame with no data.
+      lastId = /^id: (\d+)\n\n/.exec(chunk)?.[1] ?? lastId;
+      parser.feed(chunk);
+    };
     try {
       const { body } = await request(url, { headers: { 'last-event-id': lastId } });
       onConnection(true);
       pause = RECONNECT_MS.first;
-      await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: parser.feed }));
+      await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
     } catch {
       onConnection(false);
     }

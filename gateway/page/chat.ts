@@ -2,12 +2,13 @@
 import type { ConversationEvent } from '../../protocol/events.js';
 import type { Reply, State } from '../../protocol/reply.js';
 import { conversationApi, Problem } from './api.js';
+import type { Draft } from './composer.js';
 import { newTurn, type Turn, withEvent, withLine } from './turn.js';
 
 /** Its `id` makes it safe to send again: the gateway answers a repeat with the first reply. */
 interface Outgoing {
   route: 'messages' | 'decisions' | 'cancel';
-  body: { id: string; text?: string };
+  body: { id: string } & Partial<Draft>;
 }
 
 export interface View {
@@ -26,8 +27,8 @@ interface ChatOptions {
   onChange(view: View): void;
   /** Called once for each reply that arrives while the page is open. */
   onReply(reply: Reply): void;
-  /** Hands back the text of a message that the gateway turned away. */
-  onRefused(text: string): void;
+  /** Hands back a message that the gateway turned away. */
+  onRefused(draft: Draft): void;
 }
 
 /** `randomUUID` is missing on plain HTTP, which is how a phone reaches a laptop. */
@@ -66,9 +67,9 @@ export class Chat {
     });
   }
 
-  say(text: string): void {
+  say(draft: Draft): void {
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    this.signal('messages', { text, timeZone, userId: this.options.userId });
+    this.signal('messages', { ...draft, timeZone, userId: this.options.userId });
   }
 
   decide(callId: string, decision: 'approve' | 'deny'): void {
@@ -84,11 +85,12 @@ export class Chat {
   }
 
   private async send(outgoing: Outgoing): Promise<void> {
-    const { id, text } = outgoing.body;
+    const { id, text, attachments } = outgoing.body;
+    const files = attachments?.map(({ name }) => name);
     this.keep(id, outgoing);
     this.show({ problem: undefined });
     // A cancel may share its reply with the turn that it stops, so it gets no place of its own in advance.
-    if (outgoing.route !== 'cancel') this.update(id, (turn) => ({ ...turn, said: turn.said ?? text }));
+    if (outgoing.route !== 'cancel') this.update(id, (turn) => ({ ...turn, said: turn.said ?? text, files }));
     try {
       const reply = await this.api.post(outgoing.route, outgoing.body);
       if (reply.messageId !== id) this.view.turns.delete(id);
@@ -99,7 +101,7 @@ export class Chat {
     }
   }
 
-  private failed({ body: { id, text } }: Outgoing, error: unknown): void {
+  private failed({ body: { id, text, attachments } }: Outgoing, error: unknown): void {
     if (!this.outbox.has(id)) return;
     if (!(error instanceof Problem) || error.status >= 500) {
       const retry = () => [...this.outbox.values()].map((outgoing) => this.send(outgoing));
@@ -108,7 +110,7 @@ export class Chat {
     }
     this.keep(id, undefined);
     this.view.turns.delete(id);
-    if (text) this.options.onRefused(text);
+    if (text !== undefined) this.options.onRefused({ text, attachments });
     this.show({ problem: { text: explain(error) } });
     void this.readState();
   }
@@ -149,7 +151,9 @@ export class Chat {
   private keep(id: string, outgoing: Outgoing | undefined): void {
     if (outgoing) this.outbox.set(id, outgoing);
     else this.outbox.delete(id);
-    sessionStorage.setItem(this.outboxKey, JSON.stringify([...this.outbox]));
+    // Files would overflow the tab's storage, and their message must not go again without them.
+    const storable = [...this.outbox].filter(([, { body }]) => !body.attachments);
+    sessionStorage.setItem(this.outboxKey, JSON.stringify(storable));
   }
 
   private update(messageId: string, change: (turn: Turn) => Turn): void {

@@ -1,10 +1,11 @@
 // What can be answered with a click: calls that wait, and the latest reply's buttons.
 import type { Pending, State } from '../../protocol/reply.js';
+import type { Draft } from './composer.js';
 import { button, byId, el } from './dom.js';
 import { argumentList } from './values.js';
 
 export interface Actions {
-  say(text: string): void;
+  say(draft: Draft): void;
   decide(callId: string, decision: 'approve' | 'deny'): void;
 }
 
@@ -25,7 +26,7 @@ export function drawOffers(state: State | undefined, busy: boolean, actions: Act
   const wanted = JSON.stringify([pending, buttons]);
   if (wanted !== drawn) {
     drawn = wanted;
-    const choices = buttons.map(({ title, payload }) => button(title, () => actions.say(payload)));
+    const choices = buttons.map(({ title, payload }) => button(title, () => actions.say({ text: payload })));
     offers.replaceChildren(...pending.map((call) => card(call, actions)), el('div', 'choices', ...choices));
   }
   for (const each of offers.querySelectorAll('button')) each.disabled = busy;

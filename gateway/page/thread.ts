@@ -23,7 +23,7 @@ export function drawThread(turns: Map<string, Turn>): void {
 }
 
 function turnOf(turn: Turn, before: HTMLElement) {
-  const { said, answer, author, reasoning, calls, ended, reply } = turn;
+  const { said, files = [], answer, author, reasoning, calls, ended, reply } = turn;
   const thoughts = el('details', 'reasoning', el('summary', '', 'Reasoning'), el('p', '', reasoning));
   thoughts.open = before.querySelector('.reasoning[open]') !== null;
 
@@ -33,10 +33,11 @@ function turnOf(turn: Turn, before: HTMLElement) {
   text.dir = 'auto';
   if (reply) text.lang = reply.language;
 
+  const attached = files.map((name) => el('small', 'file', `Attached: ${name}`));
   return el(
     'article',
     'turn',
-    said !== undefined && el('p', 'said', el('span', 'unseen', 'You: '), el('bdi', '', said)),
+    said !== undefined && el('p', 'said', el('span', 'unseen', 'You: '), el('bdi', '', said), ...attached),
     reasoning !== '' && thoughts,
     calls.length > 0 && el('div', 'calls', ...calls.map(callLine)),
     author !== undefined && el('p', 'author', author),

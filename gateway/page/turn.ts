@@ -5,6 +5,8 @@ import type { Line } from './api.js';
 
 export interface Turn {
   said?: string;
+  /** The names of the files sent from this page. */
+  files?: string[];
   answer: string;
   author?: string;
   reasoning: string;

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { EventEmitter, on } from 'node:events';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { replyUnlessSilent } from '../../gateway/doors/orchestrate-turns.js';
 import { startGateway } from '../../gateway/index.js';
 import { requester } from '../support/chat.js';
 import { eventually, type Stage, says, stage } from '../support/index.js';
@@ -105,4 +107,22 @@ describe('/orchestrate/stream', () => {
     expect((await piecesIn(refused)).at(-1)).toBe('END');
     expect((await answerTo(request)).llmServiceActive).toBe(true);
   });
+});
+
+it('gives a stream up after a minute of silence, however long the turn was busy before', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const model = new EventEmitter();
+  async function* events({ signal }) {
+    for await (const _ of on(model, 'token', { signal })) yield { type: 'delta' };
+  }
+  const gaveUp = vi.fn();
+  replyUnlessSilent({ events }, new AbortController().signal).catch(gaveUp);
+
+  await vi.advanceTimersByTimeAsync(50_000);
+  model.emit('token');
+  await vi.advanceTimersByTimeAsync(59_000);
+  expect(gaveUp).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(gaveUp).toHaveBeenCalled();
 });

@@ -63,6 +63,22 @@ describe.skipIf(skipped)(title, () => {
     expect(await page.locator('.answer.cancelled').count()).toBeGreaterThan(0);
   });
 
+  it('sends the files that were attached, and not one that was removed or too large', async () => {
+    const { page, button, say, sees, settled } = await open();
+    const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+    const warned = page.waitForEvent('dialog').then((dialog) => dialog.dismiss().then(() => dialog.message()));
+    const files = [file('bill.txt', 'Total: 41'), file('diary.txt', 'Dear diary'), file('big.txt', 'x'.repeat(11e6))];
+    await page.locator('#picker').setInputFiles(files);
+    expect(await warned).toContain('big.txt is over 10 MiB');
+    await button('Remove diary.txt').click();
+    await say('What is the total?');
+    await sees('Attached: bill.txt');
+    await settled();
+    const shown = JSON.stringify(errand.model.requests);
+    expect(shown).toContain('Total: 41');
+    expect(shown).not.toContain('Dear diary');
+  });
+
   it('resumes after a reload in the middle of a turn, with nothing said twice', async () => {
     tellSlowly(700);
     const { page, say, sees, settled } = await open();
