@@ -42,6 +42,8 @@ export interface AdmitRequest {
   joining?: true;
   /** The item's turn began before, and was overtaken. */
   again?: true;
+  /** The worker may go on to the turn's first steps. */
+  runAhead?: true;
 }
 
 export interface Admitted {
@@ -66,7 +68,29 @@ export interface Admission {
   limits?: Limits;
   /** Missing for a duplicate, or for a signal that was refused. */
   admitted?: Admitted;
+  /** The steps that have been run ahead, by their keys. */
+  ahead?: Record<string, Early>;
 }
+
+/** Why a step's first attempt failed, and how long to wait before the next. */
+export interface Setback {
+  cause: string;
+  delayMs?: number;
+}
+
+export type Early = { result: unknown } | { setback: Setback };
+
+export function setbackOf(failure: { message: string; details?: unknown[] | null } | undefined): Setback {
+  const delayMs = failure?.details?.[0];
+  return {
+    cause: failure?.message.slice(0, 80) ?? 'it was interrupted',
+    ...(typeof delayMs === 'number' && { delayMs }),
+  };
+}
+
+// A step's key within its turn. A proposal made before a steering message joined does not stand for one made after.
+export const proposeKey = ({ step, heard }: ProposeRequest) => `propose:${step}:${heard.length}`;
+export const executeKey = ({ call }: ExecuteRequest) => `execute:${call.callId}`;
 
 export interface ProposeRequest {
   conversation: Conversation;

@@ -21,6 +21,7 @@ import { createWording } from '../activities/wording/index.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Activities } from '../protocol/steps.js';
 import type { Store } from '../store/store.js';
+import { runningAhead } from './run-ahead.js';
 
 const HEARTBEAT_MS = 1000;
 
@@ -56,12 +57,19 @@ export async function createActivities({ config, store, searchable }: Assembly) 
     const { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter } = config.limits;
     const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
 
+    const steps: Activities = {
+      admit: createAdmit({ ...services, wording, limits, clock: Date.now }),
+      propose: createPropose({ ...services, proposer }),
+      execute: createExecute(services),
+      commit: createCommit({ ...services, wording }),
+      refuse: createRefuse(store),
+    };
     const activities: Activities = {
-      admit: heartbeating(createAdmit({ ...services, wording, limits, clock: Date.now })),
-      propose: heartbeating(createPropose({ ...services, proposer })),
-      execute: heartbeating(createExecute(services)),
-      commit: heartbeating(createCommit({ ...services, wording })),
-      refuse: heartbeating(createRefuse(store)),
+      admit: heartbeating(runningAhead(steps)),
+      propose: heartbeating(steps.propose),
+      execute: heartbeating(steps.execute),
+      commit: heartbeating(steps.commit),
+      refuse: heartbeating(steps.refuse),
     };
     return { activities, close: () => catalog.close() };
   } catch (error) {

@@ -1,11 +1,12 @@
 // One signal, from its admission to its commit or its refusal.
 import { log } from '@temporalio/workflow';
-import type { Call, Conversation } from '../protocol/conversation.js';
+import type { Call } from '../protocol/conversation.js';
 import type { Refusal } from '../protocol/refusal.js';
 import type { Admission, Item } from '../protocol/steps.js';
 import { newTurn, type Turn } from './gate/index.js';
 import { closeCall, removeWaits } from './gate/waits.js';
-import { isOvertaken, refTo, runStep, unlessFailed, withoutText } from './steps.js';
+import { catchUp, withoutText } from './plan.js';
+import { hasLongTasks, isOvertaken, refTo, runStep, unlessFailed } from './steps.js';
 import { type Live, TurnLoop } from './turn-loop.js';
 
 const UNHANDLED: Refusal = {
@@ -18,8 +19,7 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
   const known = live.conversation;
   let loop: TurnLoop | undefined;
   try {
-    const request = { conversation: withoutText(known), item, again: begun && true } as const;
-    const admission = await runStep('admit', { ref: refTo(known, item.id), request, summary: `Admit ${item.name}` });
+    const admission = await admit(live, item, begun && true);
     const conversation = catchUp(known, admission);
     live.conversation = conversation;
     const { admitted } = admission;
@@ -27,6 +27,7 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
     loop = new TurnLoop(
       live,
       withoutStale(newTurn({ conversation, limits: conversation.limits, item, admitted }), begun),
+      admission.ahead,
     );
     await loop.run();
   } catch (error) {
@@ -36,6 +37,21 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
     log.error('A turn failed', { error });
     await refuse(live, [item.id], UNHANDLED);
   }
+}
+
+async function admit({ conversation, inbox }: Live, item: Item, again?: true): Promise<Admission> {
+  const step = (summary: string, runAhead?: true) => {
+    const request = { conversation: withoutText(conversation), item, again, runAhead };
+    return runStep('admit', { ref: refTo(conversation, item.id), request, summary });
+  };
+  if (item.name === 'message' && !again && !hasLongTasks() && inbox.steering().length === 0) {
+    try {
+      return await inbox.untilCancelled(() => step('Admit the message, and begin on it', true));
+    } catch (error) {
+      if (!item.cancelled) throw error;
+    }
+  }
+  return step(`Admit ${item.name}`);
 }
 
 /** Tells the senders of signals that they get no turn. */
@@ -56,9 +72,4 @@ function withoutStale(turn: Turn, begun: Call[] = []): Turn {
   const stale = [settled?.callId, ...lost.map(({ callId }) => callId)];
   const waits = turn.conversation.waits.filter(({ callId }) => stale.includes(callId));
   return lost.reduce((next, call) => closeCall(next, call, { status: 'unknown' }), removeWaits(turn, waits));
-}
-
-function catchUp(known: Conversation, { load, storeId, limits }: Admission): Conversation {
-  const conversation = load ?? known;
-  return { ...conversation, storeId: storeId ?? conversation.storeId, limits: limits ?? conversation.limits };
 }

@@ -12,7 +12,7 @@ import {
 } from '@temporalio/workflow';
 import type { Conversation } from '../protocol/conversation.js';
 import { conversationIdOf, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
-import { type Activities, OVERTAKEN, type StepRef } from '../protocol/steps.js';
+import { type Activities, type Early, OVERTAKEN, type Setback, type StepRef, setbackOf } from '../protocol/steps.js';
 
 type Name = keyof Activities;
 type Result<N extends Name> = { [Each in Name]: Awaited<ReturnType<Activities[Each]>> }[N];
@@ -25,7 +25,7 @@ const backoff = { initialInterval: 500, backoffCoefficient: 2, maximumInterval: 
 // `propose` and `execute` count their own attempts at a model or an API, and end with a value. Their limits here are
 // for dead workers and a store that is down. The others need only the store, and wait for it as long as it takes.
 const POLICIES = {
-  admit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
+  admit: { startToCloseTimeout: '30m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
   propose: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 12 } },
   execute: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 30 } },
   commit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
@@ -42,13 +42,20 @@ export interface StepOptions<N extends Name> {
   summary: string;
   /** Runs it as a regular activity from the first attempt. */
   regular?: boolean;
+  /** Its first attempt, if that was run ahead. */
+  early?: Early;
 }
 
 export async function runStep<N extends Name>(name: N, options: StepOptions<N>): Promise<Result<N>> {
-  const { ref, request, summary } = options;
+  const { ref, request, summary, early } = options;
   const policy = POLICIES[name];
   const schedule = (ref: StepRef, summary: string) =>
     scheduleActivity<Result<N>>(name, [ref, request], { ...policy, heartbeatTimeout: HEARTBEAT_TIMEOUT_MS, summary });
+  const retry = async ({ cause, delayMs = DEFAULT_RETRY_DELAY_MS }: Setback) => {
+    await sleep(delayMs, { summary: `Back off: ${cause}` });
+    return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
+  };
+  if (early) return 'result' in early ? (early.result as Result<N>) : retry(early.setback);
   if (options.regular) return schedule(ref, summary);
 
   try {
@@ -60,23 +67,13 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
     });
   } catch (error) {
     if (isOvertaken(error) || CancellationScope.current().consideredCancelled) throw error;
-    const failure = failureOf(error);
-    const [delay] = failure?.details ?? [];
-    const cause = failure?.message.slice(0, 80) ?? 'it was interrupted';
-    await sleep(typeof delay === 'number' ? delay : DEFAULT_RETRY_DELAY_MS, { summary: `Back off: ${cause}` });
-    return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
+    return retry(setbackOf(failureOf(error)));
   }
 }
 
 export function refTo({ turn, storeId }: Conversation, messageId: string): StepRef {
   const { workflowId, runId } = workflowInfo();
   return { conversationId: conversationIdOf(workflowId), turn: turn + 1, messageId, runId, storeId };
-}
-
-/** A regular activity's input is kept in history, which has the last reply already. */
-export function withoutText(conversation: Conversation): Conversation {
-  const { lastReply } = conversation;
-  return lastReply ? { ...conversation, lastReply: { ...lastReply, text: '', output: undefined } } : conversation;
 }
 
 /** A bare signal starts a run with a long task timeout, which a local activity could hold a `cancel` up for. */

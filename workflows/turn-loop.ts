@@ -3,10 +3,11 @@ import { condition, log } from '@temporalio/workflow';
 import { afterReply, type Call, type Conversation } from '../protocol/conversation.js';
 import type { Draft } from '../protocol/draft.js';
 import type { Message } from '../protocol/signals.js';
-import { type Item, MODEL, type StepRef } from '../protocol/steps.js';
+import type { Early, Item, StepRef } from '../protocol/steps.js';
 import { advance, type Event, type RanCall, type Transition, type Turn } from './gate/index.js';
 import type { Inbox } from './inbox.js';
-import { hasLongTasks, isOvertaken, refTo, runStep, unlessFailed, withoutText } from './steps.js';
+import { planExecute, planPropose, withoutText } from './plan.js';
+import { hasLongTasks, isOvertaken, refTo, runStep, unlessFailed } from './steps.js';
 import { commitSummary, proposeSummary } from './story.js';
 
 /** How long a turn waits for a steering message that the store has announced. */
@@ -23,11 +24,13 @@ export class TurnLoop {
   readonly begun: Call[] = [];
   private readonly ref: StepRef;
   private readonly heard: string[] = [];
-  private justRan: RanCall[] = [];
+  /** Calls whose outcome no step's summary has told yet. */
+  private untold: RanCall[] = [];
 
   constructor(
     private readonly live: Live,
     private turn: Turn,
+    private readonly ahead: Record<string, Early> = {},
   ) {
     this.ref = refTo(turn.conversation, turn.item.id);
   }
@@ -36,7 +39,7 @@ export class TurnLoop {
     let event: Event = { type: 'admitted' };
     for (;;) {
       const [turn, effect] = this.advance(event);
-      this.justRan = event.type === 'executed' ? event.calls : [];
+      if (event.type === 'executed') this.untold.push(...event.calls);
       if (effect.type === 'commit') return this.commitOrFail(turn, effect.draft);
       this.turn = turn;
       this.live.conversation = turn.conversation;
@@ -55,15 +58,16 @@ export class TurnLoop {
   }
 
   private async propose(mustAnswer: boolean): Promise<Event> {
-    const { conversation, step, closed, item, ran } = this.turn;
+    const { step, item, ran } = this.turn;
     const { inbox } = this.live;
     const unheard = () => inbox.steering().find(({ id }) => !this.heard.includes(id));
     const steering = step + ran.length > 0 && !item.cancelled ? unheard() : undefined;
     if (steering) return (await this.join(steering)) ?? this.propose(mustAnswer);
 
-    const request = { conversation: withoutText(conversation), step, closed, mustAnswer, heard: this.heard };
-    const regular = hasLongTasks() || conversation.slow.includes(MODEL);
-    const options = { ref: this.ref, request, regular, summary: proposeSummary(this.turn, this.justRan) };
+    const { key, request, regular } = planPropose(this.turn, mustAnswer, this.heard);
+    const early = this.ahead[key];
+    const summary = proposeSummary(this.turn, early ? [] : this.untold.splice(0));
+    const options = { ref: this.ref, request, early, summary, regular: regular || hasLongTasks() };
     const result = await unlessFailed(inbox.untilCancelled(() => runStep('propose', options)));
     if (item.cancelled) return { type: 'stopped', why: 'cancelled' };
     if (!result || 'stop' in result) return { type: 'stopped', why: result?.stop ?? 'error' };
@@ -90,15 +94,21 @@ export class TurnLoop {
   }
 
   private async executeOne(call: Call): Promise<RanCall> {
-    const { conversation, item, recovering } = this.turn;
-    const { owner, context, slow } = conversation;
+    const { item, recovering } = this.turn;
     const write = call.effect === 'write';
     if (item.cancelled && !recovering) return { ...call, status: 'skipped', unrecorded: true };
 
     if (write) this.begun.push(call);
-    const regular = !call.client && (write || hasLongTasks() || slow.includes(call.tool));
+    const { key, request, regular } = planExecute(this.turn, call);
     const summary = `${write ? 'Write' : 'Read'}: ${call.tool}`;
-    const run = () => runStep('execute', { ref: this.ref, request: { call, owner, context }, regular, summary });
+    const run = () =>
+      runStep('execute', {
+        ref: this.ref,
+        request,
+        early: this.ahead[key],
+        summary,
+        regular: regular || hasLongTasks(),
+      });
     // A write is never abandoned: only its own step can say whether it went out.
     const result = await unlessFailed(write ? run() : this.live.inbox.untilCancelled(run));
     if (result) return { ...call, ...result };
@@ -123,7 +133,7 @@ export class TurnLoop {
     const committed = await runStep('commit', {
       ref: this.ref,
       request,
-      summary: commitSummary(turn, this.justRan, draft),
+      summary: commitSummary(turn, this.untold, draft),
     });
     this.live.conversation = afterReply(conversation, { ...committed, silent });
   }

@@ -1,5 +1,5 @@
 // One call, from its last checks to its recorded outcome.
-import type { Activities, Executed, ExecuteRequest, StepRef } from '../../protocol/steps.js';
+import { type Activities, type Executed, type ExecuteRequest, executeKey, type StepRef } from '../../protocol/steps.js';
 import type { CallOutcome } from '../../protocol/transcript.js';
 import { toText } from '../../support/json.js';
 import { signatureOf } from '../bind.js';
@@ -16,7 +16,7 @@ const MAX_VIEW_CHARS = 24_000;
 
 export function createExecute(services: Services): Activities['execute'] {
   return (ref, request) =>
-    runOnce(services, { ref, name: `execute:${request.call.callId}` }, async (running) => {
+    runOnce(services, { ref, name: executeKey(request) }, async (running) => {
       const began = performance.now();
       const attempt = attemptOf(services, { ref, request, running });
       const ending = await observeCall(attempt.record, () => carryOut(attempt));

@@ -1,7 +1,14 @@
 // The propose step: asks the proposers, and gives the gate the facts about what they want.
 import { randomUUID } from 'node:crypto';
 import { spentOn } from '../../protocol/conversation.js';
-import { type Activities, MODEL, type ProposeRequest, type ProposeResult, type StepRef } from '../../protocol/steps.js';
+import {
+  type Activities,
+  MODEL,
+  type ProposeRequest,
+  type ProposeResult,
+  proposeKey,
+  type StepRef,
+} from '../../protocol/steps.js';
 import type { Proposal } from '../../protocol/transcript.js';
 import { log } from '../../support/log.js';
 import { groundsOf } from '../resolve/grounds.js';
@@ -20,7 +27,7 @@ interface Proposing extends Services {
 
 export function createPropose(services: Proposing): Activities['propose'] {
   return (ref, request) =>
-    runOnce(services, { ref, name: `propose:${request.step}:${request.heard.length}` }, async (running) => {
+    runOnce(services, { ref, name: proposeKey(request) }, async (running) => {
       const { interrupt, records } = running;
       const stop = running.stopped();
       if (stop) return { result: { stop } };
