@@ -66,6 +66,8 @@ export interface Admission {
   load?: Conversation;
   storeId?: string;
   limits?: Limits;
+  /** Takes the place of the item's own. A replay knows a decision's `callId` only once the call waits. */
+  payload?: Input['payload'];
   /** Missing for a duplicate, or for a signal that was refused. */
   admitted?: Admitted;
   /** The steps that have been run ahead, by their keys. */

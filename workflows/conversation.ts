@@ -30,6 +30,8 @@ const MAX_REFUSALS = 1000;
 interface Carried {
   conversation: Conversation;
   inbox: Item[];
+  /** The inbox holds all that will ever come, as in a replay, so the workflow closes once it is empty. */
+  complete?: true;
 }
 
 export async function conversation(carried?: Carried | null): Promise<void> {
@@ -47,9 +49,10 @@ export async function conversation(carried?: Carried | null): Promise<void> {
       const continueAsNew = makeContinueAsNewFunc<typeof conversation>({
         workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       });
-      await continueAsNew({ conversation: live.conversation, inbox: inbox.items });
+      await continueAsNew({ ...carried, conversation: live.conversation, inbox: inbox.items });
     }
 
+    if (carried?.complete && !inbox.busy) return;
     const expiresAt = nextExpiry(live.conversation);
     inbox.current = inbox.items.shift() ?? (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
     showState(live.conversation, inbox.busy);

@@ -12,7 +12,15 @@ import {
 } from '@temporalio/workflow';
 import type { Conversation } from '../protocol/conversation.js';
 import { conversationIdOf, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
-import { type Activities, type Early, OVERTAKEN, type Setback, type StepRef, setbackOf } from '../protocol/steps.js';
+import {
+  type Activities,
+  type Admission,
+  type Early,
+  OVERTAKEN,
+  type Setback,
+  type StepRef,
+  setbackOf,
+} from '../protocol/steps.js';
 
 type Name = keyof Activities;
 type Result<N extends Name> = { [Each in Name]: Awaited<ReturnType<Activities[Each]>> }[N];
@@ -69,6 +77,12 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
     if (isOvertaken(error) || CancellationScope.current().consideredCancelled) throw error;
     return retry(setbackOf(failureOf(error)));
   }
+}
+
+export async function admit(options: StepOptions<'admit'>): Promise<Admission> {
+  const admission = await runStep('admit', options);
+  if (admission.payload) options.request.item.payload = admission.payload;
+  return admission;
 }
 
 export function refTo({ turn, storeId }: Conversation, messageId: string): StepRef {
