@@ -40,7 +40,7 @@ export interface Proposal {
   /** The value that fits the message's `outputSchema`. */
   output?: unknown;
   /** The model that answered, and a hash of what it was asked, clock aside. */
-  model?: { name: string; promptHash: string };
+  model?: { name: string; promptHash?: string };
 }
 
 /** Why a call did not succeed, in kinds that Errand has words for. */

@@ -5,6 +5,7 @@ import { createChecks } from '../activities/checks/index.js';
 import { createCommit } from '../activities/commit/index.js';
 import { createExecute } from '../activities/execute/index.js';
 import { loadKnowledge } from '../activities/knowledge/index.js';
+import type { PromptSource } from '../activities/prompt/source.js';
 import { loadSources } from '../activities/prompt/sources.js';
 import { withChosenTool } from '../activities/propose/chosen-tool.js';
 import { customProposer } from '../activities/propose/custom.js';
@@ -12,12 +13,15 @@ import { createPropose } from '../activities/propose/index.js';
 import { modelProposer } from '../activities/propose/model.js';
 import { ownTools } from '../activities/propose/own-tools.js';
 import { plainProposer } from '../activities/propose/plain.js';
-import { firstOf } from '../activities/propose/proposer.js';
+import { firstOf, type Proposer } from '../activities/propose/proposer.js';
 import { rulesProposer } from '../activities/propose/rules.js';
 import { whenNoToolServes } from '../activities/propose/unserved.js';
+import type { Services } from '../activities/services.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
+import type { Catalog } from '../activities/tools/tool.js';
 import { readResultTool } from '../activities/tools/view.js';
 import { createWording } from '../activities/wording/index.js';
+import type { Checks } from '../protocol/checks.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Activities } from '../protocol/steps.js';
 import type { Store } from '../store/store.js';
@@ -30,9 +34,22 @@ export interface Assembly {
   store: Store;
   /** Whether the namespace has Errand's search attributes. */
   searchable: Promise<boolean>;
+  world?: World;
 }
 
-export async function createActivities({ config, store, searchable }: Assembly) {
+/** Where a worker meets the world outside. A replay stands its recordings in for each. */
+export interface World {
+  clock(): number;
+  catalog(live: Catalog): Catalog;
+  checks(live: Checks): Checks;
+  /** `live` asks the team's own proposer, then the model. */
+  model(services: Services & { sources: PromptSource[] }, live: Proposer): Proposer;
+  steps(live: Activities): Activities;
+}
+
+const REAL: World = { clock: Date.now, catalog: (live) => live, checks: (live) => live, model: (_, live) => live, steps: (live) => live };
+
+export async function createActivities({ config, store, searchable, world = REAL }: Assembly) {
   const [knowledge, others] = await Promise.all([loadKnowledge(config), loadSources({ config, store })]);
   const sources = knowledge ? [...others, knowledge] : others;
   const builtins = [
@@ -40,16 +57,13 @@ export async function createActivities({ config, store, searchable }: Assembly) 
     readResultTool(store),
     ...sources.flatMap(({ tools }) => tools ?? []),
   ];
-  const catalog = await loadCatalog(config, builtins);
+  const catalog = world.catalog(await loadCatalog(config, builtins));
 
   try {
-    const services = { config, store, catalog, checks: createChecks(config) };
+    const services = { config, store, catalog, checks: world.checks(createChecks(config)) };
     const wording = createWording(services);
-    const understand = firstOf(
-      customProposer(services),
-      modelProposer({ ...services, sources }),
-      rulesProposer(services),
-    );
+    const model = firstOf(customProposer(services), modelProposer({ ...services, sources }));
+    const understand = firstOf(world.model({ ...services, sources }, model), rulesProposer(services));
     const proposer = firstOf(
       plainProposer(services),
       withChosenTool(services, whenNoToolServes({ ...services, knowledge }, understand)),
@@ -57,13 +71,13 @@ export async function createActivities({ config, store, searchable }: Assembly) 
     const { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter } = config.limits;
     const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
 
-    const steps: Activities = {
-      admit: createAdmit({ ...services, wording, limits, clock: Date.now }),
+    const steps = world.steps({
+      admit: createAdmit({ ...services, wording, limits, clock: world.clock }),
       propose: createPropose({ ...services, proposer }),
       execute: createExecute(services),
       commit: createCommit({ ...services, wording }),
       refuse: createRefuse(store),
-    };
+    });
     const activities: Activities = {
       admit: heartbeating(runningAhead(steps)),
       propose: heartbeating(steps.propose),

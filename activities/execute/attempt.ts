@@ -28,8 +28,8 @@ export type Ending = { status: CallStatus } & Partial<
 
 export const refused = (status: CallStatus, fault: FaultKind, body: string): Ending => ({ status, fault, body });
 
-export const failed = (status: CallStatus, { kind, httpStatus, detail }: Fault): Ending => ({
-  status,
+export const failed = (status: CallStatus, { kind, httpStatus, detail, skipped }: Fault): Ending => ({
+  status: skipped ? 'skipped' : status,
   fault: kind,
   httpStatus,
   body: detail,

@@ -29,6 +29,8 @@ export interface ModelRequest {
   outputSchema?: Record<string, unknown>;
   /** Equal for requests that begin alike. */
   cacheKey?: string;
+  /** Of the instructions and the tools, by which a replay tells that the prompt has changed. */
+  promptHash?: string;
 }
 
 export interface Tokens {

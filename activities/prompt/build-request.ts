@@ -23,9 +23,10 @@ interface Target {
   revisions: Revision[];
 }
 
-export async function buildRequest(step: ModelStep, { endpoint, room, revisions }: Target): Promise<ModelRequest> {
-  const { turn, catalog, sources, memo } = step;
-  const { model: options, outputSchema } = turn.options;
+/** The instructions and the tools of a step: the part of a request that the configuration decides. */
+export async function briefOf(step: Omit<ModelStep, 'model' | 'memo'>, { endpoint, room }: Omit<Target, 'revisions'>) {
+  const { turn, catalog, sources } = step;
+  const { model: options } = turn.options;
   const entries = [...turn.past.turns.flatMap((past) => past.entries), ...turn.entries];
   const onlyChosen = owesChosenCall(catalog, turn);
   const mayCall = !turn.mustAnswer && (onlyChosen || options?.toolChoice !== 'none');
@@ -36,12 +37,20 @@ export async function buildRequest(step: ModelStep, { endpoint, room, revisions 
   const offered = (mayCall ? tools : offer).map(({ name }) => name);
   const texts = [ownText(turn), ...(await Promise.all(sources.map((source) => source.text(turn, offered))))];
   const joined = (part: 'stable' | 'fresh') => texts.flatMap((text) => text[part] || []).join('\n\n');
+  const system = joined('stable');
+  const promptHash = hashOf([system, JSON.stringify(tools), turn.message?.text]);
+  return { system, fresh: joined('fresh'), tools, promptHash, entries, onlyChosen, mayCall };
+}
+
+export async function buildRequest(step: ModelStep, { endpoint, room, revisions }: Target): Promise<ModelRequest> {
+  const { turn, memo } = step;
+  const { model: options, outputSchema } = turn.options;
+  const { entries, onlyChosen, mayCall, tools, ...brief } = await briefOf(step, { endpoint, room });
   const files = await loadFiles(step, endpoint, entries);
   const enforcesSchema = (endpoint.structuredOutput ?? isOpenAi(endpoint)) && outputSchema?.type === 'object';
 
   const frame: ModelRequest = {
-    system: joined('stable'),
-    fresh: joined('fresh'),
+    ...brief,
     entries: [],
     files,
     revisions,

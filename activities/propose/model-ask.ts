@@ -1,7 +1,6 @@
 // One whole response from one model: shrunk until the request fits, continued until the answer ends.
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Proposal } from '../../protocol/transcript.js';
-import { hashOf } from '../../support/hash.js';
 import { attachmentsOf, type Completion, type ModelRequest, providerOf, type Revision } from '../models/exchange.js';
 import { ModelFailure } from '../models/failure.js';
 import { plausibleRoom, requestTokens, roomOf } from '../models/tokens.js';
@@ -25,10 +24,9 @@ export async function askOne(step: ModelStep, endpoint: Endpoint, revisions: Rev
     completion = { ...next.completion, text: draft + next.completion.text };
   }
 
-  const asked = [request.system, JSON.stringify(request.tools), turn.message?.text];
   return {
     by: 'model',
-    model: { name: endpoint.name, promptHash: hashOf(asked) },
+    model: { name: endpoint.name, promptHash: request.promptHash },
     ...(await contentOf(step, endpoint, { ...completion, calls: request.tools.length > 0 ? completion.calls : [] })),
   };
 }

@@ -46,7 +46,7 @@ export async function send(
 
 /** The value as the checks of `point` leave it. A block stops the step. */
 export async function passed<Point extends 'tools' | 'request' | 'response'>(
-  { checks, turn }: ModelStep,
+  { checks, turn }: Pick<ModelStep, 'checks' | 'turn'>,
   point: Point,
   value: CheckPoints[Point],
 ): Promise<CheckPoints[Point]> {

@@ -1,4 +1,3 @@
-import type { Config } from '../../protocol/config/index.js';
 import type { ModelConfig } from '../../protocol/config/model.js';
 import { UsageError } from '../../support/errors.js';
 import { costOf } from '../models/price.js';
@@ -16,7 +15,7 @@ export function modelProposer(services: Services & { sources: PromptSource[] }):
   const { config, checks, catalog } = services;
   const { model } = config;
   if (!model) return undefined;
-  requirePrices(model, config.limits);
+  if (config.limits.budgetUsd !== undefined) requirePrices(model, 'limits.budgetUsd');
   const memoOf = createMemos();
   // Readers must not see text that a check may yet block, nor a model's verdict on its own answer.
   const holdsText = checks.has('response') || model.reflections > 0;
@@ -54,13 +53,13 @@ function readersOf(stream: Turn['stream'], hold: boolean): Turn['stream'] {
   };
 }
 
-function requirePrices(model: ModelConfig, { budgetUsd }: Config['limits']): void {
-  if (budgetUsd === undefined) return;
+/** `budget` names the setting that needs them. */
+export function requirePrices(model: ModelConfig, budget: string): void {
   const endpoints = [model, ...model.fallbacks, model.summariser ?? model];
   const unpriced = endpoints.find((endpoint) => costOf(endpoint, { input: 1, output: 1 }) === undefined);
   if (!unpriced) return;
   throw new UsageError(
-    `limits.budgetUsd needs the price of the model "${unpriced.name}". ` +
+    `${budget} needs the price of the model "${unpriced.name}". ` +
       'Give it `price: { input, output }`, in USD per million tokens.',
   );
 }

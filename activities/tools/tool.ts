@@ -53,6 +53,8 @@ export interface Fault {
   /** Whether another attempt could go differently. */
   transient: boolean;
   retryAfterMs?: number;
+  /** Nothing was tried, so the call ends `skipped`. */
+  skipped?: true;
 }
 
 /** `body` is JSON or plain text, with numbers digit for digit, credentials removed and any projection applied. */

@@ -66,6 +66,13 @@ const OPAQUE_LENGTH = 12;
 export const secretsNamed = (entries: Iterable<[string, string]>): string[] =>
   [...entries].filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value);
 
+/** A copy of a JSON value without the text under any key whose name says that it is secret. */
+export const withoutSecrets = <Value>(value: Value): Value =>
+  value &&
+  JSON.parse(
+    JSON.stringify(value, (name, each) => (typeof each === 'string' && SECRET_NAME.test(name) ? REDACTED : each)),
+  );
+
 /** `Accept-Language: en` is no secret, and removing `en` would ruin every result. A long value may well be one. */
 export function secretsInHeaders(headers: Record<string, string>): string[] {
   return Object.entries(headers).flatMap(([name, value]) => {

@@ -1,0 +1,61 @@
+// A Temporal worker for Errand's workflows, and whatever activities it is given.
+import { createRequire } from 'node:module';
+import { NativeConnection, Worker } from '@temporalio/worker';
+import type { TemporalSettings } from '../client/temporal.js';
+import { installRuntime } from './runtime.js';
+
+/** Activities, and how to close what they use. */
+type Assemble = (connection: NativeConnection) => Promise<{ activities: object; close(): Promise<void> }>;
+
+export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
+
+export interface RunningWorker {
+  /** Takes no new work, lets claimed writes finish, and resolves once the worker has stopped. */
+  stop(): Promise<void>;
+  /** Rejects if the worker fails. */
+  done: Promise<void>;
+}
+
+export async function runWorker(temporal: TemporalSettings, assemble: Assemble): Promise<RunningWorker> {
+  installRuntime();
+  const { address, apiKey, tls, namespace, taskQueue, dataConverter } = temporal;
+  const connection = await NativeConnection.connect({ address, apiKey, tls });
+  const cleanups = [() => connection.close()];
+  const cleanUp = async () => {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+  };
+
+  try {
+    const { activities, close } = await assemble(connection);
+    cleanups.push(close);
+    const worker = await Worker.create({
+      connection,
+      namespace,
+      taskQueue,
+      dataConverter,
+      activities,
+      workflowBundle,
+      // How long a dead worker's conversations wait for it before another takes them.
+      stickyQueueScheduleToStartTimeout: '2s',
+      maxHeartbeatThrottleInterval: '1500ms',
+      // Then reads and model calls are left to another worker. Claimed writes ignore it.
+      shutdownGraceTime: '2s',
+      // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile.
+      maxConcurrentWorkflowTaskExecutions: 500,
+      maxConcurrentLocalActivityExecutions: 1000,
+      maxConcurrentActivityTaskExecutions: 1000,
+      maxCachedWorkflows: 1000,
+    });
+    const done = worker.run().finally(cleanUp);
+    return {
+      done,
+      stop() {
+        if (worker.getState() === 'RUNNING') worker.shutdown();
+        return done;
+      },
+    };
+  } catch (error) {
+    await cleanUp();
+    throw error;
+  }
+}
