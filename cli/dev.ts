@@ -1,7 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, UsageError } from '../support/errors.js';
+import { UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
+import { makeDataDir } from './data-dir.js';
 import { interrupted } from './interrupt.js';
 import { openGateway } from './serve.js';
 import { leaveNote, readNote } from './temporal/note.js';
@@ -60,14 +60,4 @@ async function ownTemporal({ dataDir, defer }: Context) {
   defer(server.stop);
   defer(await leaveNote(dataDir, server));
   return server;
-}
-
-/** The folder holds what people said, so it is kept from other users and from git. */
-async function makeDataDir(dataDir: string): Promise<void> {
-  try {
-    const isNew = await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    if (isNew) await writeFile(join(dataDir, '.gitignore'), '*\n');
-  } catch (cause) {
-    throw new UsageError(`Cannot make the data folder (${messageOf(cause)}). Give another --data.`, { cause });
-  }
 }

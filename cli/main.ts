@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { withContext } from './context.js';
 import { exit, report } from './exit.js';
 import { addOperatorCommands } from './operate/index.js';
+import { addReplayCommands } from './replay/index.js';
 
 const { version, description } = createRequire(import.meta.url)('#root/package.json');
 
@@ -83,6 +84,7 @@ program
   });
 
 addOperatorCommands(program);
+addReplayCommands(program);
 
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');

@@ -1,1 +1,2 @@
+export { replayBatch } from './batch.js';
 export { conversation } from './conversation.js';

@@ -84,14 +84,16 @@ function addActing(program: Command) {
 }
 
 /** An action that runs `body(context, ...arguments, options)`. */
-function lazily<Given extends unknown[]>(load: () => Promise<(context: Context, ...given: Given) => Promise<void>>) {
+export function lazily<Given extends unknown[]>(
+  load: () => Promise<(context: Context, ...given: Given) => Promise<void>>,
+) {
   return async function (this: Command) {
     const body = await load();
     await withContext(this, (context) => body(context, ...([...this.processedArgs, this.opts()] as Given)));
   };
 }
 
-function count(text: string): number {
+export function count(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
 }

@@ -61,7 +61,7 @@ async function printWarnings({ calls, outbox, pauses }: Store, listed?: JournalS
   if (paused.length > 0) console.error(oneLine(`Paused: ${paused.join(', ')}`));
 }
 
-async function startOf(since: string | undefined): Promise<number | undefined> {
+export async function startOf(since: string | undefined): Promise<number | undefined> {
   if (since === undefined) return undefined;
   const { duration } = await import('../../protocol/config/duration.js');
   const { data, error } = duration.safeParse(since);

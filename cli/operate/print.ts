@@ -27,9 +27,9 @@ export const labelled = (label: string, text: string) =>
   `${oneLine(label)}: ${printable(text).replaceAll('\n', '\n    ')}`;
 
 /** Control characters that JSON allows as they are get escaped too. */
-export function printJson(value: unknown): void {
-  const json = JSON.stringify(value, null, 2);
-  console.log(json.replace(/[^ -~\n]/g, (unit) => (printable(unit) === unit ? unit : escaped(unit))));
-}
+export const jsonOf = (value: unknown, indent?: number) =>
+  JSON.stringify(value, null, indent).replace(/[^ -~\n]/g, (unit) => (printable(unit) === unit ? unit : escaped(unit)));
+
+export const printJson = (value: unknown) => console.log(jsonOf(value, 2));
 
 const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

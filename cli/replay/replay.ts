@@ -1,0 +1,88 @@
+// `errand replay`: checks the file, runs the batch, and reports.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { requirePrices } from '../../activities/propose/model.js';
+import { differs } from '../../activities/replay/outcome.js';
+import { messageOf, UsageError } from '../../support/errors.js';
+import { hashOf } from '../../support/hash.js';
+import { log } from '../../support/log.js';
+import type { Context } from '../context.js';
+import { makeDataDir } from '../data-dir.js';
+import { runBatch } from './batch.js';
+import { checkHistories } from './histories.js';
+import type { ReplayOptions } from './index.js';
+import { junitOf } from './junit.js';
+import { Ledger } from './ledger.js';
+import { jsonOutput, textOutput } from './output.js';
+import { showProgress } from './progress.js';
+import { checkFile, readScripts } from './read.js';
+import { reportOf } from './report.js';
+import { summarise } from './summary.js';
+import { printAll } from './text.js';
+
+const EXIT = { same: 0, differs: 1, interrupted: 130 };
+
+/** Gives the exit code. */
+export async function replay(context: Context, file: string | undefined, options: ReplayOptions): Promise<number> {
+  // A worker warns of each call that fails, and here most such failures are recorded ones.
+  if (!process.env.ERRAND_LOG_LEVEL) log.level = 'error';
+  if (Boolean(file) === Boolean(options.histories)) throw new UsageError('Give a file to replay, or else --histories.');
+  if (!file) return (await checkHistories(context, options)) ? EXIT.same : EXIT.differs;
+
+  const { total, hash } = await checkFile(file);
+  const config = await context.config();
+  if (config.model && options.budgetUsd && options.model === 'live') requirePrices(config.model, '--budget-usd');
+  for (const path of [options.report, options.junit]) if (path) await requirePlace(path, file);
+
+  const sources = { model: options.model, tools: options.tools };
+  const key = hashOf([
+    hash,
+    sources,
+    JSON.stringify(config, (_, value) => (isCode(value) ? String(value) : value)),
+  ]).slice(0, 12);
+  const folder = join(context.dataDir, 'replay');
+  await makeDataDir(context.dataDir);
+  await mkdir(folder, { recursive: true });
+  const ledger = await Ledger.open(join(folder, `${key}.jsonl`), options);
+  context.defer(() => ledger.close());
+  if (options.resume) console.error(`${ledger.count} of ${total} conversations were finished before.`);
+
+  const progress = showProgress(total, ledger.count);
+  const ending = await runBatch(context, {
+    ...options,
+    folder,
+    key,
+    sources,
+    concurrency: options.concurrency ?? (Object.values(sources).includes('live') ? 4 : 16),
+    lines: readScripts(file, (line) => ledger.has(line)),
+    onOutcome(outcome) {
+      ledger.add(outcome);
+      progress.advance(differs(outcome));
+    },
+  }).finally(progress.clear);
+  if (ending === 'interrupted') {
+    console.error(`Interrupted after ${ledger.count} of ${total} conversations. --resume carries on.`);
+    return EXIT.interrupted;
+  }
+
+  const summary = await summarise(ledger, { ...options, file, total, sources });
+  await printAll(options.json ? jsonOutput(summary, ledger) : textOutput(summary));
+  if (options.junit) await writeFile(options.junit, junitOf(summary, ledger));
+  if (options.report) await writeFile(options.report, await reportOf(summary, ledger));
+  if (summary.unfinished === 0) await ledger.remove();
+  return summary.passed ? EXIT.same : EXIT.differs;
+}
+
+const isCode = (value: unknown) => typeof value === 'function' || value instanceof RegExp;
+
+/** Finds out now, and not after the batch, that a report cannot be written. */
+async function requirePlace(path: string, input: string): Promise<void> {
+  if (resolve(path) === resolve(input))
+    throw new UsageError(`A report would overwrite ${input}. Give it another name.`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, '');
+  } catch (cause) {
+    throw new UsageError(`Cannot write ${path}: ${messageOf(cause)}`, { cause });
+  }
+}

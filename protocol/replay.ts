@@ -1,0 +1,131 @@
+// The replay format, one conversation a line, and what a batch asks of its activities. Workflow code imports only types.
+import { z } from 'zod';
+import { endedCallSchema, pendingSchema, replySchema, usageSchema } from './reply.js';
+import { messageSchema, signalSchemas } from './signals.js';
+import type { Item } from './steps.js';
+import type { FaultKind, Proposal } from './transcript.js';
+
+export const REPLAY_VERSION = 1;
+
+const extras = z.object({ provider: z.string(), data: z.record(z.string(), z.unknown()) }).optional();
+
+const proposalSchema = z.object({
+  by: z.enum(['plain', 'model', 'rules', 'caller', 'custom']).default('model'),
+  text: z.string().optional(),
+  calls: z.array(z.object({ name: z.string(), arguments: z.string(), extras })).optional(),
+  extras,
+  ending: z.enum(['outcomes', 'fallback', 'blocked', 'error']).optional(),
+  stopReason: z.string().optional(),
+  output: z.unknown().optional(),
+  model: z.object({ name: z.string(), promptHash: z.string().optional() }).optional(),
+}) satisfies z.ZodType<Proposal>;
+
+const callSchema = endedCallSchema.pick({ tool: true, args: true });
+
+const resultSchema = z.strictObject({
+  ...callSchema.shape,
+  status: z.enum(['ok', 'failed', 'unknown', 'skipped']).default('ok'),
+  body: z.string().optional(),
+  fault: z.custom<FaultKind>((value) => typeof value === 'string').optional(),
+  httpStatus: z.number().optional(),
+  noStore: z.boolean().optional(),
+});
+
+const recordedSchema = z.strictObject({
+  /** The proposal of each step. */
+  model: z.array(proposalSchema).default([]),
+  tools: z.array(resultSchema).default([]),
+  /** The reply's wording, which is shown and not compared. */
+  text: z.string().optional(),
+  usage: usageSchema.optional(),
+  /** Milliseconds spent on the model and the tools. */
+  ms: z.number().optional(),
+  /** The call that a decision, a result or a settlement was about. Its id differs between runs. */
+  about: callSchema.optional(),
+  /** A "yes" that was sent before the confirmation had arrived. */
+  early: z.boolean().optional(),
+  blocked: z.enum(['input', 'output']).optional(),
+  /** What ended the turn after its recorded steps. */
+  stopped: z.enum(['cancelled', 'deadline', 'error']).optional(),
+  /** Tools that an operator had paused. */
+  paused: z.array(z.string()).optional(),
+  /** Each attachment's bytes, by its id. */
+  files: z.record(z.string(), z.base64()).optional(),
+});
+
+const partial = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.strictObject(shape).partial();
+
+const expectSchema = partial(
+  replySchema.extend({
+    calls: z.array(partial(endedCallSchema)),
+    pending: z.array(partial(pendingSchema)),
+    usage: partial(usageSchema),
+    buttons: z.array(partial(replySchema.shape.buttons.unwrap().element)),
+  }),
+);
+
+const CLOCK = 'must be a time with its zone, such as 2027-03-05T14:30:00Z';
+
+const ofEveryTurn = {
+  at: z
+    .union([z.iso.datetime({ offset: true, error: CLOCK }), z.number().min(1e11, CLOCK).max(1e14, CLOCK)], CLOCK)
+    .optional(),
+  expect: expectSchema.optional(),
+  recorded: recordedSchema.optional(),
+};
+
+const signalTurn = <Name extends string, Shape extends z.ZodRawShape>(name: Name, { shape }: z.ZodObject<Shape>) =>
+  z.strictObject({ signal: z.literal(name), ...shape, ...ofEveryTurn });
+
+const { decision, result, settle, notify, handover, cancel } = signalSchemas;
+
+const turnSchema = z.discriminatedUnion(
+  'signal',
+  [
+    z.strictObject({
+      signal: z.literal('message').optional(),
+      ...messageSchema.shape,
+      /** Messages that steered this turn while it ran. */
+      joined: z.array(messageSchema).optional(),
+      ...ofEveryTurn,
+    }),
+    signalTurn('decision', decision.partial({ callId: true })),
+    signalTurn('result', result.partial({ callId: true })),
+    signalTurn('settle', settle.partial({ callId: true })),
+    signalTurn('notify', notify),
+    signalTurn('handover', handover),
+    signalTurn('cancel', cancel),
+    signalTurn('expire', z.object({})),
+  ],
+  'must be message, decision, result, settle, notify, handover, cancel or expire',
+);
+
+export const scriptSchema = z.object({
+  version: z.literal(REPLAY_VERSION, `must be ${REPLAY_VERSION}. A newer format needs a newer Errand`).optional(),
+  id: z.union([z.string(), z.number()]).transform(String).optional(),
+  turns: z.array(turnSchema).min(1, 'must hold at least one turn'),
+});
+
+/** A conversation to replay. */
+export type Script = z.output<typeof scriptSchema>;
+export type ScriptTurn = Script['turns'][number];
+export type Expected = z.output<typeof expectSchema>;
+export type Recorded = z.output<typeof recordedSchema>;
+export type RecordedResult = Recorded['tools'][number];
+
+/** Where a replay gets the model's responses and the results of reads. */
+export interface Sources {
+  model: 'recorded' | 'live';
+  tools: 'recorded' | 'live';
+}
+
+export interface Batch {
+  concurrency: number;
+  /** How many conversations earlier runs of the batch began. */
+  begun: number;
+}
+
+export interface BatchActivities {
+  /** Closes conversation number `ended`, and opens number `next`. Gives nothing if there is none. */
+  turnOver(request: { ended?: number; next?: number }): Promise<{ conversationId: string; inbox: Item[] } | undefined>;
+}

@@ -1,0 +1,38 @@
+// The worker of a batch replay: the real steps, with recordings in place of the world, and nothing that delivers.
+import { offlineConfig } from '../activities/replay/offline.js';
+import { recordedModel } from '../activities/replay/recorded-model.js';
+import { recordedCatalog, recordedChecks } from '../activities/replay/recorded-tools.js';
+import type { Session } from '../activities/replay/session.js';
+import { replaySteps, replayStore } from '../activities/replay/steps.js';
+import type { Sources } from '../protocol/replay.js';
+import { createActivities } from './activities.js';
+import type { RunningWorker, WorkerOptions } from './index.js';
+import { runWorker } from './run.js';
+
+interface ReplayOptions extends WorkerOptions {
+  session: Session;
+  sources: Sources;
+}
+
+export function startReplayWorker({
+  config,
+  store,
+  temporal,
+  session,
+  sources,
+}: ReplayOptions): Promise<RunningWorker> {
+  return runWorker(temporal, async () => {
+    const { activities, close } = await createActivities({
+      config: offlineConfig(config, sources, session),
+      store: replayStore(store, session),
+      searchable: Promise.resolve(false),
+      world: {
+        clock: () => session.take.at,
+        catalog: (live) => recordedCatalog(session, live),
+        checks: (live) => recordedChecks(session, live),
+        model: (services, live) => recordedModel(session, services, live),
+      },
+    });
+    return { activities: { ...replaySteps({ session, store, activities }), turnOver: session.turnOver }, close };
+  });
+}
