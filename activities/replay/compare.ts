@@ -1,7 +1,7 @@
 // Whether a reply is what was expected of it and, if not, what kind of difference a person would call it.
 import type { Expected } from '../../protocol/replay.js';
 import type { Reply } from '../../protocol/reply.js';
-import { isObject, own } from '../tools/json.js';
+import { isObject, own } from '../../support/json.js';
 import type { Difference } from './outcome.js';
 
 /** A recording has every argument of a call, so one more is a difference. A person lists those that matter. */

@@ -12,7 +12,7 @@ type Asking = Services & { sources: PromptSource[] };
 export function recordedModel(session: Session, services: Asking, live: Proposer): Proposer {
   const { model, proposer } = services.config;
   return async (turn) => {
-    const { sources, notes, turn: scripted } = session.take;
+    const { sources, notes, role, turn: scripted } = session.take;
     if (sources.model === 'live') {
       const proposal = await live(turn);
       if (!proposal && model) notes.add('modelDown');
@@ -22,11 +22,13 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
     const { model: proposals = [], usage } = scripted.recorded ?? {};
     const proposal = proposals[turn.step];
     if (usage && turn.step === 0) turn.meter(usage);
-    if (proposal && !isByCode(proposal)) {
+    if (proposal && (role === 'restore' || !isByCode(proposal))) {
       if (await promptDiffers(services, turn, proposal)) notes.add('prompt');
       return proposal;
     }
-    if (proposal?.by === 'rules' || !(model || proposer)) return undefined;
+    // Rules served then because there was no model, or it was down. Only the latter says what a model would do.
+    const leftToRules = proposal?.by === 'rules' && (!model || Boolean(usage?.modelCalls));
+    if (leftToRules || !(model || proposer)) return undefined;
     notes.add('model');
     return { by: 'caller', ending: turn.outcomes.length > 0 ? 'outcomes' : 'error', stopReason: 'not_recorded' };
   };

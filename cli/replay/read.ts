@@ -6,7 +6,7 @@ import type { z } from 'zod';
 import type { Line } from '../../activities/replay/playback.js';
 import { type Script, scriptSchema } from '../../protocol/replay.js';
 import { messageOf, UsageError } from '../../support/errors.js';
-import { parseExactJson } from '../../support/exact-json.js';
+import { parseExactJson } from '../../support/json.js';
 import { oneLine } from '../operate/print.js';
 
 const MAX_FAULTS = 10;
@@ -35,12 +35,8 @@ export async function* readScripts(path: string, isDone: (line: number) => boole
 }
 
 export function parseScript(text: string): Script {
-  let value: unknown;
-  try {
-    value = parseExactJson(text);
-  } catch (cause) {
-    throw new UsageError(`It is not JSON (${messageOf(cause)}). Each conversation takes one whole line.`, { cause });
-  }
+  const value = parseExactJson(text);
+  if (value === undefined) throw new UsageError('It is not JSON. Each conversation takes one whole line.');
   const { data, error } = scriptSchema.safeParse(value);
   if (error) throw new UsageError(error.issues.slice(0, 3).map(inWords).join('; '));
   return data;
