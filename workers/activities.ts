@@ -47,7 +47,13 @@ export interface World {
   steps(live: Activities): Activities;
 }
 
-const REAL: World = { clock: Date.now, catalog: (live) => live, checks: (live) => live, model: (_, live) => live, steps: (live) => live };
+const REAL: World = {
+  clock: Date.now,
+  catalog: (live) => live,
+  checks: (live) => live,
+  model: (_, live) => live,
+  steps: (live) => live,
+};
 
 export async function createActivities({ config, store, searchable, world = REAL }: Assembly) {
   const [knowledge, others] = await Promise.all([loadKnowledge(config), loadSources({ config, store })]);

@@ -31,8 +31,9 @@ export function startReplayWorker({
         catalog: (live) => recordedCatalog(session, live),
         checks: (live) => recordedChecks(session, live),
         model: (services, live) => recordedModel(session, services, live),
+        steps: (live) => replaySteps({ session, store, activities: live }),
       },
     });
-    return { activities: { ...replaySteps({ session, store, activities }), turnOver: session.turnOver }, close };
+    return { activities: { ...activities, turnOver: session.turnOver }, close };
   });
 }

@@ -13,14 +13,14 @@ const MAX_STEPS = 3;
 export function runningAhead(activities: Activities): Activities['admit'] {
   return async (ref, request) => {
     const admission = await activities.admit(ref, request);
-    const { admitted, load } = admission;
+    const { admitted, load, payload = request.item.payload } = admission;
     const conversation = catchUp(request.conversation, admission);
     const { limits, storeId } = conversation;
     // The `state` query must show a loaded state at once, and a retried admission has been slow enough.
     if (!request.runAhead || !admitted || !limits || load || !Context.current().info.isLocal) return admission;
 
     const run = new RunAhead(activities, { ...ref, storeId });
-    let turn = newTurn({ conversation, limits, item: request.item, admitted });
+    let turn = newTurn({ conversation, limits, item: { ...request.item, payload }, admitted });
     let event: Event | undefined = { type: 'admitted' };
     for (let step = 0; event && step < MAX_STEPS; step++) {
       const [next, effect] = advance(turn, event);

@@ -6,7 +6,7 @@ import type { Admission, Item } from '../protocol/steps.js';
 import { newTurn, type Turn } from './gate/index.js';
 import { closeCall, removeWaits } from './gate/waits.js';
 import { catchUp, withoutText } from './plan.js';
-import { admit, hasLongTasks, isOvertaken, refTo, runStep, unlessFailed } from './steps.js';
+import { hasLongTasks, isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
 import { type Live, TurnLoop } from './turn-loop.js';
 
 const UNHANDLED: Refusal = {
@@ -42,7 +42,7 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
 async function admit({ conversation, inbox }: Live, item: Item, again?: true): Promise<Admission> {
   const step = (summary: string, runAhead?: true) => {
     const request = { conversation: withoutText(conversation), item, again, runAhead };
-    return admit({ ref: refTo(conversation, item.id), request, summary });
+    return runAdmit({ ref: refTo(conversation, item.id), request, summary });
   };
   if (item.name === 'message' && !again && !hasLongTasks() && inbox.steering().length === 0) {
     try {

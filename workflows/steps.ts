@@ -79,7 +79,7 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
   }
 }
 
-export async function admit(options: StepOptions<'admit'>): Promise<Admission> {
+export async function runAdmit(options: StepOptions<'admit'>): Promise<Admission> {
   const admission = await runStep('admit', options);
   if (admission.payload) options.request.item.payload = admission.payload;
   return admission;

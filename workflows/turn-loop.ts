@@ -7,7 +7,7 @@ import type { Early, Item, StepRef } from '../protocol/steps.js';
 import { advance, type Event, type RanCall, type Transition, type Turn } from './gate/index.js';
 import type { Inbox } from './inbox.js';
 import { planExecute, planPropose, withoutText } from './plan.js';
-import { admit, hasLongTasks, isOvertaken, refTo, runStep, unlessFailed } from './steps.js';
+import { hasLongTasks, isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
 import { commitSummary, proposeSummary } from './story.js';
 
 /** How long a turn waits for a steering message that the store has announced. */
@@ -83,7 +83,7 @@ export class TurnLoop {
   private async join(item: Item): Promise<Event | undefined> {
     this.heard.push(item.id);
     const request = { conversation: withoutText(this.turn.conversation), item, joining: true } as const;
-    const joined = await unlessFailed(admit({ ref: this.ref, request, summary: 'Admit a steering message' }));
+    const joined = await unlessFailed(runAdmit({ ref: this.ref, request, summary: 'Admit a steering message' }));
     return joined?.admitted && { type: 'joined', message: item.payload as Message };
   }
 
