@@ -25,15 +25,27 @@ const after = (calls: RanCall[], step: string) =>
   clip(calls.length > 0 ? `${calls.map(outcomeOf).join('; ')}. ${step}` : step);
 
 export const proposeSummary = (turn: Turn, justRan: RanCall[]) =>
-  after(justRan, turn.step + justRan.length === 0 ? 'Understand the message' : 'Answer, or go on');
+  after(justRan, turn.step + justRan.length === 0 ? 'Understand the message' : 'Decide what is next');
 
-export function commitSummary({ conversation }: Turn, justRan: RanCall[], { kind, parts, stopReason }: Draft): string {
-  if (parts.length === 0) return 'Record, with no reply';
-  const waiting = conversation.waits.map(({ tool }) => tool).join(', ');
-  if (conversation.awaitingContinuation) return after(justRan, 'Ask whether to continue');
-  if (kind === 'question') return after(justRan, `Ask for ${missingOf(conversation).join(', ')}`);
-  if (kind === 'confirmation') return after(justRan, `Ask to confirm ${waiting}`);
-  return after(justRan, `Reply: ${kind}${stopReason === 'completed' ? '' : ` (${stopReason})`}`);
+export const commitSummary = ({ conversation }: Turn, justRan: RanCall[], draft: Draft) =>
+  after(justRan, draft.parts.length === 0 ? 'Record, with no reply' : replyInWords(conversation, draft));
+
+function replyInWords(conversation: Conversation, { kind, stopReason }: Draft): string {
+  const { awaitingContinuation, waits } = conversation;
+  if (awaitingContinuation) return 'Ask whether to continue';
+  const toConfirm = waits.filter(({ waitingFor }) => waitingFor === 'user').map(({ tool }) => tool);
+  const awaited = waits.map(({ tool, waitingFor }) => `the ${waitingFor} (${tool})`);
+  const words = {
+    answer: 'Answer',
+    question: `Ask for ${missingOf(conversation).join(', ') || 'more'}`,
+    confirmation: `Ask to confirm ${toConfirm.join(', ')}`,
+    pending: `Wait for ${[...new Set(awaited)].join(', ') || 'a human'}`,
+    fallback: 'Say that no tool served',
+    blocked: 'Block',
+    cancelled: 'Cancel',
+    error: 'Report an error',
+  }[kind];
+  return stopReason === 'completed' || stopReason === kind ? words : `${words}: ${stopReason}`;
 }
 
 /** Sets the run's details, which cost nothing, and its search attributes, which cost an action and so only on change. */
@@ -49,24 +61,30 @@ export function showState(conversation: Conversation, working: boolean): void {
   ]);
 }
 
+/** What needs an operator comes first, so that it is never among the lines left out. */
 function detailsOf(conversation: Conversation, working: boolean): string {
-  const { turn, tasks, waits, unsettled, lastReply, turnCount } = conversation;
-  const names = (list: string[]) => list.map((name) => `\`${name.replaceAll('`', '')}\``).join(', ') || 'nothing';
+  const { turn, tasks, waits, unsettled, lastReply } = conversation;
   const lines = [
-    ...tasks.map(
-      ({ tool, collectedParams, missing }) =>
-        `Collecting for \`${tool}\` (turn ${turnCount}): has ${names(Object.keys(collectedParams))}, needs ${names(missing)}`,
+    ...unsettled.map(
+      (callId) => `**Outcome unknown.** Check the API, then run ${code(`errand settle ${callId} ok|failed`)}`,
     ),
+    ...(lastReply?.kind === 'error' ? [`**The last turn ended in an error:** ${code(lastReply.stopReason)}`] : []),
     ...waits.map(
       ({ tool, callId, waitingFor, expiresAt }) =>
-        `\`${tool}\` waits for the ${waitingFor} until ${new Date(expiresAt).toISOString().slice(0, 16)}Z: call \`${callId}\``,
+        `${code(tool)} waits for the ${waitingFor} until ${timeOf(expiresAt)}: call ${code(callId)}`,
     ),
-    ...unsettled.map((callId) => `**Outcome unknown.** Check the API, then run \`errand settle ${callId} ok|failed\``),
+    ...tasks.map(({ tool, collectedParams, missing }) => {
+      const collected = Object.keys(collectedParams);
+      return `${code(tool)} needs ${names(missing)}${collected.length > 0 ? `, and has ${names(collected)}` : ''}`;
+    }),
     ...(lastReply?.calls ?? [])
       .filter(({ status }) => status === 'failed')
-      .map(({ tool, callId }) => `\`${tool}\` failed: call \`${callId}\``),
-    ...(lastReply ? [`Last reply: ${lastReply.kind} (${lastReply.stopReason})`] : []),
+      .map(({ tool, callId }) => `${code(tool)} failed in the last turn: call ${code(callId)}`),
   ];
   const heading = `**${working ? 'working' : phaseOf(conversation)}** after ${turn} ${turn === 1 ? 'turn' : 'turns'}`;
   return [heading, '', ...lines.slice(0, MAX_LISTED).map((line) => `- ${line}`)].join('\n');
 }
+
+const code = (text: string) => `\`${text.replaceAll('`', '')}\``;
+const names = (list: string[]) => list.map(code).join(', ') || 'nothing';
+const timeOf = (at: number) => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,0 +1,78 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
+import { parseConfig } from '../../support/load-config.js';
+import { launch, makeFolder, ROOT, testTemporal } from '../support/index.js';
+import { pages, snippets, snippetsIn, tokensOf } from './pages.js';
+
+const SECRET = `whsec_${Buffer.alloc(32).toString('base64')}`;
+const env = new Proxy({}, { get: (_, name) => (String(name).endsWith('URL') ? 'http://127.0.0.1:9000' : SECRET) });
+
+it.each(snippets('yaml'))('$page: YAML snippet $number is a valid configuration', ({ text }) => {
+  expect(() => parseConfig(parse(text), ROOT, env)).not.toThrow();
+});
+
+it.each(snippets('json'))('$page: JSON snippet $number parses', ({ text }) => {
+  expect(() => JSON.parse(text)).not.toThrow();
+});
+
+it('has TypeScript and JavaScript snippets that type-check', async () => {
+  const files = snippets('ts', 'js').map(({ page, number, text }) => [`${basename(page)}-${number}.mts`, text]);
+  const entries = { errand: '.', 'errand/client': 'client', 'errand/worker': 'workers', 'errand/gateway': 'gateway' };
+  const paths = Object.fromEntries(Object.entries(entries).map(([name, dir]) => [name, [join(ROOT, dir, 'index.ts')]]));
+  const { dir, remove } = makeFolder({
+    ...Object.fromEntries(files),
+    'tsconfig.json': {
+      extends: join(ROOT, 'tsconfig.json'),
+      compilerOptions: { paths, rootDir: '/' },
+      include: ['*.mts', join(ROOT, 'test/docs/given.d.ts')],
+    },
+  });
+  onTestFinished(remove);
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
+
+  const compiled = await launch([], { cwd: dir, script: join(ROOT, 'node_modules/typescript/bin/tsc') }).ended;
+  expect(compiled).toMatchObject({ code: 0, stdout: '' });
+});
+
+it('names only commands and flags that errand has', async () => {
+  await testTemporal();
+  const uses = pages.flatMap((page) => {
+    const spans = tokensOf(page).flatMap((token) => (token.type === 'codespan' ? [token.text] : []));
+    const text = [...spans, ...snippetsIn(page, 'sh')].join('\n').replaceAll('\\\n', ' ');
+    const lines = [...text.matchAll(/(?:^|npx |exec \w+ )errand ([a-z]+)([^#|;&\n]*)/gm)];
+    return lines.map(([, command, rest]) => ({ page, command, flags: rest.match(/--[a-z-]+/g) ?? [] }));
+  });
+  expect(uses.length).toBeGreaterThan(0);
+
+  for (const command of new Set(uses.map((use) => use.command))) {
+    const { stdout: help } = await launch([command, '--help'], { cwd: ROOT }).ended;
+    const known = help.match(/--[a-z-]+/g);
+    for (const { page, flags } of uses.filter((use) => use.command === command)) {
+      expect.soft(help.split('\n')[0], page).toContain(`errand ${command} `);
+      expect.soft(known, `${page}: errand ${command}`).toEqual(expect.arrayContaining(flags));
+    }
+  }
+});
+
+const anchorsOf = (page) =>
+  tokensOf(page)
+    .filter(({ type }) => type === 'heading')
+    .map(({ text }) =>
+      text
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+
+it.each(pages)('%s links only to files and headings that exist', (page) => {
+  const broken = tokensOf(page)
+    .flatMap(({ href }) => (href && !URL.canParse(href) ? [href] : []))
+    .filter((href) => {
+      const [path, anchor] = href.split('#');
+      const target = path ? join(dirname(page), path) : page;
+      return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    });
+  expect(broken).toEqual([]);
+});
