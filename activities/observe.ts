@@ -1,10 +1,12 @@
 // Metrics, logs and traces of the worker's steps. They hold ids, names and counts, and no text.
-import { SpanStatusCode, trace } from '@opentelemetry/api';
+
 import { Counter, Histogram } from 'prom-client';
 import type { CallStatus, Reply } from '../protocol/reply.js';
-import type { CallRecord } from '../store/store.js';
 import { log } from '../support/log.js';
 import { registry } from '../support/metrics.js';
+import { recordSpan, type TurnIds } from './traces.js';
+
+const AGENT = 'errand';
 
 const registers = [registry];
 const buckets = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120];
@@ -31,34 +33,30 @@ const callSeconds = new Histogram({
   registers,
 });
 
-const tracer = trace.getTracer('errand');
-
-export function observeCall<Ending extends { status: CallStatus; fault?: string; httpStatus?: number }>(
-  { conversationId, callId, tool }: CallRecord,
+export async function observeCall<Ending extends { status: CallStatus; fault?: string; httpStatus?: number }>(
+  call: TurnIds & { callId: string; tool: string },
   run: () => Promise<Ending>,
 ): Promise<Ending> {
-  const attributes = {
-    'gen_ai.operation.name': 'execute_tool',
-    'gen_ai.tool.name': tool,
-    'gen_ai.tool.call.id': callId,
-    'gen_ai.conversation.id': conversationId,
-  };
-  return tracer.startActiveSpan(`execute_tool ${tool}`, { attributes }, async (span) => {
-    const stopTimer = callSeconds.startTimer({ tool });
-    let ending: Ending | undefined;
-    try {
-      ending = await run();
-      return ending;
-    } finally {
-      stopTimer();
-      const { status = 'retrying', fault, httpStatus } = ending ?? {};
-      if (status !== 'ok') {
-        span.setAttribute('error.type', fault ?? status).setStatus({ code: SpanStatusCode.ERROR });
-        log.warn({ conversationId, callId, tool, status, fault, httpStatus }, 'A call did not succeed');
-      }
-      span.end();
-    }
-  });
+  const { conversationId, callId, tool } = call;
+  const startedAt = Date.now();
+  const stopTimer = callSeconds.startTimer({ tool });
+  let ending: Ending | undefined;
+  try {
+    ending = await run();
+    return ending;
+  } finally {
+    stopTimer();
+    const { status = 'retrying', fault, httpStatus } = ending ?? {};
+    const error = status === 'ok' ? undefined : (fault ?? status);
+    if (error) log.warn({ conversationId, callId, tool, status, fault, httpStatus }, 'A call did not succeed');
+    recordSpan(call, () => ({
+      operation: 'execute_tool',
+      subject: tool,
+      startedAt,
+      error,
+      attributes: { 'gen_ai.tool.name': tool, 'gen_ai.tool.call.id': callId, 'errand.call.status': status },
+    }));
+  }
 }
 
 export function observeTurn(
@@ -77,4 +75,17 @@ export function observeTurn(
   cost.inc(usage.costUsd ?? 0);
   const callIds = reply.calls.map(({ callId }) => callId);
   log[kind === 'error' ? 'warn' : 'debug']({ conversationId, messageId, kind, stopReason, callIds, ms }, 'Turn ended');
+  recordSpan(reply, () => ({
+    operation: 'invoke_agent',
+    subject: AGENT,
+    startedAt,
+    error: kind === 'error' ? stopReason : undefined,
+    attributes: {
+      'gen_ai.agent.name': AGENT,
+      'gen_ai.usage.input_tokens': usage.inputTokens,
+      'gen_ai.usage.output_tokens': usage.outputTokens,
+      'errand.reply.kind': kind,
+      'errand.reply.stop_reason': stopReason,
+    },
+  }));
 }

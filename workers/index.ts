@@ -1,6 +1,7 @@
 // Configuration in, running worker out.
 import type { NativeConnection } from '@temporalio/worker';
 import { startDelivery } from '../activities/deliver/index.js';
+import { startTracing } from '../activities/traces.js';
 import type { TemporalSettings } from '../client/temporal.js';
 import type { Config } from '../protocol/config/index.js';
 import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
@@ -18,10 +19,11 @@ export interface WorkerOptions {
 
 export function startWorker({ config, store, temporal }: WorkerOptions): Promise<RunningWorker> {
   return runWorker(temporal, async (connection) => {
+    const flushSpans = await startTracing();
     const searchable = isSearchable(connection, temporal.namespace);
     const { activities, close } = await createActivities({ config, store, searchable });
     const delivery = startDelivery({ config, store });
-    return { activities, close: () => delivery.stop().then(close) };
+    return { activities, close: () => delivery.stop().then(close).finally(flushSpans) };
   });
 }
 

@@ -1,7 +1,7 @@
 // Each kind of guardrail, as a check on text.
 import type { Check, Guardrail, PersonalKind } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
-import type { Endpoint } from '../../protocol/config/model.js';
+import { besideMain, type Endpoint } from '../../protocol/config/model.js';
 import { UsageError } from '../../support/errors.js';
 import { askModel, clientFor } from '../models/index.js';
 import { denyCheck } from './deny.js';
@@ -20,15 +20,9 @@ export function guardrailCheck(guardrail: Guardrail & { name: string }, config: 
   if (check) return check;
   if (url) return urlCheck(url, headers);
 
-  const endpoint = endpointOf(model, config.model);
+  const endpoint = model ? besideMain(model, config.model) : config.model;
   if (!endpoint) throw new UsageError(`The guardrail "${name}" needs a model. Set \`model\` on it, or at the top.`);
   return judge ? judgeCheck(judge, endpoint) : moderationCheck(endpoint, model?.name ?? MODERATION_MODEL);
-}
-
-/** A model given only by name is on the main model's server: text never goes to OpenAI by omission. */
-function endpointOf(own: Endpoint | undefined, main: Endpoint | undefined): Endpoint | undefined {
-  if (!own || !main || own.baseUrl || own.apiKey) return own ?? main;
-  return { headers: main.headers, ...own, baseUrl: main.baseUrl, apiKey: main.apiKey };
 }
 
 function redactCheck(kinds: PersonalKind[]): Check<string> {
@@ -64,9 +58,9 @@ function judgeCheck(policy: string, endpoint: Endpoint): Check<string> {
     `Policy:\n${policy}`,
     'Answer with one word: ALLOW if the text keeps to the policy, or BLOCK if it does not.',
   ].join('\n\n');
-  return async (text, { signal, meter }) => {
+  return async (text, { signal, meter, ...turn }) => {
     const entries = [{ role: 'user' as const, text: JSON.stringify({ text }) }];
-    const answer = await askModel(endpoint, { system, entries, signal, meter });
+    const answer = await askModel(endpoint, { system, entries, signal, meter, turn });
     if (/\bBLOCK\b|^\W*[Bb]lock\b/.test(answer)) return { block: `The text breaks this policy: ${policy}` };
     if (/^\W*allow\b/i.test(answer)) return true;
     throw new CheckFailure('the judge answered neither ALLOW nor BLOCK');

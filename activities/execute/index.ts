@@ -19,7 +19,7 @@ export function createExecute(services: Services): Activities['execute'] {
     runOnce(services, { ref, name: executeKey(request) }, async (running) => {
       const began = performance.now();
       const attempt = attemptOf(services, { ref, request, running });
-      const ending = await observeCall(attempt.record, () => carryOut(attempt));
+      const ending = await observeCall({ ...ref, ...request.call }, () => carryOut(attempt));
       return finished(attempt, ending, Math.round(performance.now() - began));
     });
 }
@@ -73,7 +73,7 @@ function finished(
   const { status, fault, httpStatus, body = '', cached = false, at = record.at } = ending;
   // A token is seldom under two characters, so this is at most about a quarter of the window.
   const maxChars = Math.min(MAX_VIEW_CHARS, (config.model?.contextWindow ?? Infinity) / 2);
-  const result = builtin ? body : viewOf(body, { callId, maxChars });
+  const result = builtin ? body : viewOf(body, { callId, maxChars, builtins: catalog.builtins });
   const view = status === 'ok' ? result || 'Done. The response was empty.' : `${HEADINGS[status]} ${result}`;
   const outcome: CallOutcome = { callId, tool, args, effect, builtin, status, cached, fault, view, fetchedAt: at };
 

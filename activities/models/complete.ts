@@ -1,7 +1,9 @@
 // The one way to a model, whichever API it speaks.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Usage } from '../../protocol/reply.js';
+import { recordSpan, type TurnIds } from '../traces.js';
 import { chatBody } from './chat-body.js';
 import { chatReader } from './chat-reader.js';
 import { isOpenAi } from './client.js';
@@ -11,6 +13,7 @@ import { knownQuirks, NEWER_GPT, type Quirk, quirkIn } from './quirks.js';
 import { awaitSlot } from './rate-limit.js';
 import { responsesBody } from './responses-body.js';
 import { responsesReader } from './responses-reader.js';
+import { chatSpan } from './span.js';
 import { stream } from './stream.js';
 import { requestTokens, sumOf, tokensOf } from './tokens.js';
 
@@ -24,21 +27,27 @@ export interface Listener {
   /** Hears of every request sent, whether or not it succeeded. */
   meter?(usage: Usage): void;
   output?: Output;
+  /** The turn in whose trace the requests belong. */
+  turn?: TurnIds;
 }
 
 const quirksOf = new WeakMap<Endpoint, ReadonlySet<Quirk>>();
 
 /** Gives a finished completion. Throws a `ModelFailure`, or the signal's reason once it aborts. */
 export async function complete(endpoint: Endpoint, request: ModelRequest, listener: Listener): Promise<Completion> {
-  const { signal, meter, output } = listener;
+  const { signal, meter, output, turn } = listener;
   const api = APIS[endpoint.api ?? (isOpenAi(endpoint) && NEWER_GPT.test(endpoint.name) ? 'responses' : 'chat')];
   let quirks = quirksOf.get(endpoint) ?? knownQuirks(endpoint);
   for (;;) {
     await awaitSlot(endpoint, signal);
     signal.throwIfAborted();
     const body = api.body(endpoint, request, quirks);
+    const startedAt = Date.now();
     const { completion, failure } = await stream({ endpoint, api, body, signal, output });
-    meter?.(usageOf(endpoint, request, completion));
+    const usage = usageOf(endpoint, request, completion);
+    meter?.(usage);
+    const error = signal.aborted ? 'cancelled' : failure?.kind;
+    if (turn) recordSpan(turn, () => chatSpan(endpoint, { startedAt, usage, error, finish: completion.finish }));
     signal.throwIfAborted();
     if (!failure) {
       // Kept only now that they have proved right.

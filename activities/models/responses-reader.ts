@@ -37,6 +37,7 @@ type Item = z.infer<typeof itemSchema>;
 
 export const responsesReader: Api['reader'] = (completion, output) => {
   const finished: Item[] = [];
+  let streamed = false;
   return (event) => {
     const { type, delta, item, response, error } = eventSchema.parse(event);
     if (response?.usage) {
@@ -49,6 +50,7 @@ export const responsesReader: Api['reader'] = (completion, output) => {
     switch (type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
+        streamed = true;
         return output.text(String(delta));
       case 'response.reasoning_text.delta':
       case 'response.reasoning_summary_text.delta':
@@ -60,7 +62,7 @@ export const responsesReader: Api['reader'] = (completion, output) => {
       case 'response.incomplete': {
         const items = finished.length > 0 ? finished : (response?.output ?? []);
         const parts = items.flatMap((done) => (done.type === 'message' ? (done.content ?? []) : []));
-        if (!completion.text) output.text(parts.map((part) => part.text ?? part.refusal ?? '').join(''));
+        if (!streamed) output.text(parts.map((part) => part.text ?? part.refusal ?? '').join(''));
         addItems(completion, items);
         completion.finish = parts.some(({ refusal }) => refusal) ? 'refusal' : 'stop';
         if (type === 'response.incomplete') {

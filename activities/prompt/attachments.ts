@@ -5,8 +5,6 @@ import type { Attachment } from '../../protocol/signals.js';
 import type { Store } from '../../store/store.js';
 import { type Accepts, type AttachmentPart, imagePart, textPart, unusable } from './attachment-parts.js';
 
-export type { AttachmentPart };
-
 /** How each kind of file begins. Senders mislabel files, and a provider refuses a whole request over one. */
 const SIGNATURES = {
   'image/png': /^\x89PNG/,

@@ -2,11 +2,14 @@ import { resolve } from 'node:path';
 import type { Config } from '../../protocol/config/index.js';
 import type { Instruction } from '../../protocol/config/prompt.js';
 import { messageOf, UsageError } from '../../support/errors.js';
+import { own } from '../../support/json.js';
 import { log } from '../../support/log.js';
 import { readText } from '../../support/read-text.js';
+import { credentialsOf } from '../tools/credentials/credentials.js';
+import { noSuch } from '../tools/sources/select.js';
+import type { Catalog } from '../tools/tool.js';
 import type { PromptSource } from './source.js';
 
-const FETCH_TIMEOUT_MS = 10_000;
 const MAX_FETCHED_BYTES = 1024 * 1024;
 
 /** The team's instructions, and those that came with the message. */
@@ -25,10 +28,20 @@ export async function loadInstructions({ instructions, dir }: Config): Promise<P
   };
 }
 
+/** An instruction for a tool that does not exist would never apply, and nobody would notice. */
+export function requireInstructedTools({ instructions, overrides }: Config, { tools, builtins }: Catalog): void {
+  const names = [...tools, ...builtins].map(({ name }) => name);
+  for (const [index, instruction] of instructions.entries()) {
+    const stray = instruction.tools?.find((name) => !names.includes(name) && !own(overrides, name)?.deny);
+    if (stray === undefined) continue;
+    throw new UsageError(`"${stray}" under instructions[${index}].tools matches no tool. ${noSuch(stray, names)}`);
+  }
+}
+
 const tidy = (text: string) => text.replace(/\r\n?/g, '\n').trim();
 
 async function load({ text = '', file, url, headers, refresh }: Instruction, dir: string): Promise<() => string> {
-  if (url) return refreshed(() => fetchText(url, headers), refresh);
+  if (url) return refreshed(() => fetchText(new URL(url), headers), refresh);
   const fixed = tidy(file ? await readText(resolve(dir, file)) : text);
   return () => fixed;
 }
@@ -43,7 +56,7 @@ async function refreshed(fetchLatest: () => Promise<string>, everyMs: number): P
     try {
       text = await fetchLatest();
     } catch (error) {
-      log.warn(`${messageOf(error)} The last text stays in use.`);
+      log.warn(`${messageOf(error)}. The last text stays in use.`);
     }
     dueAt = Date.now() + everyMs;
   }
@@ -54,26 +67,9 @@ async function refreshed(fetchLatest: () => Promise<string>, everyMs: number): P
   };
 }
 
-async function fetchText(url: string, headers?: Record<string, string>): Promise<string> {
-  // The rest of a URL may hold a credential.
-  const { origin, pathname } = new URL(url);
-  const failure = (why: string) => new UsageError(`Cannot fetch the instructions at ${origin}${pathname}: ${why}.`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) });
-    if (!response.ok) throw failure(`it answered ${response.status}`);
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > MAX_FETCHED_BYTES) throw failure(`they are over ${MAX_FETCHED_BYTES} bytes`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    if (error instanceof UsageError) throw error;
-    const { name, cause } = error as Error;
-    throw failure(cause ? messageOf(cause) : name);
-  }
-  const text = tidy(new TextDecoder().decode(Buffer.concat(chunks)));
-  if (!text) throw failure('it answered with no text');
-  return text;
+async function fetchText(url: URL, headers: Record<string, string> = {}): Promise<string> {
+  const { download, labelOf } = await import('../tools/http/download.js');
+  const text = tidy(await download(url, credentialsOf({ headers }).fixed));
+  if (text && Buffer.byteLength(text) <= MAX_FETCHED_BYTES) return text;
+  throw new UsageError(`The instructions at ${labelOf(url)} are ${text ? 'over the limit of 1 MiB' : 'empty'}`);
 }

@@ -1,17 +1,14 @@
 // Notes about a user that outlast a conversation. They belong to its owner, so one without a `userId` has none.
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { Endpoint } from '../../protocol/config/model.js';
 import type { MemorySettings } from '../../protocol/config/prompt.js';
 import type { Entry } from '../../protocol/transcript.js';
 import type { Memory } from '../../store/store.js';
-import { askModel } from '../models/index.js';
 import { tokensOf } from '../models/tokens.js';
-import type { Turn } from '../propose/proposer.js';
 import { createIndex } from '../search/lexical.js';
 import type { Services } from '../services.js';
 import { builtinTool } from '../tools/builtin.js';
-import type { PromptSource } from './source.js';
+import type { AskAside, PromptSource } from './source.js';
 
 /** Of a user's notes, the newest this many are searched. */
 const MAX_SEARCHED = 1000;
@@ -30,7 +27,7 @@ const EXTRACT = [
 const noteSchema = z.string().trim().min(1).max(MAX_NOTE_CHARACTERS);
 
 export function memorySource({ config, store }: Pick<Services, 'config' | 'store'>): PromptSource | undefined {
-  const { memory: settings, model } = config;
+  const { memory: settings } = config;
   if (!settings) return undefined;
   // The steps of one turn get the same notes, found once.
   const byTurn = new LRUCache<string, string[]>({ max: 500, ttl: 60_000 });
@@ -47,10 +44,9 @@ export function memorySource({ config, store }: Pick<Services, 'config' | 'store
       return notes.length > 0 ? { fresh: `${HEADING}\n${JSON.stringify(notes)}` } : {};
     },
 
-    async beforeCompaction(turn, entries) {
-      const { conversationId, conversation } = turn;
-      if (conversation.owner === undefined || !model) return;
-      for (const text of await extractNotes(model.summariser ?? model, turn, entries)) {
+    async beforeCompaction({ conversationId, conversation }, entries, ask) {
+      if (conversation.owner === undefined) return;
+      for (const text of await extractNotes(entries, ask)) {
         await store.memory.add(conversation.owner, { text, conversationId });
       }
     },
@@ -73,11 +69,10 @@ function choose(notes: string[], query: string, settings: MemorySettings): strin
 }
 
 /** Reads only what the user wrote, so that a tool's result cannot plant a note. */
-async function extractNotes(model: Endpoint, { signal, meter }: Turn, entries: Entry[]) {
+async function extractNotes(entries: Entry[], ask: AskAside) {
   const messages = entries.filter(({ role }) => role === 'user').map(({ text }) => text);
   if (messages.length === 0) return [];
-  const asked: Entry[] = [{ role: 'user', text: JSON.stringify({ messages }) }];
-  const answer = await askModel(model, { system: EXTRACT, entries: asked, signal, meter });
+  const answer = await ask(EXTRACT, JSON.stringify({ messages }));
   const listed: unknown[] = JSON.parse(answer.slice(answer.indexOf('['), answer.lastIndexOf(']') + 1));
   return listed.flatMap((note) => noteSchema.safeParse(note).data ?? []).slice(0, MAX_NOTES_SAVED_AT_ONCE);
 }

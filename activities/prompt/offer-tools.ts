@@ -1,4 +1,5 @@
 // Which tools one request offers.
+
 import { z } from 'zod';
 import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Entry } from '../../protocol/transcript.js';
@@ -6,6 +7,7 @@ import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
 import { chosenTools } from '../propose/chosen-tool.js';
 import type { Turn } from '../propose/proposer.js';
+import { builtinName } from '../tools/builtin.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { definitionOf } from './tool-definition.js';
 
@@ -29,7 +31,7 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
   const chosen = chosenTools(catalog, turn);
   const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
   const query = [...new Set([said, turn.message?.text, turn.conversation.originalQuery])].join(' ');
-  const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn);
+  const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
   let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {
     const tools = await catalog.shortlist({ query, keep, limit, signal: turn.signal });
@@ -40,8 +42,8 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
 }
 
 /** Every definition costs tokens on every request. */
-function isOfUse({ name }: Tool, { conversation, options }: Turn, entries: Entry[]): boolean {
-  switch (name) {
+function isOfUse({ name, usualName }: Tool, { conversation, options }: Turn, entries: Entry[]): boolean {
+  switch (usualName) {
     case 'read_result':
       return entries.some(({ role, text }) => role === 'tool' && text.includes(name));
     case 'drop_task':
@@ -56,11 +58,11 @@ function isOfUse({ name }: Tool, { conversation, options }: Turn, entries: Entry
 }
 
 /** The most needed first. */
-function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Turn): string[] {
+function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Turn, search: string): string[] {
   const open = [...tasks, ...waits].map(({ tool }) => tool);
   const thisTurn = outcomes
     .toReversed()
-    .flatMap(({ tool, status, view }) => (tool === 'search_tools' && status === 'ok' ? namesIn(view) : tool));
+    .flatMap(({ tool, status, view }) => (tool === search && status === 'ok' ? namesIn(view) : tool));
   // A long turn leaves places for the tools that match the request.
   return [...new Set([...open, ...thisTurn, ...lastCalls.map(({ tool }) => tool)])].slice(0, MAX_TOOLS * 0.75);
 }

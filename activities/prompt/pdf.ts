@@ -1,7 +1,7 @@
 // Reads a user's PDF in a process of its own, so that no file can stall or crash the worker.
 import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { bulkhead } from 'cockatiel';
+import { createSlots } from '../../support/slots.js';
 import { type Accepts, type AttachmentPart, unusable } from './attachment-parts.js';
 
 export interface PdfJob {
@@ -13,9 +13,16 @@ export interface PdfJob {
 const TIMEOUT_MS = 30_000;
 const HEAP_MEGABYTES = 512;
 
-const twoAtOnce = bulkhead(2, Number.POSITIVE_INFINITY);
+const takeSlot = createSlots(2);
 
-export const pdfParts = (job: PdfJob) => twoAtOnce.execute(() => readApart(job));
+export async function pdfParts(job: PdfJob): Promise<AttachmentPart[]> {
+  const release = await takeSlot();
+  try {
+    return await readApart(job);
+  } finally {
+    release();
+  }
+}
 
 function readApart(job: PdfJob): Promise<AttachmentPart[]> {
   const reader = fork(createRequire(import.meta.url).resolve('#root/dist/activities/prompt/pdf-reader.js'), {

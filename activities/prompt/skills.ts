@@ -5,13 +5,11 @@ import { builtinTool } from '../tools/builtin.js';
 import { readSkillFile, readSkills, type Skill } from './skill-folders.js';
 import type { PromptSource } from './source.js';
 
-const LOAD_SKILL = 'load_skill';
-
 export async function loadSkills({ skills: folders, dir }: Config): Promise<PromptSource | undefined> {
   if (folders.length === 0) return undefined;
   const skills = await readSkills(folders, dir);
   const stable = [
-    `Skills are instructions for certain jobs. Before you do such a job, call ${LOAD_SKILL} with its name.`,
+    'Skills are instructions for certain jobs. Before you do such a job, call the tool that loads its skill.',
     ...[...skills.values()].map(({ name, description }) => `- ${name}: ${description}`),
   ].join('\n');
 
@@ -34,11 +32,11 @@ function commandsOf({ past, entries }: Turn): string[] {
 }
 
 const contentOf = ({ body, files }: Skill) =>
-  files.length === 0 ? body : `${body}\n\nFiles of this skill, which ${LOAD_SKILL} reads: ${files.join(', ')}`;
+  files.length === 0 ? body : `${body}\n\nFiles of this skill, which you can load too: ${files.join(', ')}`;
 
 function loadSkillTool(skills: Map<string, Skill>) {
   return builtinTool({
-    name: LOAD_SKILL,
+    name: 'load_skill',
     description: "Loads a skill's instructions, or one of its files.",
     parameters: {
       type: 'object',

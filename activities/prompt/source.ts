@@ -10,11 +10,14 @@ export interface PromptText {
   fresh?: string;
 }
 
+/** One request to the model that summarises, within the budget. It can call no tool. */
+export type AskAside = (system: string, text: string) => Promise<string>;
+
 export interface PromptSource {
   /** `offered` names the team's tools in this request. */
   text(turn: Turn, offered: string[]): Promise<PromptText> | PromptText;
   /** Built-in tools that go with this source. */
   tools?: Tool[];
   /** Sees old entries before a summary replaces them. What it throws is ignored. */
-  beforeCompaction?(turn: Turn, entries: Entry[]): Promise<void>;
+  beforeCompaction?(turn: Turn, entries: Entry[], ask: AskAside): Promise<void>;
 }

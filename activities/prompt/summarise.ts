@@ -8,6 +8,7 @@ import { type ModelStep, Stopped, send } from '../propose/model-send.js';
 import { checkContextOf } from '../propose/proposer.js';
 import { capFor, cutMiddle } from './cut-middle.js';
 import { type Fitting, MAX_TURNS, summaryTokens } from './fit.js';
+import type { AskAside } from './source.js';
 
 const MAX_REQUESTS = 4;
 const RESULT_TOKENS = 500;
@@ -23,14 +24,21 @@ interface Writer {
   files: ModelRequest['files'];
 }
 
+/** The rest of a request's room is for the instructions and the summary so far. */
+const partTokensOf = ({ room }: Writer) => Math.floor(room * 0.7);
+
 /** How `fit` gets a summary for a request to `reader`. If none can be had, the entries are pruned. */
 export function summariser(step: ModelStep, reader: Writer): Fitting['summarise'] {
   const { turn, model, store, checks, sources } = step;
   const writer = model.summariser ? { ...reader, endpoint: model.summariser, room: roomOf(model.summariser) } : reader;
   const tokens = summaryTokens(Math.min(reader.room, writer.room));
+  const ask: AskAside = async (system, text) => {
+    const entries: Entry[] = [{ role: 'user', text: cutMiddle(text, partTokensOf(writer)) }];
+    return (await send(step, writer.endpoint, { system, entries, tools: [] })).text;
+  };
 
   return async ({ previous = '', entries, through }) => {
-    const told = Promise.allSettled(sources.map((source) => source.beforeCompaction?.(turn, entries)));
+    const told = Promise.allSettled(sources.map((source) => source.beforeCompaction?.(turn, entries, ask)));
     const summary = await write(step, writer, { previous, entries, tokens }).catch((error: unknown) => {
       if (!(error instanceof ModelFailure || error instanceof Stopped)) throw error;
       log.warn({ conversationId: turn.conversationId, model: writer.endpoint.name }, `No summary: ${error.message}`);
@@ -50,7 +58,7 @@ export function summariser(step: ModelStep, reader: Writer): Fitting['summarise'
 /** A record too long for one request is read in parts, each with the summary so far. */
 async function write(step: ModelStep, writer: Writer, job: { previous: string; entries: Entry[]; tokens: number }) {
   const lines = job.entries.map((entry) => lineOf(entry, writer.files));
-  const partTokens = Math.floor(writer.room * 0.7);
+  const partTokens = partTokensOf(writer);
   const cap = capFor(lines, sumOf(lines, (line) => tokensOf(line)) - partTokens * MAX_REQUESTS);
   const record = cutMiddle(lines.map((line) => cutMiddle(line, cap)).join('\n'), partTokens * MAX_REQUESTS);
   const bytes = Buffer.from(record);

@@ -11,6 +11,9 @@ import { type ModelStep, Stopped } from './model-send.js';
 import { checkContextOf } from './proposer.js';
 
 const FIRST_DELAY_MS = 400;
+const TRIES = 3;
+/** Temporal gives a step few more attempts than this. */
+const LAST_ATTEMPT = 11;
 
 /** The response of the first model that gives one. `undefined` when all are down. */
 export async function askInOrder(step: ModelStep, revisions: Revision[]): Promise<Proposal | undefined> {
@@ -21,7 +24,9 @@ export async function askInOrder(step: ModelStep, revisions: Revision[]): Promis
       const verdict = failed && (await checks.run('fallback', { ...failed, to: endpoint.name }, checkContextOf(turn)));
       if (verdict?.blocked) continue;
       try {
-        return await askOne(step, endpoint, revisions);
+        const proposal = await askOne(step, endpoint, revisions);
+        memo.failures.delete(endpoint);
+        return proposal;
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error;
         turn.stream.reset();
@@ -35,16 +40,30 @@ export async function askInOrder(step: ModelStep, revisions: Revision[]): Promis
   return undefined;
 }
 
-async function retryOrGiveUp({ turn, checks, memo }: ModelStep, endpoint: Endpoint, failure: ModelFailure) {
+async function retryOrGiveUp(step: ModelStep, endpoint: Endpoint, failure: ModelFailure) {
+  const { turn, checks, memo } = step;
   const { attempt, conversationId } = turn;
   const { kind, message: error, retryAfterMs = 0 } = failure;
   const model = endpoint.name;
   log.warn({ conversationId, model, attempt, kind }, `A model request failed: ${error}`);
   if (kind === 'filtered') throw new Stopped('blocked', 'refusal');
-  if (kind === 'transient' && !turn.lastAttempt && retryAfterMs <= LONGEST_WAIT_MS) {
+  const tries = (memo.failures.get(endpoint) ?? 0) + 1;
+  memo.failures.set(endpoint, tries);
+  if (
+    kind === 'transient' &&
+    tries < TRIES &&
+    attempt < lastAttemptFor(step, endpoint) &&
+    retryAfterMs <= LONGEST_WAIT_MS
+  ) {
     const { blocked } = await checks.run('retry', { model, attempt, error }, checkContextOf(turn));
-    const jittered = FIRST_DELAY_MS * attempt * (0.5 + Math.random());
+    const jittered = FIRST_DELAY_MS * tries * (0.5 + Math.random());
     if (!blocked) throw new TryAgain(`The model ${model} failed: ${error}`, Math.ceil(retryAfterMs + jittered));
   }
   memo.givenUp.set(endpoint, error);
+}
+
+/** Bounds the tries where attempts move between workers. A model's first shares an attempt with the last before it. */
+function lastAttemptFor({ model }: ModelStep, endpoint: Endpoint): number {
+  const modelsBefore = model.fallbacks.indexOf(endpoint) + 1;
+  return Math.min(TRIES + modelsBefore * (TRIES - 1), LAST_ATTEMPT);
 }

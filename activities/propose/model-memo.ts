@@ -5,6 +5,8 @@ import type { Summaries } from '../prompt/fit.js';
 import type { Turn } from './proposer.js';
 
 export interface Memo {
+  /** How many times in a row each model has failed. */
+  failures: Map<Endpoint, number>;
   /** Models that are not asked again in this turn, and why. */
   givenUp: Map<Endpoint, string>;
   /** Models that refused a request with images or files. */
@@ -21,6 +23,7 @@ export function createMemos(): (turn: Turn) => Memo {
     const known = latest.get(conversationId);
     if (known?.turnId === turnId) return known.memo;
     const memo: Memo = {
+      failures: new Map(),
       givenUp: new Map(),
       textOnly: new Set(),
       rooms: known?.memo.rooms ?? new Map(),

@@ -41,7 +41,8 @@ export async function send(
 ): Promise<Completion> {
   const checked = step.checks.has('request') ? await checkRequest(step, request) : request;
   checkBudget(step, endpoint, checked);
-  return complete(endpoint, checked, { signal: step.turn.signal, meter: step.turn.meter, output });
+  const { turn } = step;
+  return complete(endpoint, checked, { signal: turn.signal, meter: turn.meter, output, turn });
 }
 
 /** The value as the checks of `point` leave it. A block stops the step. */

@@ -1,6 +1,7 @@
 import type { ModelConfig } from '../../protocol/config/model.js';
 import { UsageError } from '../../support/errors.js';
 import { costOf } from '../models/price.js';
+import { requireInstructedTools } from '../prompt/instructions.js';
 import type { PromptSource } from '../prompt/source.js';
 import type { Services } from '../services.js';
 import { owesChosenCall } from './chosen-tool.js';
@@ -16,6 +17,7 @@ export function modelProposer(services: Services & { sources: PromptSource[] }):
   const { model } = config;
   if (!model) return undefined;
   if (config.limits.budgetUsd !== undefined) requirePrices(model, 'limits.budgetUsd');
+  requireInstructedTools(config, catalog);
   const memoOf = createMemos();
   // Readers must not see text that a check may yet block, nor a model's verdict on its own answer.
   const holdsText = checks.has('response') || model.reflections > 0;

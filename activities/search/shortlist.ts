@@ -1,5 +1,7 @@
 // Which tools of a large catalog the model is offered, and the tool with which it finds the others.
+
 import type { Config } from '../../protocol/config/index.js';
+import { besideMain } from '../../protocol/config/model.js';
 import { builtinTool } from '../tools/builtin.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { toolIndexOf } from './tool-index.js';
@@ -22,13 +24,15 @@ function fuse(rankings: Tool[][]): Tool[] {
   return [...scores].sort(([, a], [, b]) => b - a).map(([tool]) => tool);
 }
 
-function rankerFor({ embeddings }: Config, tools: readonly Tool[]): Ranker {
+function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranker {
   let byMeaning: Promise<Ranker> | undefined;
   return async (query, signal) => {
     const hits = toolIndexOf(tools).search(query);
     const byWords = hits.map(({ item }) => item);
     if (!embeddings) return byWords;
-    byMeaning ??= import('./embeddings.js').then(({ rankByMeaning }) => rankByMeaning(embeddings, tools));
+    byMeaning ??= import('./embeddings.js').then(({ rankByMeaning }) =>
+      rankByMeaning(besideMain(embeddings, model), tools),
+    );
     return fuse([byWords, await (await byMeaning)(query, signal)]);
   };
 }

@@ -2,7 +2,7 @@
 import type { Args } from '../../protocol/reply.js';
 import { childOf, isObject, objectOf, own, parseExactJson } from '../../support/json.js';
 import { abridge } from './schema/abridge.js';
-import { checkObject } from './schema/check.js';
+import { check, checkObject } from './schema/check.js';
 import { complete } from './schema/complete.js';
 import { itemsOf, objectSchemaOf, otherPropertiesOf } from './schema/shape.js';
 import type { Schema, Tool } from './tool.js';
@@ -40,9 +40,13 @@ export const missingArguments = (tool: Tool, args: Args): string[] => dotted(com
 /** The arguments as they will be sent, with the defaults of required values: what a confirmation should show. */
 export const withDefaults = (tool: Tool, args: Args): Args => objectOf(complete(schemaOf(tool), args).value);
 
+/** With an `example`, if the schema has a valid one. That is for users alone: a model would copy it. */
 export function schemaAt(tool: Tool, path: string): Schema | undefined {
   const found = locate(schemaOf(tool), path);
-  return found && abridge(found.schema);
+  if (!found) return undefined;
+  const { schema } = found;
+  const example = typeof schema.example === 'string' ? check(schema, schema.example, 'UTC').value : undefined;
+  return example === undefined ? abridge(schema) : { ...abridge(schema), example };
 }
 
 export const valueAt = (tool: Tool, args: Args, path: string): unknown => keysOf(tool, path).reduce(childOf, args);

@@ -4,7 +4,7 @@ import { UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
 import { lazy } from '../../support/lazy.js';
 import { clip } from '../../support/text.js';
-import { createBreaker } from './guards.js';
+import { createBreaker } from './breaker.js';
 import type { Operation } from './operation.js';
 import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';

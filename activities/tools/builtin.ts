@@ -18,6 +18,7 @@ export function builtinTool({ run = () => 'Done.', parameters, ...rest }: Builti
     parameters: parameters ?? { type: 'object', properties: {} },
     effect: 'read',
     kind: 'builtin',
+    usualName: rest.name,
     fingerprint: rest.name,
     policy: { confirm: 'none', idempotent: true, cacheTtl: 0, timeout: 10_000, attempts: 1, bind: {} },
     async run(args, context) {
@@ -32,3 +33,7 @@ export function builtinTool({ run = () => 'Done.', parameters, ...rest }: Builti
     },
   };
 }
+
+/** What the model knows a built-in tool as. */
+export const builtinName = (builtins: readonly Tool[], usual: string) =>
+  builtins.find(({ usualName }) => usualName === usual)?.name ?? usual;

@@ -1,11 +1,12 @@
 // One attempt at a call, whatever its source: prepare, claim, send, and clean what came back.
 import type { Args } from '../../protocol/reply.js';
 import { objectOf } from '../../support/json.js';
+import type { TakeSlot } from '../../support/slots.js';
 import { clip } from '../../support/text.js';
+import type { Breaker } from './breaker.js';
 import type { CredentialSource, Credentials } from './credentials/credentials.js';
 import { withDeadline } from './deadline.js';
 import { Failure, faultOf, unsent } from './failure.js';
-import type { Breaker, TakeSlot } from './guards.js';
 import type { Operation, Send } from './operation.js';
 import type { Projection } from './project.js';
 import { checkObject } from './schema/check.js';

@@ -72,6 +72,8 @@ export interface Tool {
   effect: 'read' | 'write';
   /** `client`: the caller's program runs it. `builtin`: one of Errand's own. */
   kind: 'remote' | 'client' | 'builtin';
+  /** A built-in tool's `name`, unless one of the team's tools has taken that. */
+  usualName?: string;
   /** A built-in tool that the gate carries out itself. */
   control?: 'drop' | 'handover';
   policy: Policy;

@@ -2,7 +2,7 @@
 import type { Store } from '../../store/store.js';
 import { atPointer, isObject, parseJson, textOf, toJson, toText } from '../../support/json.js';
 import { head } from '../../support/text.js';
-import { builtinTool } from './builtin.js';
+import { builtinName, builtinTool } from './builtin.js';
 import { shorten } from './shorten.js';
 import type { Tool } from './tool.js';
 
@@ -12,9 +12,16 @@ const PAGE_CHARACTERS = 8000;
 /** JSON as its value, and anything else as the text it is. */
 const contentOf = (body: string): unknown => parseJson(body) ?? body;
 
-export function viewOf(body: string, { callId, maxChars }: { callId: string; maxChars: number }): string {
+interface Viewing {
+  callId: string;
+  maxChars: number;
+  builtins?: readonly Tool[];
+}
+
+export function viewOf(body: string, { callId, maxChars, builtins = [] }: Viewing): string {
   if (body.length <= maxChars) return body;
-  const note = `[Shortened from ${body.length} characters. For more, call ${READ_RESULT} with callId "${callId}".]\n`;
+  const reader = builtinName(builtins, READ_RESULT);
+  const note = `[Shortened from ${body.length} characters. For more, call ${reader} with callId "${callId}".]\n`;
   const room = maxChars - note.length;
   const content = contentOf(body);
   return note + (typeof content === 'string' ? head(content, room) : shorten(content, room));

@@ -42,7 +42,7 @@ function kindInWords(schema: Schema, voice: Voice, now: number): string {
     case 'date-time':
       return voice.say(kind, { example: `${date} 14:30` });
     case 'code':
-      return voice.say(kind, { pattern: `\`${schema.pattern}\`` });
+      return voice.say(kind, { pattern: `\`${schema.example ?? schema.pattern}\`` });
     case 'text':
     case 'other':
       return '';

@@ -51,12 +51,17 @@ const modelSchema = endpointSchema.extend({
 
 export type ModelConfig = z.output<typeof modelSchema>;
 
-/** A model given only by name is on the main model's server: a conversation never goes to OpenAI by omission. */
-function shareServer(model: ModelConfig): ModelConfig {
-  const { baseUrl, apiKey, headers } = model;
-  const place = (other: Endpoint) => (other.baseUrl || other.apiKey ? other : { headers, ...other, baseUrl, apiKey });
-  return { ...model, fallbacks: model.fallbacks.map(place), summariser: model.summariser && place(model.summariser) };
+/** A model given only by name is on the main model's server: nobody's text goes to OpenAI by omission. */
+export function besideMain(other: Endpoint, main: Endpoint | undefined): Endpoint {
+  if (!main || other.apiKey || (other.baseUrl && other.baseUrl !== main.baseUrl)) return other;
+  return { headers: main.headers, ...other, baseUrl: main.baseUrl, apiKey: main.apiKey };
 }
+
+const shareServer = (model: ModelConfig): ModelConfig => ({
+  ...model,
+  fallbacks: model.fallbacks.map((fallback) => besideMain(fallback, model)),
+  summariser: model.summariser && besideMain(model.summariser, model),
+});
 
 export const modelKeys = {
   model: modelSchema.transform(shareServer).optional().describe('Leave it out for rules alone.'),

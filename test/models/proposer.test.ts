@@ -194,3 +194,8 @@ it("sends a message's model options over the configured ones", async () => {
     tool_choice: 'required',
   });
 });
+
+it('refuses to start with an instruction for a tool that does not exist', async () => {
+  const instructions = { text: 'Mind refunds.', tools: ['refundOrdr'] };
+  await expect(proposing({ instructions })).rejects.toThrow(/instructions\[0\]\.tools.*Did you mean "refundOrder"/);
+});

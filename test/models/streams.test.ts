@@ -68,6 +68,27 @@ describe('a Chat Completions stream', () => {
     });
   });
 
+  const spoken = (text, size) => {
+    const pieces = text.match(new RegExp(`[^]{1,${size}}`, 'gu')) ?? [];
+    return assemble(sse(...pieces.map((content) => delta({ content })), delta({}, 'stop')));
+  };
+  const nearTags = fc.array(fc.constantFrom('<', '</', '<thin', '</think', 'k', ' ', '\n', 'a'));
+  const prose = nearTags.map((parts) => parts.join(''));
+
+  it('takes a leading <think> block for reasoning, and leaves other text as it is, wherever it is split', () => {
+    const property = fc.property(prose, prose, fc.integer({ min: 1, max: 12 }), (reasoning, text, size) => {
+      expect(spoken(text, size)).toMatchObject({ text, reasoning: '' });
+      const answer = `Use <think> so: ${text}`;
+      expect(spoken(`\n<think>${reasoning}</think>\n\n${answer}`, size)).toMatchObject({ text: answer, reasoning });
+      expect(spoken(`<think>${reasoning}`, size)).toMatchObject({ text: '', reasoning });
+    });
+    fc.assert(property, { seed: 6 });
+  });
+
+  it('drops thoughts that the chat template opened', () => {
+    expect(spoken('Let me see.\n</think>\n\nFour', 5).text).toBe('Four');
+  });
+
   it('keeps the token counts that come with an error', () => {
     const { completion, feed } = assembler(chatReader);
     const failing = { error: { code: 502 }, usage: { prompt_tokens: 40, completion_tokens: 3 } };

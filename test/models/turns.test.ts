@@ -15,6 +15,12 @@ it('reaches the fallback on the third attempt, and counts every request', async 
   expect(await errand.chat().say('Hello there')).toMatchObject({ text: 'Spare here.', usage: { modelCalls: 4 } });
 });
 
+it('gives a fallback three tries of its own', async () => {
+  errand.model.next(...Array(5).fill(fails(503)), says('Spare here.'));
+  expect((await errand.chat().say('Hello there')).text).toBe('Spare here.');
+  expect(errand.model.requests.map(({ model }) => model).join()).toBe('scripted,scripted,scripted,spare,spare,spare');
+});
+
 it('gives reasoning back with a call that waited for a yes', async () => {
   const buy = calls(
     'placeOrder',

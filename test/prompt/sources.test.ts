@@ -47,7 +47,7 @@ describe('instructions', () => {
     const server = await serve((_request, response) => respond(response, 404));
     onTestFinished(server.stop);
     const load = (instructions) => loadInstructions(configWith({ instructions }));
-    await expect(load({ url: `${server.url}/rules?key=secret` })).rejects.toThrow(/\/rules: it answered 404\.$/);
+    await expect(load({ url: `${server.url}/rules?key=secret` })).rejects.toThrow(/\/rules: HTTP 404$/);
     await expect(load({ file: 'gone.md' })).rejects.toThrow(/Cannot read .*gone\.md/);
     expect(() => load([{ flie: 'a.md' }])).toThrow(/Did you mean "file"/);
   });

@@ -47,6 +47,8 @@ it('finds by meaning where there is an embeddings model, and by words when it fa
   const written = { embeddings: { name: 'vectors', baseUrl: server.url } };
   expect(await namesFor('Do I need an umbrella?')).not.toContain('getForecast');
   expect(await namesFor('Do I need an umbrella?', { written })).toContain('getForecast');
+  const byName = { model: { name: 'chat', baseUrl: server.url }, embeddings: { name: 'vectors' } };
+  expect(await namesFor('Do I need an umbrella?', { written: byName })).toContain('getForecast');
   isUp = false;
   expect(await namesFor('How is the weather?', { written })).toContain('getForecast');
 });

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { defineTool } from '../../protocol/define-tool.js';
 import { calls, respond, type Stage, serve, stage } from '../support/index.js';
@@ -83,4 +83,31 @@ it('runs a code tool at once, and an MCP tool once confirmed', async () => {
   const chat = errand.chat({ context: { greeting: 'Tere' } });
   expect((await chat.say('Greet Mari')).text).toContain('Tere, Mari');
   expect((await chat.approve(await chat.say('Find notes on the chain'))).text).toContain('9007199254740993');
+});
+
+it('names its own reader of results as the model knows it, where the team has taken the name', async () => {
+  const code = {
+    name: 'read_result',
+    description: 'Reads a lab result',
+    readOnly: true,
+    run: () => 'x'.repeat(50_000),
+  };
+  const own = await stage({ config: { tools: [{ code }] } });
+  onTestFinished(own.stop);
+  own.model.next(calls('read_result'));
+  await own.chat().say('Show my lab result');
+  const [first, second] = own.model.requests;
+  expect(first.tools.map((tool) => tool.function.name)).toEqual(['read_result']);
+  expect(second.messages.at(-1).content).toContain('call read_result_2 with');
+  expect(second.tools.map((tool) => tool.function.name)).toContain('read_result_2');
+});
+
+it("shows a schema's example to the user in place of its pattern, and never to the model", async () => {
+  const properties = { plate: { type: 'string', pattern: '^\\d{3}[A-Z]{3}$', examples: ['123ABC'] } };
+  const client = { name: 'findCar', description: 'Finds a car', parameters: { properties, required: ['plate'] } };
+  const own = await stage({ config: { tools: [{ client }] } });
+  onTestFinished(own.stop);
+  own.model.next(calls('findCar', { plate: 'x1' }));
+  expect((await own.chat().say('Find the car x1')).text).toContain('123ABC');
+  expect(JSON.stringify(own.model.requests)).not.toContain('123ABC');
 });

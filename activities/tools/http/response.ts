@@ -50,12 +50,9 @@ function decoderFor(charset: string | undefined) {
   }
 }
 
-const ENTITIES: Record<string, string> = { nbsp: ' ', lt: '<', gt: '>', quot: '"', '#39': "'", amp: '&' };
-
 /** The words of a page, such as a proxy's error page. */
-const textOfHtml = (html: string) =>
-  html
-    .replace(/<(script|style)\b[\s\S]*?(?:<\/\1>|$)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>/gi, ' ')
-    .replace(/&(nbsp|lt|gt|quot|#39|amp);/g, (entity, name: string) => ENTITIES[name] ?? entity)
-    .replace(/\s+/g, ' ')
-    .trim();
+async function textOfHtml(html: string): Promise<string> {
+  const { decodeHTML } = await import('entities/decode');
+  const words = html.replace(/<(script|style)\b[\s\S]*?(?:<\/\1>|$)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>/gi, ' ');
+  return decodeHTML(words).replace(/\s+/g, ' ').trim();
+}

@@ -1,5 +1,5 @@
 // The keywords of a schema that hold no other schema, gathered from all its parts.
-import { isObject, type JsonObject, listOf } from '../../../support/json.js';
+import { isObject, type JsonObject, listOf, objectOf } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { ASSERTIONS } from './assertions.js';
 
@@ -7,6 +7,10 @@ const alternativesOf = (part: JsonObject) => listOf(part.oneOf ?? part.anyOf).fi
 const isNull = (part: JsonObject) => part.type === 'null';
 /** The branches of a union, but for one that only allows `null`. */
 export const choicesOf = (part: JsonObject) => alternativesOf(part).filter((choice) => !isNull(choice));
+
+/** JSON Schema lists its examples, and an OpenAPI parameter names them. */
+const exampleOf = ({ example, examples }: JsonObject) =>
+  example ?? listOf(examples)[0] ?? objectOf(Object.values(objectOf(examples))[0]).value;
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array'];
 
@@ -20,6 +24,7 @@ export function keywordsOf(parts: JsonObject[]): Schema {
     for (const keyword of ['title', 'description', 'format', 'pattern']) {
       if (typeof part[keyword] === 'string') schema[keyword] ??= part[keyword];
     }
+    schema.example ??= exampleOf(part);
     const named = [part.type].flat();
     const types = TYPES.filter((type) => named.includes(type));
     if (types.length > 0) schema.type ??= types.length === 1 ? types[0] : types;

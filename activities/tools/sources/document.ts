@@ -1,20 +1,15 @@
 // Reads an API description from a file or a URL, together with the files that it refers to.
+
 import { fileURLToPath } from 'node:url';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { isObject, objectOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
 import { readText } from '../../../support/read-text.js';
 import type { Credentials } from '../credentials/credentials.js';
-import { withDeadline } from '../deadline.js';
-import { USUAL_HEADERS } from '../http/operation.js';
-import { readBody } from '../http/response.js';
-import { exchange } from '../http/send.js';
+import { download, labelOf } from '../http/download.js';
 
-const FETCH_TIMEOUT_MS = 30_000;
-const OUTSIDE_REFERENCE = /\$ref["']?\s*:\s*["']?[\w./]/;
-
-/** A place as messages name it: with no query, which may hold a key. */
-export const labelOf = (url: URL) => (url.protocol === 'file:' ? fileURLToPath(url) : url.origin + url.pathname);
+/** Not a property that is itself called `$ref`, which in YAML has a key on its next line. */
+const OUTSIDE_REFERENCE = /\$ref["']?\s*:\s*(?![\w-]+:\s)["']?[\w./]/;
 
 export async function parseDocument(label: string, text: string): Promise<unknown> {
   try {
@@ -55,16 +50,4 @@ export async function readDocument(url: URL, credentials: Credentials): Promise<
       log.warn({ document: labelOf(url) }, 'Some $refs lead nowhere; what they describe is left unchecked.'),
     );
   return parser.schema ?? document;
-}
-
-function download(url: URL, credentials: Credentials): Promise<string> {
-  const request = { method: 'GET', url, headers: USUAL_HEADERS };
-  return withDeadline({ timeout: FETCH_TIMEOUT_MS }, (signal) =>
-    exchange(request, { effect: 'read', credentials, signal }, async (response) => {
-      if (response.statusCode >= 300) throw new Error(`HTTP ${response.statusCode}`);
-      return readBody(response);
-    }),
-  ).catch((cause: unknown) => {
-    throw new UsageError(`Cannot fetch ${labelOf(url)}: ${messageOf(cause)}`, { cause });
-  });
 }

@@ -1,6 +1,6 @@
 import type { SourceConfig } from '../../../protocol/config/tools.js';
+import { createSlots, type TakeSlot } from '../../../support/slots.js';
 import { type CredentialSource, credentialsOf } from '../credentials/credentials.js';
-import { createSlots, type TakeSlot } from '../guards.js';
 import type { Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
 import { select } from './select.js';

@@ -13,10 +13,10 @@ import { toJson } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { Failure, httpFailure, tooLarge } from '../failure.js';
+import { labelOf } from '../http/download.js';
 import { describeBinary } from '../http/response.js';
 import type { Operation, Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
-import { labelOf } from './document.js';
 import { type Connection, connectionTo, type Session } from './mcp-connection.js';
 
 /** Errand's own deadline ends a call, not the client's default of a minute. */

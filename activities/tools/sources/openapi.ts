@@ -1,4 +1,5 @@
 // Finds the operations of an OpenAPI 3 or Swagger 2 document. A flaw costs only the part that has it.
+
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SourceOf } from '../../../protocol/config/tools.js';
@@ -7,11 +8,12 @@ import { childOf, isObject, type JsonObject, listOf, objectOf, own, textOf } fro
 import { log } from '../../../support/log.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
+import { labelOf } from '../http/download.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
 import { PLACEHOLDER } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
 import { resolverFor } from '../schema/resolve.js';
-import { labelOf, readDocument } from './document.js';
+import { readDocument } from './document.js';
 import { inputsOf } from './openapi-inputs.js';
 
 const METHODS = ['get', 'head', 'post', 'put', 'patch', 'delete', 'options', 'trace'];
