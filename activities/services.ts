@@ -10,3 +10,6 @@ export interface Services {
   catalog: Catalog;
   checks: Checks;
 }
+
+/** Whether a text may yet be blocked or changed after the model has written it. */
+export const checksOutput = (checks: Checks) => checks.has('output') || checks.has('reply');

@@ -24,6 +24,8 @@ export const usageOf = (records: StepRecord[]): Usage =>
 export const lastProposal = (records: StepRecord[]): Proposal | undefined =>
   records.findLast((record) => record.kind === 'proposal')?.proposal;
 
+export const inputsOf = (records: StepRecord[]) => records.filter((record) => record.kind === 'input');
+
 export const shownCalls = (records: StepRecord[]) =>
   records.flatMap((record) => (record.kind === 'proposal' ? record.calls : []));
 
@@ -42,7 +44,8 @@ export function outcomesOf(records: StepRecord[], closed: ClosedCall[]): CallOut
 
 function closedView({ callId, status, fault }: ClosedCall, [opening]: StepRecord[]): string {
   if (status === 'unknown') return 'Its outcome is unknown.';
-  if (status !== 'denied') return status === 'failed' ? 'Failed.' : 'Not run: it was cancelled, or expired.';
+  if (status === 'failed') return 'Failed.';
+  if (status !== 'denied') return 'Not run: it was called off, expired, or was past a limit.';
   if (fault) return 'Not run: it needs a confirmation that nobody is there to give.';
   const decision = opening?.kind === 'input' && opening.input.name === 'decision' ? opening.input.payload : undefined;
   return `Not run: it was denied.${decision?.callId === callId && decision.reason ? ` The reason given: ${decision.reason}` : ''}`;

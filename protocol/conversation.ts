@@ -27,6 +27,8 @@ export interface Call {
   builtin?: true;
   /** Set if the cache must not answer. */
   fresh?: true;
+  /** Set for a read that runs beside a write. Its result may be out of date at once, so it is not cached. */
+  racesWrite?: true;
 }
 
 export interface Wait extends Call {

@@ -18,8 +18,21 @@ export type Phrase =
   | 'deadline'
   | 'error';
 
-/** Said about one call. `voided`: the store was restored, so a waiting write can no longer be trusted. */
-export type CallPhrase = 'denied' | 'expired' | 'voided' | 'settledOk' | 'settledFailed';
+/** Said about one call. */
+export type CallPhrase =
+  | 'done'
+  | 'unknown'
+  | 'skipped'
+  | 'denied'
+  | 'expired'
+  /** The store was restored, so a waiting write can no longer be trusted. */
+  | 'voided'
+  /** The user changed a call that was waiting for an approver. */
+  | 'withdrawn'
+  /** An approver's edit was not valid, so the call waits on as it was. */
+  | 'badEdit'
+  | 'settledOk'
+  | 'settledFailed';
 
 export type Part =
   /** The text of the turn's last proposal, or of its notice. */
@@ -33,7 +46,7 @@ export type Part =
   /** That calls wait for an approver or a client. */
   | { say: 'waiting' }
   | { say: 'phrase'; phrase: Phrase }
-  | { say: 'call'; phrase: CallPhrase; call: EndedCall };
+  | { say: 'call'; phrase: CallPhrase; call: Pick<EndedCall, 'callId' | 'tool' | 'args'> };
 
 /** A call that the gate ended without running it. */
 export interface ClosedCall extends Omit<CallOutcome, 'view' | 'fetchedAt'> {

@@ -47,18 +47,23 @@ export interface AdmitRequest {
 }
 
 export interface Admitted {
-  /** `lost`: the store no longer has the turn's steps, so nobody can say what they did. */
-  verdict: 'accepted' | 'blocked' | 'bound_changed' | 'cancelled' | 'lost';
+  /**
+   * `failed`: admission itself went wrong.
+   * `lost`: the store no longer has the turn's steps, so nobody can say what they did.
+   */
+  verdict: 'accepted' | 'blocked' | 'bound_changed' | 'cancelled' | 'failed' | 'lost';
   at: number;
   language?: string;
   /** The start of a message's text, if a guardrail changed it. */
   text?: string;
   /** The call that a settlement is about. */
-  settled?: EndedCall;
+  settled?: Pick<EndedCall, 'callId' | 'tool' | 'args'>;
   /** The store has fewer turns than the workflow: it was restored from a backup. */
   behind?: true;
   /** Waiting calls that the journal has already: an earlier run was terminated while it sent them. */
   sent?: string[];
+  /** Waiting calls of client tools whose tool or policy has changed since they were proposed. */
+  outdated?: string[];
 }
 
 export interface Admission {

@@ -1,6 +1,7 @@
 // Configuration in, activities out: the one place where the seams are filled.
 import { Context } from '@temporalio/activity';
-import { createAdmit, createRefuse } from '../activities/admit.js';
+import { createAdmit } from '../activities/admit/index.js';
+import { createRefuse } from '../activities/admit/refuse.js';
 import { createChecks } from '../activities/checks/index.js';
 import { createCommit } from '../activities/commit/index.js';
 import { createExecute } from '../activities/execute/index.js';
@@ -67,7 +68,7 @@ export async function createActivities({ config, store, searchable, world = REAL
 
   try {
     const services = { config, store, catalog, checks: world.checks(createChecks(config)) };
-    const wording = createWording(services);
+    const wording = createWording({ ...services, sources });
     const model = firstOf(customProposer(services), modelProposer({ ...services, sources }));
     const understand = firstOf(world.model({ ...services, sources }, model), rulesProposer(services));
     const proposer = firstOf(

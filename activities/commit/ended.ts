@@ -1,6 +1,11 @@
+import type { EndedCall } from '../../protocol/reply.js';
 import type { CommitRequest, StepRef } from '../../protocol/steps.js';
 import type { CallOutcome, StepRecord } from '../../protocol/transcript.js';
+import type { Services } from '../services.js';
 import type { InputRecord } from '../step.js';
+import type { Wording } from '../wording/wording.js';
+
+export type Committing = Services & { wording: Wording };
 
 /** A turn that the gate has ended: its draft, and what its steps recorded. */
 export interface Ended extends CommitRequest {
@@ -10,6 +15,10 @@ export interface Ended extends CommitRequest {
   outcomes: CallOutcome[];
 }
 
-export const inputsOf = (records: StepRecord[]) => records.filter((record) => record.kind === 'input');
-export const settledIn = ({ draft }: Ended) =>
-  draft.parts.flatMap((part) => (part.say === 'call' && part.phrase.startsWith('settled') ? [part.call] : []));
+/** The call whose outcome the turn settles. */
+export const settledIn = ({ draft, opening: { input } }: Ended): EndedCall[] =>
+  draft.parts.flatMap((part) =>
+    input.name === 'settle' && part.say === 'call' && part.call.callId === input.payload.callId
+      ? { ...part.call, cached: false, status: input.payload.status }
+      : [],
+  );

@@ -2,26 +2,23 @@
 import { afterReply } from '../../protocol/conversation.js';
 import type { Activities } from '../../protocol/steps.js';
 import { observeTurn } from '../observe.js';
-import type { Services } from '../services.js';
+import { checksOutput } from '../services.js';
 import { overtaken, readTurn } from '../step.js';
-import { outcomesOf, shownCalls } from '../turn-record.js';
-import type { Wording } from '../wording/wording.js';
-import { inputsOf } from './ended.js';
-import { callsOf, entriesFor, linesOf, shortened, withoutText } from './keep.js';
-import { guard, word } from './reply.js';
+import { inputsOf, outcomesOf, shownCalls } from '../turn-record.js';
+import type { Committing } from './ended.js';
+import { callsOf, entriesFor, linesOf, shortened, voidsCache, withCheckedText } from './keep.js';
+import { replyTo } from './reply.js';
 
-export function createCommit(services: Services & { wording: Wording }): Activities['commit'] {
-  const { store } = services;
+export function createCommit(services: Committing): Activities['commit'] {
+  const { store, checks } = services;
   return async (ref, request) => {
     const { opening, records } = await readTurn(store, ref);
     const ended = { ...request, ref, opening, records, outcomes: outcomesOf(records, request.draft.closed) };
     const { input, startedAt } = opening;
     const silent = request.draft.parts.length === 0;
 
-    const worded = await word(services, ended);
-    const reply = silent ? worded : await guard(services, ended, worded);
-    // What a guardrail blocked or changed must not live on in the record of how it was said.
-    const trace = reply.text === worded.text ? records : withoutText(records, reply);
+    const reply = await replyTo(services, ended);
+    const trace = checksOutput(checks) ? withCheckedText(records, reply) : records;
     const at = opening.at + Date.now() - startedAt;
     const kept = shortened(reply);
 
@@ -39,12 +36,12 @@ export function createCommit(services: Services & { wording: Wording }): Activit
       entries: entriesFor({ ...ended, records: trace }, reply),
       lines: linesOf(ended, reply, at),
       calls: callsOf(ended),
-      voidCache: input.name === 'notify' || input.name === 'settle',
+      voidCache: voidsCache(ended),
     });
     if (!committed) throw overtaken();
     const proposed = new Set(shownCalls(records).map(({ callId }) => callId));
-    if (!silent)
-      observeTurn(reply, { startedAt, newWaits: reply.pending.filter(({ callId }) => proposed.has(callId)) });
+    const newWaits = reply.pending.filter(({ callId }) => proposed.has(callId));
+    if (!silent) observeTurn(reply, { startedAt, newWaits });
     return { reply: kept, at };
   };
 }

@@ -3,15 +3,16 @@ import type { Reply } from '../../protocol/reply.js';
 import type { Entry, StepRecord } from '../../protocol/transcript.js';
 import type { CallRecord, TranscriptLine } from '../../store/store.js';
 import { signatureOf } from '../bind.js';
-import { entriesOf, lastProposal } from '../turn-record.js';
-import { type Ended, inputsOf, settledIn } from './ended.js';
+import { entriesOf, inputsOf, lastProposal } from '../turn-record.js';
+import { type Ended, settledIn } from './ended.js';
 
 /** A longer reply is whole in the store, and shortened in Temporal's history and in `lastReply`. */
 const MAX_KEPT_CHARS = 64 * 1024;
 
-export function withoutText(records: StepRecord[], reply: Reply): StepRecord[] {
+/** The steps, with no words of a model's that the output checks blocked, changed or never saw. */
+export function withCheckedText(records: StepRecord[], reply: Reply): StepRecord[] {
   return records.map((record) => {
-    if (record.kind !== 'proposal' || record.proposal.text === undefined) return record;
+    if (record.kind !== 'proposal' || !record.proposal.text || reply.text.includes(record.proposal.text)) return record;
     const { text, output, extras, ...proposal } = record.proposal;
     if (record.calls.length > 0) return { ...record, proposal: { ...proposal, extras } };
     const blocked = { ending: 'blocked', stopReason: reply.stopReason } as const;
@@ -55,6 +56,10 @@ export function linesOf({ records, opening }: Ended, { messageId, text }: Reply,
   const author = opening.input.name === 'notify' ? opening.input.payload.author : undefined;
   return [...asked, { role: 'assistant', text, messageId, at, author }];
 }
+
+/** A write voids the cache as it is sent. These change what an API holds without Errand sending anything. */
+export const voidsCache = ({ opening: { input }, draft }: Ended) =>
+  input.name === 'notify' || input.name === 'settle' || draft.closed.some(({ status }) => status === 'unknown');
 
 /** The journal's entries for calls that this turn left waiting, closed or settled. */
 export function callsOf(ended: Ended): CallRecord[] {

@@ -15,7 +15,8 @@ export async function read(attempt: Attempt): Promise<Ending> {
   if (result.ok) {
     // A result that may not be kept still outdates the one that was.
     if (result.noStore && attempt.call.fresh) await attempt.store.calls.voidCache(attempt.record.conversationId);
-    const freshUntil = cacheTtl > 0 && !result.noStore ? attempt.record.at + cacheTtl : undefined;
+    const isKept = cacheTtl > 0 && !result.noStore && !attempt.call.racesWrite;
+    const freshUntil = isKept ? attempt.record.at + cacheTtl : undefined;
     return { ...(await succeeded(attempt, result)), freshUntil };
   }
   const stopped = stoppedEarly(attempt);

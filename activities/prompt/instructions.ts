@@ -17,14 +17,14 @@ export async function loadInstructions({ instructions, dir }: Config): Promise<P
   const loaded = await Promise.all(
     instructions.map(async (instruction) => ({ tools: instruction.tools, current: await load(instruction, dir) })),
   );
+  const textFor = (offered: string[]) =>
+    loaded
+      .filter(({ tools }) => !tools || tools.some((tool) => offered.includes(tool)))
+      .map(({ current }) => current())
+      .join('\n\n');
   return {
-    text: (turn, offered) => ({
-      stable: loaded
-        .filter(({ tools }) => !tools || tools.some((tool) => offered.includes(tool)))
-        .map(({ current }) => current())
-        .join('\n\n'),
-      fresh: turn.options.instructions,
-    }),
+    text: (turn, offered) => ({ stable: textFor(offered), fresh: turn.options.instructions }),
+    standing: () => textFor([]),
   };
 }
 

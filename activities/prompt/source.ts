@@ -16,6 +16,8 @@ export type AskAside = (system: string, text: string) => Promise<string>;
 export interface PromptSource {
   /** `offered` names the team's tools in this request. */
   text(turn: Turn, offered: string[]): Promise<PromptText> | PromptText;
+  /** The team's instructions that hold whatever tools are offered. */
+  standing?(): string;
   /** Built-in tools that go with this source. */
   tools?: Tool[];
   /** Sees old entries before a summary replaces them. What it throws is ignored. */

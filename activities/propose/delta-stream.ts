@@ -12,8 +12,8 @@ type Stream = Turn['stream'];
 export interface DeltaStream extends Stream {
   /** Lets through what was held, and all that follows. */
   release(): void;
-  /** Sends what is left, unless `drop`, and waits for the writes under way. */
-  close(options: { drop: boolean }): Promise<void>;
+  /** Sends what is left, unless it is held, and waits for the writes under way. */
+  close(): Promise<void>;
 }
 
 export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; afterText: boolean }): DeltaStream {
@@ -58,10 +58,10 @@ export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; 
       held = false;
       schedule();
     },
-    async close({ drop }) {
+    async close() {
       clearTimeout(timer);
       // The commit completes the text of an answer, but knows nothing of reasoning or of text that was taken back.
-      if (!held && !drop && pending.some(({ type }) => type !== 'delta')) flush();
+      if (!held && pending.some(({ type }) => type !== 'delta')) flush();
       held = true;
       await writing;
     },

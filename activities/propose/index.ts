@@ -1,29 +1,18 @@
 // The propose step: asks the proposers, and gives the gate the facts about what they want.
 import { randomUUID } from 'node:crypto';
 import { spentOn } from '../../protocol/conversation.js';
-import {
-  type Activities,
-  MODEL,
-  type ProposeRequest,
-  type ProposeResult,
-  proposeKey,
-  type StepRef,
-} from '../../protocol/steps.js';
-import type { Proposal } from '../../protocol/transcript.js';
+import type { Usage } from '../../protocol/reply.js';
+import { type Activities, MODEL, type ProposeResult, proposeKey } from '../../protocol/steps.js';
 import { log } from '../../support/log.js';
-import { groundsOf } from '../resolve/grounds.js';
 import { resolve } from '../resolve/index.js';
-import type { Services } from '../services.js';
-import { type Finished, type Running, runOnce, SLOW_MS, saveStep } from '../step.js';
+import { checksOutput } from '../services.js';
+import { type Finished, runOnce, SLOW_MS, saveStep } from '../step.js';
 import { TryAgain } from '../try-again.js';
-import { addUsage, NO_USAGE, shownCalls, usageOf } from '../turn-record.js';
-import { type DeltaStream, deltaStream } from './delta-stream.js';
-import { checkContextOf, type Proposer, type Turn } from './proposer.js';
-import { factsOf } from './turn-of.js';
-
-interface Proposing extends Services {
-  proposer: Proposer;
-}
+import { addUsage, NO_USAGE, usageOf } from '../turn-record.js';
+import { ask, askScreened, editIn, type Proposing } from './ask.js';
+import { deltaStream } from './delta-stream.js';
+import type { Turn } from './proposer.js';
+import { factsOf, type Step } from './turn-of.js';
 
 export function createPropose(services: Proposing): Activities['propose'] {
   return (ref, request) =>
@@ -39,23 +28,19 @@ export function createPropose(services: Proposing): Activities['propose'] {
     });
 }
 
-async function attemptStep(
-  services: Proposing,
-  step: { ref: StepRef; request: ProposeRequest; running: Running },
-): Promise<Finished<ProposeResult>> {
+async function attemptStep(services: Proposing, step: Step): Promise<Finished<ProposeResult>> {
   const { store, checks } = services;
   const { ref, request, running } = step;
+  const { records, opening } = running;
   const began = performance.now();
-  const facts = await factsOf(services, step);
-  const screens = request.step === 0 && facts.message !== undefined && checks.has('slowInput');
-  const checksOutput = checks.has('output') || checks.has('reply');
-  const afterText =
-    running.attempt > 1 || running.records.some((record) => record.kind === 'proposal' && record.proposal.text);
-  const stream = deltaStream(store, ref, { held: screens || checksOutput, afterText });
-  const spentBefore = spentOn(request.conversation, facts.now) + (usageOf(running.records).costUsd ?? 0);
+  const screens = request.step === 0 && opening.input.name === 'message' && checks.has('slowInput');
+  const heldToEnd = checksOutput(checks);
+  const afterText = running.attempt > 1 || records.some((record) => record.kind === 'proposal' && record.proposal.text);
+  const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText });
+  const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
   let usage = NO_USAGE;
   const turn: Turn = {
-    ...facts,
+    ...(await factsOf(services, step)),
     stream,
     spentUsd: () => spentBefore + (usage.costUsd ?? 0),
     meter(more) {
@@ -64,22 +49,16 @@ async function attemptStep(
   };
 
   try {
-    const edit = request.step === 0 ? editOf(turn, running) : undefined;
-    const proposal =
-      edit?.proposal ??
-      (await (screens ? screened(services, turn, checksOutput ? undefined : stream) : ask(services, turn)));
-    await stream.close({ drop: !proposal });
+    const edit = editIn(opening.input, turn);
+    const onPassed = heldToEnd ? () => {} : stream.release;
+    const proposal = edit?.proposal ?? (await (screens ? askScreened(services, turn, onPassed) : ask(services, turn)));
+    await stream.close();
     if (!proposal) return { result: { stop: 'input_guardrail' }, record: { kind: 'attempt', usage } };
 
-    const inputs = running.records.flatMap((record) => (record.kind === 'input' ? [record.input] : []));
-    const trusted = proposal.by !== 'model' && proposal.by !== 'custom';
-    const proposedNow = new Set(shownCalls(running.records).map(({ callId }) => callId));
-    const resolving = { ...services, turn, trusted, grounds: groundsOf(store, turn, inputs) };
-    const { shown, facts } = await resolve(resolving, proposal, { proposedNow, edits: edit?.callId });
-    const { answer, ending, stopReason, text } = proposal;
+    const { shown, facts } = await resolve(services, { turn, records, proposal, edits: edit?.callId });
+    const { by, answer, ending, stopReason, text } = proposal;
     const ms = Math.round(performance.now() - began);
-    const slow = usage.modelCalls > 0 || proposal.by === 'custom' ? ms > SLOW_MS : undefined;
-    const wasSlow = request.conversation.slow.includes(MODEL);
+    const slow = usage.modelCalls > 0 || by === 'custom' ? ms > SLOW_MS : undefined;
     return {
       result: {
         ...facts,
@@ -87,60 +66,29 @@ async function attemptStep(
         ending,
         stopReason,
         ...(ending && !text && { wordless: true }),
-        ...(slow !== wasSlow && { slow }),
+        ...(slow !== request.conversation.slow.includes(MODEL) && { slow }),
       },
       record: { kind: 'proposal', step: request.step, proposal, calls: shown, usage, ms },
     };
   } catch (error) {
-    await stream.close({ drop: false });
-    const record = { kind: 'attempt', usage } as const;
-    const stop = running.stopped();
-    if (stop) return { result: { stop }, record };
-    if (turn.lastAttempt && !running.signal.aborted && !(error instanceof TryAgain)) {
-      log.error({ conversationId: ref.conversationId, messageId: ref.messageId, err: error }, 'A proposal failed');
-      return { result: { stop: 'error' }, record };
-    }
-    // What a failed attempt cost still belongs on the reply.
-    if (usage.modelCalls > 0) await saveStep(store, ref, { name: `attempt:${randomUUID()}`, result: null, record });
-    throw error;
+    await stream.close();
+    return afterFailure(services, step, { error, usage, lastAttempt: turn.lastAttempt });
   }
 }
 
-/** A decision that edits a call's arguments is a proposal of that call. */
-function editOf(
-  { conversation }: Turn,
-  { opening: { input } }: Running,
-): { callId: string; proposal: Proposal } | undefined {
-  if (input.name !== 'decision' || input.payload.decision !== 'approve' || !input.payload.args) return undefined;
-  const { callId, args } = input.payload;
-  const wait = conversation.waits.find((each) => each.callId === callId);
-  return wait && { callId, proposal: { by: 'caller', calls: [{ name: wait.tool, arguments: JSON.stringify(args) }] } };
-}
-
-async function ask({ proposer }: Proposing, turn: Turn): Promise<Proposal> {
-  const proposal = (await proposer(turn)) ?? { by: 'rules', ending: 'fallback' };
-  turn.signal.throwIfAborted();
-  const calls = turn.mustAnswer ? undefined : proposal.calls;
-  const isEmpty = !calls?.length && !proposal.text && !proposal.answer;
-  return { ...proposal, calls, ending: proposal.ending ?? (isEmpty ? 'outcomes' : undefined) };
-}
-
-/** Runs the slow input guardrails beside the proposers. Gives nothing if they block, and then nothing was streamed. */
-async function screened(
-  services: Proposing,
-  turn: Turn,
-  stream: DeltaStream | undefined,
-): Promise<Proposal | undefined> {
-  const blocked = new AbortController();
-  const asking = ask(services, { ...turn, signal: AbortSignal.any([turn.signal, blocked.signal]) });
-  const settled = asking.catch(() => {});
-  const verdict = await services.checks.run('slowInput', turn.message?.text ?? '', checkContextOf(turn));
-  turn.signal.throwIfAborted();
-  if (!verdict.blocked) {
-    stream?.release();
-    return asking;
+/** Ends the turn, or throws for another attempt. Either way, what this attempt cost belongs on the reply. */
+async function afterFailure(
+  { store }: Proposing,
+  { ref, running }: Step,
+  { error, usage, lastAttempt }: { error: unknown; usage: Usage; lastAttempt: boolean },
+): Promise<Finished<ProposeResult>> {
+  const record = { kind: 'attempt', usage } as const;
+  const stop = running.stopped();
+  if (stop) return { result: { stop }, record };
+  if (lastAttempt && !running.signal.aborted && !(error instanceof TryAgain)) {
+    log.error({ conversationId: ref.conversationId, messageId: ref.messageId, err: error }, 'A proposal failed');
+    return { result: { stop: 'error' }, record };
   }
-  blocked.abort();
-  await settled;
-  return undefined;
+  if (usage.modelCalls > 0) await saveStep(store, ref, { name: `attempt:${randomUUID()}`, result: null, record });
+  throw error;
 }

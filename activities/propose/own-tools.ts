@@ -4,6 +4,8 @@ import type { Store } from '../../store/store.js';
 import { builtinTool } from '../tools/builtin.js';
 import type { Tool } from '../tools/tool.js';
 
+export const REFRESH_TOOL = 'refresh_results';
+
 export function ownTools({ config, store }: { config: Config; store: Store }): Tool[] {
   const drop = builtinTool({
     name: 'drop_task',
@@ -15,7 +17,7 @@ export function ownTools({ config, store }: { config: Config; store: Store }): T
     control: 'drop',
   });
   const refresh = builtinTool({
-    name: 'refresh_results',
+    name: REFRESH_TOOL,
     description: 'Empties the cache. Call it before repeating a call, only if the user asks for fresh data.',
     async run(_args, { conversationId }) {
       await store.calls.voidCache(conversationId);

@@ -33,18 +33,19 @@ function ifAwaited(answer: Proposal['answer'], { waits, tasks, awaitingContinuat
 }
 
 function valueCall(text: string, open: OpenParameter[], speaker: Speaker): Proposal['calls'] {
-  const readings = open.flatMap(({ name, tool, schema }) => {
+  const readings = open.flatMap((parameter) => {
+    const { name, tool, schema } = parameter;
     const reading = readValue(text, schema, speaker);
     if (!reading) return [];
     const args = withValueAt(tool, {}, name, reading.value);
-    return [{ name, tool, args, value: reading.value, fits: checkArguments(tool, args).invalid.length === 0 }];
+    return [{ parameter, args, value: reading.value, fits: checkArguments(tool, args).invalid.length === 0 }];
   });
   // A value that breaks a range is proposed too if nothing else takes it, so that it is explained.
   const fitting = readings.filter(({ fits }) => fits);
   const [only, another] = fitting.length > 0 ? fitting : readings;
   if (!only || another) return undefined;
-  if (open.some((other) => other.name !== only.name && mayBeMeantFor(other, text.trim(), only))) return undefined;
-  return [{ name: only.tool.name, arguments: JSON.stringify(only.args) }];
+  if (open.some((other) => other !== only.parameter && mayBeMeantFor(other, text.trim(), only))) return undefined;
+  return [{ name: only.parameter.tool.name, arguments: JSON.stringify(only.args) }];
 }
 
 /** Whether a text that rules read for one parameter could be a person's answer to another, which they cannot read. */

@@ -5,17 +5,20 @@ import type { Past } from '../../store/store.js';
 import type { Services } from '../services.js';
 import type { Running } from '../step.js';
 import { entriesOf, outcomesOf } from '../turn-record.js';
-import { DEFAULT_LANGUAGE } from '../wording/language.js';
+import { languageIn } from '../wording/language.js';
 import type { Turn } from './proposer.js';
 
 const MODEL_ATTEMPTS = 3;
 
+export interface Step {
+  ref: StepRef;
+  request: ProposeRequest;
+  running: Running;
+}
+
 type Facts = Omit<Turn, 'stream' | 'meter' | 'spentUsd'>;
 
-export async function factsOf(
-  { store, config }: Services,
-  step: { ref: StepRef; request: ProposeRequest; running: Running },
-): Promise<Facts> {
+export async function factsOf({ store, config }: Services, step: Step): Promise<Facts> {
   const { conversationId, messageId } = step.ref;
   const { conversation, closed, mustAnswer } = step.request;
   const { opening, records, attempt, signal } = step.running;
@@ -34,7 +37,7 @@ export async function factsOf(
     options: { instructions, tool, outputSchema, model },
     now: opening.at,
     timeZone: conversation.timeZone ?? config.timeZone,
-    language: conversation.language ?? config.language ?? DEFAULT_LANGUAGE,
+    language: languageIn(conversation, config),
     step: step.request.step,
     past,
     entries: entriesOf(records, outcomes).map((entry) => withExtras(entry, past)),

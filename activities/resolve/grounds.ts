@@ -2,7 +2,9 @@
 import type { Input } from '../../protocol/signals.js';
 import type { Store } from '../../store/store.js';
 import type { Turn } from '../propose/proposer.js';
+import { inputsOf } from '../turn-record.js';
 import { finderOf } from './identifier.js';
+import { leavesOf } from './leaves.js';
 
 /** A longer value is prose, which is not looked for. */
 const MAX_VALUE_CHARS = 1000;
@@ -21,12 +23,13 @@ export function groundsOf(store: Store, turn: Turn, inputs: Input[]): Grounds {
 
   const givenLately = (finds: Finder) =>
     inputs.flatMap(wordsOf).some(finds) ||
-    finds(JSON.stringify([conversation.context, conversation.owner])) ||
+    leavesOf([conversation.context, conversation.owner]).some(({ value }) => finds(String(value))) ||
     past.turns.some(({ entries }) => entries.some(({ role, text }) => role === 'user' && finds(text)));
 
   async function givenEver(finds: Finder) {
-    for await (const { input, reply } of store.turns.all(conversationId)) {
-      if (reply.stopReason !== 'input_guardrail' && wordsOf(input).some(finds)) return true;
+    for await (const { trace, reply } of store.turns.all(conversationId)) {
+      const heard = reply.stopReason === 'input_guardrail' ? [] : inputsOf(trace).filter(({ blocked }) => !blocked);
+      if (heard.some(({ input }) => wordsOf(input).some(finds))) return true;
     }
     return false;
   }

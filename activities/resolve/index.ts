@@ -1,96 +1,106 @@
 // Turns a proposal, which may say anything, into calls that the gate can judge and a transcript that a model accepts.
-import type { Proposed, ProposedCall } from '../../protocol/steps.js';
-import type { Proposal, ShownCall } from '../../protocol/transcript.js';
+import type { ProposedCall } from '../../protocol/steps.js';
+import type { Proposal, ShownCall, StepRecord } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
 import { signatureOf } from '../bind.js';
-import { parseArguments } from '../tools/arguments.js';
-import { wireId } from '../turn-record.js';
-import { type Given, matchTasks, openCalls, sharedAnswers } from './match-tasks.js';
-import { newCallId, type Resolving, resolveCall } from './resolve-call.js';
+import type { Turn } from '../propose/proposer.js';
+import type { Services } from '../services.js';
+import { inputsOf, shownCalls, wireId } from '../turn-record.js';
+import { groundsOf } from './grounds.js';
+import { matchTasks, openCalls, sharedAnswers } from './match-tasks.js';
+import { type AnsweredCall, readCalls, type WantedCall } from './read-calls.js';
+import { newCallId, type Resolved, type Resolving, resolveCall } from './resolve-call.js';
 
-/** Arguments are workflow state, so one proposal's must stay well within a Temporal payload. */
-const MAX_ARGUMENTS_CHARS = 128 * 1024;
-
-type Raw = NonNullable<Proposal['calls']>[number];
-type Parsed = Given & { raw?: Raw };
-
-interface Scope {
-  /** Ids of the calls proposed earlier in this turn. */
-  proposedNow: Set<string>;
+interface Step {
+  turn: Turn;
+  /** The turn's earlier steps. */
+  records: StepRecord[];
+  proposal: Proposal;
   /** The waiting call whose arguments a decision edits. */
   edits?: string;
 }
 
-export async function resolve(resolving: Resolving, proposal: Proposal, { proposedNow, edits }: Scope) {
-  const { catalog, turn } = resolving;
-  const shown: ShownCall[] = [];
+type Entry = Pick<ShownCall, 'name' | 'arguments' | 'extras' | 'note' | 'refusal'> & { callId?: string };
+
+export async function resolve(services: Services, step: Step) {
+  const { turn, records, proposal, edits } = step;
+  const inputs = inputsOf(records).map(({ input }) => input);
+  const trusted = proposal.by !== 'model' && proposal.by !== 'custom';
+  const resolving = { ...services, turn, trusted, grounds: groundsOf(services.store, turn, inputs) };
+  const { wanted, answered, controls } = readCalls(resolving, proposal.calls ?? []);
+
   const calls: ProposedCall[] = [];
-  const broken: string[] = [];
-  const controls: Pick<Proposed, 'drop' | 'handover'> = {};
-  const show = (call: Omit<ShownCall, 'id' | 'callId'>, callId = newCallId()) =>
-    shown.push({ ...call, callId, id: wireId([turn.conversation.turn, turn.step, shown.length]) });
-  /** Goes back to the model, which alone can mend it. */
-  const reject = ({ name, extras }: Pick<Raw, 'name' | 'extras'>, args: object, note: string) => {
-    broken.push(hashOf([name, args, note]).slice(0, 8));
-    show({
-      name: name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
-      arguments: JSON.stringify(args),
-      extras,
-      note,
-    });
-  };
-
-  const parsed: Parsed[] = [];
-  let room = MAX_ARGUMENTS_CHARS;
-  for (const raw of proposal.calls ?? []) {
-    const tool = catalog.find(raw.name);
-    const given = parseArguments(raw.arguments);
-    room -= raw.arguments.length;
-    if (!tool) reject(raw, {}, 'Not run. There is no such tool.');
-    else if (!given) reject(raw, {}, 'Not run. The arguments are not a valid JSON object.');
-    else if (room < 0)
-      reject(raw, {}, `Not run. The arguments of one response may have ${MAX_ARGUMENTS_CHARS} characters.`);
-    else if (!tool.control) parsed.push({ tool, given, raw });
-    else {
-      const { tasks, waits } = turn.conversation;
-      const open = [...tasks, ...waits].map((each) => each.tool);
-      const named = open.filter((name) => name === given.tool);
-      if (tool.control === 'handover') controls.handover = true;
-      else controls.drop = [...(controls.drop ?? []), ...(named.length > 0 ? named : open)];
-      if (controls.drop?.length === 0) reject(raw, given, 'Nothing is open.');
-      else show({ name: raw.name, arguments: JSON.stringify(given), extras: raw.extras, note: 'Done.' });
-    }
-  }
-
-  const open = openCalls(turn.conversation, proposedNow).filter(({ callId, tool }) =>
-    edits ? callId === edits : !controls.drop?.includes(tool),
-  );
-  const matched = matchTasks(parsed, open);
-  const all: Parsed[] = [...matched, ...sharedAnswers(matched, open, catalog)];
-  const done = new Set(
-    turn.outcomes.filter(({ effect, status }) => effect === 'write' && status === 'ok').map(signatureOf),
-  );
-  const seen = new Set<string>();
-
-  for (const each of all) {
-    const { call, note, refusal } = await resolveCall(resolving, each);
-    const { extras, fresh } = each.raw ?? {};
-    const entry = { name: call.tool, arguments: JSON.stringify(call.args), extras, note, refusal };
-    const signature = signatureOf(call);
-    const incomplete = call.missing !== undefined || call.invalid !== undefined;
-    // A shared value that does not suit this task was not meant for it.
-    if (!each.raw && call.invalid) continue;
-    if (call.builtin && incomplete) reject(entry, call.args, note ?? '');
-    else if (done.has(signature))
-      reject(entry, call.args, 'Not run again. This very call has already succeeded in this turn.');
-    else if (seen.has(signature) && !incomplete && !call.continues)
-      show({ ...entry, note: 'The same as another call of this response.' });
-    else {
+  const entries: Entry[] = [];
+  for (const { call, note, refusal, extras } of await resolveAll(resolving, step, { wanted, drop: controls.drop })) {
+    const needless = whyNeedless({ call, note }, calls, turn);
+    if (needless) {
+      answered.push({ name: call.tool, args: call.args, extras, ...needless });
+    } else {
       const callId = edits ?? call.callId;
-      calls.push({ ...call, callId, ...(fresh && { fresh }) });
-      show(entry, callId);
+      calls.push({ ...call, callId });
+      entries.push({ callId, name: call.tool, arguments: JSON.stringify(call.args), extras, note, refusal });
     }
-    seen.add(signature);
   }
+
+  // A provider signs the first call of a response, and looks for the signature there.
+  const shown = [...entries, ...answered.map(entryOf)]
+    .sort((a, b) => Number(b.extras !== undefined) - Number(a.extras !== undefined))
+    .map(
+      ({ callId = newCallId(), ...entry }, index): ShownCall => ({
+        ...entry,
+        callId,
+        id: wireId([turn.conversation.turn, turn.step, index]),
+      }),
+    );
+  const broken = answered.flatMap(({ name, args, note, broken }) =>
+    broken ? hashOf([name, args, note]).slice(0, 8) : [],
+  );
   return { shown, facts: { ...controls, ...(calls.length > 0 && { calls }), ...(broken.length > 0 && { broken }) } };
 }
+
+/** The wanted calls, and then the open tasks that one of their values also answers. */
+async function resolveAll(
+  resolving: Resolving,
+  { turn, records, edits }: Step,
+  { wanted, drop = [] }: { wanted: WantedCall[]; drop?: string[] },
+): Promise<(Resolved & Pick<WantedCall, 'extras'>)[]> {
+  const sinceUser = records.slice(records.findLastIndex(({ kind }) => kind === 'input'));
+  const open = openCalls(turn.conversation, new Set(shownCalls(sinceUser).map(({ callId }) => callId)));
+  const kept = open.filter(({ tool }) => !drop.includes(tool));
+  const edited = open.find(({ callId }) => callId === edits);
+  const matched = edited ? wanted.map((call) => ({ ...call, open: edited })) : matchTasks(wanted, kept);
+
+  const direct = await Promise.all(
+    matched.map(async ({ extras, fresh, ...given }) => {
+      const { call, ...told } = await resolveCall(resolving, given);
+      return { ...told, call: { ...call, ...(fresh && { fresh }) }, extras };
+    }),
+  );
+  const others = sharedAnswers(matched, kept, resolving.catalog);
+  const shared = await Promise.all(others.map((given) => resolveCall(resolving, given)));
+  // A shared value that does not suit a task was not meant for it.
+  return [...direct, ...shared.filter(({ call }) => !call.invalid)];
+}
+
+/** Why the gate need not hear of a call. */
+function whyNeedless(
+  { call, note = '' }: Resolved,
+  earlier: ProposedCall[],
+  { outcomes }: Turn,
+): Pick<AnsweredCall, 'note' | 'broken'> | undefined {
+  // The user is never asked for the parameters of Errand's own tools.
+  if (call.missing || call.invalid) return call.builtin && { note, broken: true };
+  const isSame = (other: Pick<ProposedCall, 'tool' | 'args'>) =>
+    other.tool === call.tool && signatureOf(other) === signatureOf(call);
+  if (outcomes.some((ended) => ended.effect === 'write' && ended.status === 'ok' && isSame(ended))) {
+    return { note: 'Not run again. This very call has already succeeded in this turn.', broken: true };
+  }
+  return !call.continues && earlier.some(isSame) ? { note: 'The same as another call of this response.' } : undefined;
+}
+
+const entryOf = ({ name, args, extras, note }: AnsweredCall): Entry => ({
+  name: name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
+  arguments: JSON.stringify(args),
+  extras,
+  note,
+});

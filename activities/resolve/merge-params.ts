@@ -1,11 +1,11 @@
 // Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
-import { canonical } from '../../protocol/canonical.js';
 import type { Args } from '../../protocol/reply.js';
 import { childOf, isObject, objectOf } from '../../support/json.js';
 import { checkArguments, schemaAt, valueAt, withValueAt } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';
+import { isIndex, type Leaf, leavesOf } from './leaves.js';
 
 export interface Merged {
   args: Args;
@@ -15,21 +15,11 @@ export interface Merged {
   progress: boolean;
 }
 
-export interface Leaf {
-  /** The keys down to the value. */
-  keys: string[];
-  value: string | number | boolean;
-}
-
-export function leavesOf(value: unknown, keys: string[] = []): Leaf[] {
-  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return [{ keys, value }];
-  return Object.entries(value ?? {}).flatMap(([key, child]) => leavesOf(child, [...keys, key]));
-}
-
 /** Objects merge, `null` clears, and a list is replaced unless its items are addressed by index. */
 function overlay(base: unknown, given: unknown): unknown {
+  if (Array.isArray(given)) return given.map((item) => overlay(undefined, item));
   if (!isObject(given)) return given;
-  if (Array.isArray(base) && Object.keys(given).every((key) => /^\d+$/.test(key))) {
+  if (Array.isArray(base) && Object.keys(given).every(isIndex)) {
     return base.map((item, index) => (Object.hasOwn(given, index) ? overlay(item, given[index]) : item));
   }
   const laid = Object.entries(given).map(([key, value]) => [key, overlay(childOf(base, key), value)]);
@@ -48,21 +38,31 @@ interface Merging {
 
 export async function mergeParams({ tool, base, given, timeZone, grounds }: Merging): Promise<Merged> {
   const { valid, invalid } = checkArguments(tool, objectOf(overlay(base, given)), timeZone);
-  const ungrounded = new Set<string>();
-  for (const { keys, value } of grounds ? leavesOf(valid) : []) {
-    if (typeof value === 'boolean' || keys.reduce<unknown>(childOf, base) === value) continue;
-    // A list of ids stands or falls as one, or the call would quietly be about fewer things.
-    const named = keys.slice(0, keys.findLastIndex((key) => !/^\d+$/.test(key)) + 1);
-    if (!isIdentifier(named.at(-1) ?? '', schemaAt(tool, keys.join('.')), value)) continue;
-    if (!(await grounds?.knows(value))) ungrounded.add(named.join('.'));
-  }
+  const newIn = (args: Args) =>
+    leavesOf(args).filter(({ keys, value }) => keys.reduce<unknown>(childOf, base) !== value);
+  const ungrounded = grounds ? await ungroundedAmong(newIn(valid), tool, grounds) : [];
 
-  const restore = (args: Args, path: string) => withValueAt(tool, args, path, valueAt(tool, base, path));
+  const earlier = (path: string) => (isInNewList(tool, given, path) ? undefined : valueAt(tool, base, path));
+  const restore = (args: Args, path: string) => withValueAt(tool, args, path, earlier(path));
   // An invalid value is gone already, and removing it again would take the next item of its list.
-  const replaced = invalid.filter((path) => valueAt(tool, base, path) !== undefined && !/\.\d+$/.test(path));
+  const replaced = invalid.filter((path) => earlier(path) !== undefined && !/\.\d+$/.test(path));
   const args = [...replaced, ...ungrounded].reduce(restore, valid);
-  const progress = leavesOf(args).some(
-    ({ keys, value }) => canonical(keys.reduce<unknown>(childOf, base)) !== canonical(value),
-  );
-  return { args, invalid, ungrounded: [...ungrounded], progress };
+  return { args, invalid, ungrounded, progress: newIn(args).length > 0 };
+}
+
+/** The items of a list that was given whole have nothing to do with those that stood in their places. */
+function isInNewList(tool: Tool, given: Args, path: string): boolean {
+  const keys = path.split('.');
+  return keys.some((key, at) => isIndex(key) && Array.isArray(valueAt(tool, given, keys.slice(0, at).join('.'))));
+}
+
+async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Promise<string[]> {
+  const paths = new Set<string>();
+  for (const { keys, name, value } of leaves) {
+    if (typeof value === 'boolean' || !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
+    // A list of ids stands or falls as one, or the call would quietly be about fewer things.
+    const path = keys.slice(0, keys.lastIndexOf(name) + 1).join('.');
+    if (!paths.has(path) && !(await grounds.knows(value))) paths.add(path);
+  }
+  return [...paths];
 }

@@ -10,8 +10,9 @@ import type { Services } from '../services.js';
 import { missingArguments, valueAt, withDefaults, withValueAt } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import type { Grounds } from './grounds.js';
+import { leavesOf } from './leaves.js';
 import type { Given } from './match-tasks.js';
-import { leavesOf, type Merged, mergeParams } from './merge-params.js';
+import { type Merged, mergeParams } from './merge-params.js';
 
 export interface Resolving extends Services {
   turn: Turn;
@@ -74,8 +75,10 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
 function inherit(tool: Tool, { merged, given, turn }: { merged: Merged; given: Args; turn: Turn }): Args {
   const last = turn.conversation.lastCalls.find((call) => call.tool === tool.name);
   if (!last || tool.effect === 'write' || !merged.progress) return merged.args;
+  const defaulted = Object.keys(withDefaults(tool, merged.args)).filter((name) => !Object.hasOwn(merged.args, name));
+  const lacking = [...missingArguments(tool, merged.args), ...defaulted];
   // A value that was cleared or refused was meant to change, so the old one would answer another question.
-  const unmentioned = missingArguments(tool, merged.args).filter((path) => valueAt(tool, given, path) === undefined);
+  const unmentioned = lacking.filter((path) => valueAt(tool, given, path) === undefined);
   return unmentioned.reduce((args, path) => withValueAt(tool, args, path, valueAt(tool, last.args, path)), merged.args);
 }
 
@@ -94,19 +97,17 @@ async function complete(
     args: verdict?.value.args ?? proposed.args,
     ...(tool.kind === 'client' && { client: true }),
   };
-  if (tool.effect === 'read' && !call.client) return { call };
+  const { confirm } = tool.policy;
+  const writes = tool.effect === 'write';
+  if (!writes && !call.client && confirm === 'none') return { call };
 
   if ((await store.pauses.all()).includes(tool.name))
     return refuse(call, 'paused', 'An operator has paused this tool.');
-  const note =
-    'Not run yet: it is waiting. The system tells the user what for, so neither ask nor say that it is done.';
-  if (tool.effect === 'read') return { call, note };
-
-  const twin = await unsettledTwin(store, { conversationId: turn.conversationId, signature: signatureOf(call) });
+  const { conversationId, conversation } = turn;
+  const twin = writes && (await unsettledTwin(store, { conversationId, signature: signatureOf(call) }));
   if (twin) return refuse(call, 'unsettled', twin);
-  const { confirm } = tool.policy;
-  const mayBeWaived = confirm === 'none' || turn.conversation.remembered.some((entry) => entry.tool === tool.name);
-  const fromResult = mayBeWaived && (await hasValueFromResult(call.args, grounds));
+  const mayBeWaived = confirm === 'none' || conversation.remembered.some((entry) => entry.tool === tool.name);
+  const fromResult = writes && mayBeWaived && (await hasValueFromResult(call.args, grounds));
   return {
     call: {
       ...call,
@@ -114,7 +115,7 @@ async function complete(
       ...(confirm !== 'none' && { confirm }),
       ...(fromResult && { fromResult }),
     },
-    note,
+    note: 'Not run yet: it is waiting. The system tells the user what for, so neither ask nor say that it is done.',
   };
 }
 

@@ -1,5 +1,4 @@
 // An instruction such as "Always answer in Estonian" forces that language.
-import type { Config } from '../../protocol/config/index.js';
 import { onlyReading } from '../values/index.js';
 
 const ORDER =
@@ -14,15 +13,18 @@ const NATIVE_NAMES: Record<string, string> = {
 };
 const CODES = 'en et ru ar bg cs da de el es fi fr he hi hu id it ja ko lt lv nl no pl pt ro sk sl sv th tr uk vi zh';
 
-export function directedLanguage({ instructions, wording = {} }: Config): string | undefined {
+export function directedLanguage(instructions: string, configured: string[]): string | undefined {
   const orders = instructions
-    .flatMap(({ text = '', tools }) => (tools ? [] : text.toLowerCase().split(/[.!;\n]/)))
+    .toLowerCase()
+    // Emphasis, in a Markdown file.
+    .replace(/[*_`]/g, '')
+    .split(/[.!;\n]/)
     // "Even if the user writes in English" only stresses the order.
     .map((sentence) => sentence.replace(/\b(even (if|when)|regardless|no matter|whatever)\b[^,]*/g, ''))
     .filter((sentence) => ORDER.test(sentence) && !CONDITION.test(sentence));
   if (orders.length === 0) return undefined;
   const names = new Intl.DisplayNames('en', { type: 'language' });
-  const named = [...CODES.split(' '), ...Object.keys(wording)].filter((code) => {
+  const named = [...new Set([...CODES.split(' '), ...configured])].filter((code) => {
     const name = names.of(code)?.toLowerCase();
     const english = `(\\b(in|speak|use)( only)?|language:|\\band) ${name}(?= *$|[,:(]| +(only|language|always|at all|and|please|to|with)\\b)`;
     const pattern = new RegExp([english, NATIVE_NAMES[code] ?? []].flat().join('|'));

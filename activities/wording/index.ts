@@ -1,10 +1,11 @@
 import type { Part, Phrase } from '../../protocol/draft.js';
 import type { CallOutcome } from '../../protocol/transcript.js';
 import { parseJson } from '../../support/json.js';
+import type { PromptSource } from '../prompt/source.js';
 import type { Services } from '../services.js';
 import { confirmationOf, mentionOf, waitingOf } from './calls.js';
 import { actionOf } from './labels.js';
-import { createLanguageOf, DEFAULT_LANGUAGE } from './language.js';
+import { createLanguageOf, languageIn } from './language.js';
 import { ageOf, failureOf, successOf } from './outcomes.js';
 import { continuationOf, questionOf } from './question.js';
 import { loadTemplates } from './templates.js';
@@ -16,14 +17,14 @@ const MAX_SUGGESTIONS = 5;
 /** `exact` marks the team's own text, to which no introduction is added. */
 type Piece = Said & { exact?: true };
 
-export function createWording({ config, catalog }: Pick<Services, 'config' | 'catalog'>): Wording {
+export function createWording(services: Pick<Services, 'config' | 'catalog'> & { sources: PromptSource[] }): Wording {
+  const { config, catalog, sources } = services;
   checkPhrases(config);
   const renderTemplate = loadTemplates(catalog.tools);
 
   async function reply(facts: ReplyFacts): Promise<Said> {
     const { parts, conversation, proposal, outcomes, now } = facts;
-    if (parts.length === 0) return { text: '' };
-    const voice = voiceOf(config, conversation.language ?? config.language ?? DEFAULT_LANGUAGE);
+    const voice = voiceOf(config, languageIn(conversation, config));
     const pieces = (await Promise.all(parts.map((part) => piecesOf(part, facts, voice)))).flat();
     const said = pieces.filter(({ text }) => text.trim());
     if (said.length === 0) {
@@ -88,5 +89,6 @@ export function createWording({ config, catalog }: Pick<Services, 'config' | 'ca
     return { text: [`${text} ${voice.say('canDo')}`, ...actions].join('\n') };
   }
 
-  return { languageOf: createLanguageOf(config), reply };
+  const standing = () => sources.map((source) => source.standing?.() ?? '').join('');
+  return { languageOf: createLanguageOf(config, standing), reply };
 }

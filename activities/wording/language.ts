@@ -1,9 +1,11 @@
+import { LRUCache } from 'lru-cache';
 import type { Config } from '../../protocol/config/index.js';
+import type { Conversation } from '../../protocol/conversation.js';
 import { directedLanguage } from './directive.js';
 import { BUILT_IN } from './languages/index.js';
 import type { Wording } from './wording.js';
 
-export const DEFAULT_LANGUAGE = 'en';
+const DEFAULT_LANGUAGE = 'en';
 /** The detector reads no further than about this either. */
 const SAMPLE_LENGTH = 400;
 const WORDS_TO_CHANGE = 3;
@@ -12,11 +14,20 @@ const WORDS_FOR_OTHERS = 4;
 /** The lead in score, which runs from 0 to 1, that counts as clear. */
 const CLEAR_LEAD = 0.15;
 
-export function createLanguageOf(config: Config): Wording['languageOf'] {
-  const forced = config.language ?? directedLanguage(config);
-  const spoken = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(config.wording ?? {})])];
+export const languageIn = ({ language }: Conversation, config: Config) =>
+  language ?? config.language ?? DEFAULT_LANGUAGE;
 
-  return async (text, { language: held, tasks, waits }) => {
+/** `standing` gives the team's instructions as they are now: those from a URL may change. */
+export function createLanguageOf(config: Config, standing: () => string): Wording['languageOf'] {
+  const spoken = [...new Set([...Object.keys(BUILT_IN), ...Object.keys(config.wording ?? {})])];
+  const directives = new LRUCache<string, { language?: string }>({
+    max: 16,
+    memoMethod: (instructions) => ({ language: directedLanguage(instructions, spoken) }),
+  });
+  const directedBy = (instructions?: string) => (instructions ? directives.memo(instructions).language : undefined);
+
+  return async ({ text, instructions }, { language: held, tasks, waits }) => {
+    const forced = config.language ?? directedBy(instructions) ?? directedBy(standing());
     if (forced) return forced;
     if (held && (tasks.length > 0 || waits.length > 0)) return held;
     const words = wordsOf(text);

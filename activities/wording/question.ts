@@ -1,7 +1,7 @@
 import type { Button } from '../../protocol/reply.js';
 import type { Catalog } from '../tools/tool.js';
 import { kindOf } from '../values/index.js';
-import { capitalised, isRawName, labelOf, wordsOfName } from './labels.js';
+import { actionOf, capitalised, isRawName, labelOf, wordsOfName } from './labels.js';
 import { type OpenParameter, openParametersOf } from './open-parameters.js';
 import { choicesInWords, offeredBy, requirementsOf } from './requirements.js';
 import { type Said, type Voice, yesOrNo } from './voice.js';
@@ -45,11 +45,12 @@ function modelsQuestion({ proposal, parts }: ReplyFacts, open: OpenParameter[]):
 
 function ownQuestion(open: OpenParameter[], voice: Voice): string {
   const labels = open.map(({ name, schema }) => labelOf(name, schema, voice));
-  const items = open.map(({ name, schema, invalid }, index) => {
+  const items = open.map(({ name, tool, schema, invalid }, index) => {
     const label = labels[index] ?? name;
-    const isShared = labels.indexOf(label) !== labels.lastIndexOf(label);
+    const alike = open.filter((_, other) => other !== index && labels[other] === label);
+    const distinction = alike.some((other) => other.name === name) ? actionOf(tool.name, tool) : wordsOfName(name);
     const options = kindOf(schema) === 'boolean' ? voice.say('boolean') : choicesInWords(schema);
-    const hints = [isShared && wordsOfName(name), !invalid && options].filter(Boolean);
+    const hints = [alike.length > 0 && distinction, !invalid && options].filter(Boolean);
     return hints.length > 0 ? `${label} (${hints.join(': ')})` : label;
   });
   const [only] = items;

@@ -2,6 +2,7 @@
 import type { Conversation } from '../../protocol/conversation.js';
 import type { Part } from '../../protocol/draft.js';
 import type { Button } from '../../protocol/reply.js';
+import type { Message } from '../../protocol/signals.js';
 import type { CallOutcome, Proposal } from '../../protocol/transcript.js';
 
 export interface ReplyFacts {
@@ -18,8 +19,8 @@ export interface ReplyFacts {
 }
 
 export interface Wording {
-  /** The language of the turn that `text` begins: forced by the configuration, else detected, else held. */
-  languageOf(text: string, conversation: Conversation): Promise<string>;
-  /** Words a draft. Never throws, and never gives empty text for a draft that has parts. */
+  /** The language of the turn that a message begins: forced by the configuration or by instructions, else detected, else held. */
+  languageOf(message: Pick<Message, 'text' | 'instructions'>, conversation: Conversation): Promise<string>;
+  /** Words a draft, and never gives empty text. */
   reply(facts: ReplyFacts): Promise<{ text: string; buttons?: Button[] }>;
 }

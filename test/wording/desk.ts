@@ -1,5 +1,6 @@
 // Errand's wording and plain proposer over a real catalog. No tool is called.
 import { onTestFinished } from 'vitest';
+import { loadInstructions } from '../../activities/prompt/instructions.js';
 import { plainProposer } from '../../activities/propose/plain.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import { createWording } from '../../activities/wording/index.js';
@@ -43,10 +44,10 @@ export async function desk(written = {}) {
   onTestFinished(remove);
   const config = parseConfig({ tools: [{ openapi: './shop.json' }, { client: sendParcel }], ...written }, dir, {});
   const services = { config, catalog: await loadCatalog(config) };
-  const wording = createWording(services);
+  const wording = createWording({ ...services, sources: [await loadInstructions(config)] });
   const conversationOf = (state) => ({ ...newConversation(), turn: 1, ...state });
   return {
-    languageOf: (text, state = {}) => wording.languageOf(text, conversationOf(state)),
+    languageOf: (text, state = {}) => wording.languageOf({ text }, conversationOf(state)),
     reply: (parts, { proposal, outcomes = [], whole, ...state } = {}) =>
       wording.reply({
         parts: [parts].flat().map((part) => (typeof part === 'string' ? { say: part } : part)),

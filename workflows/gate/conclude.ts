@@ -1,4 +1,5 @@
-// How a turn goes on or ends: another proposal, or a draft of the reply.
+// How a turn goes on or ends: another proposal, calls, or a draft of the reply.
+import type { Call } from '../../protocol/conversation.js';
 import type { Draft, Part, Phrase } from '../../protocol/draft.js';
 import type { Stop } from '../../protocol/steps.js';
 import { countTurn, setTasks } from './tasks.js';
@@ -16,6 +17,12 @@ export function propose(turn: Turn): Transition {
     { ...turn, limit },
     { type: 'propose', mustAnswer: limit !== undefined },
   ];
+}
+
+export function execute(turn: Turn, calls: Call[]): Transition {
+  const writes = calls.some(({ effect }) => effect === 'write');
+  const marked = calls.map((call): Call => (writes && call.effect === 'read' ? { ...call, racesWrite: true } : call));
+  return [turn, { type: 'execute', calls: marked }];
 }
 
 /** Ends a turn of dialogue: `said`, then whatever the open tasks and waits call for. */
@@ -50,6 +57,15 @@ export function conclude(
   return reply(turn, { kind: othersWait ? 'pending' : kind, stopReason, parts });
 }
 
+/** Results that the turn has fetched are not lost with the tasks. */
+export function concludeDropped(turn: Turn): Transition {
+  if (turn.ran.some(({ builtin }) => !builtin)) return conclude(turn, [{ say: 'outcomes' }, phrase('dropped')]);
+  return conclude(turn, [phrase('dropped')], { kind: 'fallback' });
+}
+
+export const handToHuman = (turn: Turn) =>
+  reply(change(turn, { withHuman: true }), { kind: 'pending', stopReason: 'handover', parts: [phrase('human')] });
+
 /** Ends a turn that could not finish. */
 export function stop(turn: Turn, why: Stop): Transition {
   switch (why) {
@@ -63,7 +79,7 @@ export function stop(turn: Turn, why: Stop): Transition {
   }
 }
 
-export const dropAll = (turn: Turn) => setTasks(closeWaits(turn, turn.conversation.waits, 'skipped'), []);
+const dropAll = (turn: Turn) => setTasks(closeWaits(turn, turn.conversation.waits, 'skipped'), []);
 
 /** The one way out of a turn. Whatever else is said, the user learns what became of each write. */
 export function reply(turn: Turn, draft: Omit<Draft, 'closed'>, awaitingContinuation = false): Transition {

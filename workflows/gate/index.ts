@@ -1,7 +1,8 @@
 // The gate: every dialogue rule, as one pure function. It never sees a schema, a result or a clock of its own.
 import { propose, stop } from './conclude.js';
-import { onAdmitted, takeMessage } from './on-admitted.js';
+import { onAdmitted } from './on-admitted.js';
 import { onExecuted } from './on-executed.js';
+import { takeMessage } from './on-input.js';
 import { onProposed } from './on-proposed.js';
 import type { Event, Transition, Turn } from './turn.js';
 

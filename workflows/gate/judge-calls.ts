@@ -1,93 +1,101 @@
 // What becomes of each proposed call: ask, wait, call or refuse.
-import { type Call, MAX_QUERY_CHARS, type Wait } from '../../protocol/conversation.js';
+import { type Call, MAX_QUERY_CHARS } from '../../protocol/conversation.js';
 import type { ProposedCall } from '../../protocol/steps.js';
+import type { FaultKind } from '../../protocol/transcript.js';
 import { setTasks } from './tasks.js';
 import { change, messageOf, type Turn } from './turn.js';
-import { addWait, closeCall, forUser, isSame, release, removeWaits, supersede } from './waits.js';
+import { addWait, closeCall, forUser, isSame, noteCall, release, removeWaits, supersede } from './waits.js';
 
 type Verdict =
   | { kind: 'ask'; missing: string[] }
   | { kind: 'wait'; waitingFor: 'user' | 'approver' }
   | { kind: 'waits_already' }
-  | { kind: 'refuse' }
+  | { kind: 'bad_edit' }
+  | { kind: 'refuse'; fault: FaultKind }
   | { kind: 'call' };
 
 /** Gives the turn with its tasks and waits brought up to date, and the calls to run now. */
 export function judgeCalls(start: Turn, proposed: ProposedCall[]): [Turn, Call[]] {
   let turn = start;
-  let { tasks } = start.conversation;
   const cleared: Call[] = [];
-
   for (const proposal of proposed) {
-    const { continues, missing, invalid, progress, confirm, fromResult, refused, ...call } = proposal;
-    const task = tasks.find(({ callId }) => callId === continues);
-    const wait = turn.conversation.waits.find(({ callId }) => callId === continues);
-    const verdict = verdictOn(turn, proposal, wait);
-    turn = {
-      ...turn,
-      touchedTasks: turn.touchedTasks || task !== undefined,
-      progress: turn.progress || progress === true,
-    };
-    if (verdict.kind !== 'ask') tasks = tasks.filter((other) => other !== task);
-    if (wait && verdict.kind !== 'waits_already') {
-      // An edited call keeps its id.
-      turn = wait.callId === call.callId && verdict.kind !== 'ask' ? removeWaits(turn, [wait]) : supersede(turn, wait);
-    }
-    if (!task && verdict.kind !== 'ask' && !call.builtin) turn = { ...turn, digressed: true };
-
-    switch (verdict.kind) {
-      case 'ask': {
-        const open = {
-          callId: call.callId,
-          tool: call.tool,
-          collectedParams: call.args,
-          missing: verdict.missing,
-          invalid,
-        };
-        tasks = task ? tasks.map((other) => (other === task ? open : other)) : [...tasks, open];
-        turn = { ...turn, touchedTasks: true, progress: turn.progress || !task };
-        break;
-      }
-      case 'wait':
-        turn = addWait(turn, call, verdict.waitingFor);
-        break;
-      case 'waits_already':
-        turn = { ...turn, touchedWaits: true };
-        break;
-      case 'refuse':
-        turn = { ...closeCall(turn, call, { status: 'denied', fault: refused ?? 'refused' }), needsModel: true };
-        break;
-      case 'call':
-        cleared.push(call);
-    }
+    const verdict = verdictOn(turn, proposal);
+    turn = updateWaits(updateTasks(turn, proposal, verdict), proposal, verdict);
+    if (verdict.kind === 'call') cleared.push(callOf(proposal));
   }
 
-  const [released, calls] = release(setTasks(turn, tasks), cleared);
+  const [released, calls] = release(recount(start, turn, proposed), cleared);
   const room = released.limits.maxCalls - released.ran.length;
   const next = calls.slice(room).reduce((each, call) => closeCall(each, call, { status: 'skipped' }), released);
   const mixed = calls.length > 0 && calls.length < proposed.length;
   return [{ ...noteOpening(start, next), owesResults: start.owesResults || mixed }, calls.slice(0, room)];
 }
 
-function verdictOn(turn: Turn, call: ProposedCall, continued: Wait | undefined): Verdict {
-  if (call.refused) return { kind: 'refuse' };
+const callOf = ({ continues, missing, invalid, progress, confirm, fromResult, refused, ...call }: ProposedCall) => call;
+
+const continued = <Open extends { callId: string }>(open: Open[], { continues }: ProposedCall) =>
+  open.find(({ callId }) => callId === continues);
+
+function verdictOn({ conversation }: Turn, call: ProposedCall): Verdict {
+  if (call.refused) return { kind: 'refuse', fault: call.refused };
+  const wait = continued(conversation.waits, call);
+  // Only a decision's edit keeps the id of the call that it carries on.
+  const edited = wait?.callId === call.callId ? wait : undefined;
   const missing = call.missing ?? call.invalid;
-  if (missing) return { kind: 'ask', missing };
+  if (missing) return edited?.waitingFor === 'approver' ? { kind: 'bad_edit' } : { kind: 'ask', missing };
+  if (edited && edited.fingerprint === call.fingerprint) return { kind: 'call' };
 
-  const { input, conversation } = turn;
-  const edited =
-    input.name === 'decision' && input.payload.decision === 'approve' && input.payload.callId === call.callId;
-  if (edited && continued?.fingerprint === call.fingerprint) return { kind: 'call' };
-
-  if (conversation.waits.some((wait) => isSame(wait, call))) return { kind: 'waits_already' };
-  if (call.effect === 'read') return { kind: 'call' };
+  if (conversation.waits.some((each) => isSame(each, call))) return { kind: 'waits_already' };
   if (call.confirm === 'approver') return { kind: 'wait', waitingFor: 'approver' };
-
   const remembered = conversation.remembered.some(
     ({ tool, fingerprint }) => tool === call.tool && fingerprint === call.fingerprint,
   );
   const waived = call.confirm === undefined || remembered;
   return waived && !call.fromResult ? { kind: 'call' } : { kind: 'wait', waitingFor: 'user' };
+}
+
+function updateTasks(before: Turn, call: ProposedCall, verdict: Verdict): Turn {
+  const { tasks } = before.conversation;
+  const task = continued(tasks, call);
+  const turn = { ...before, progress: before.progress || call.progress === true };
+  if (verdict.kind !== 'ask') {
+    if (!task) return { ...turn, digressed: turn.digressed || !call.builtin };
+    return change({ ...turn, touchedTasks: true }, { tasks: tasks.filter((other) => other !== task) });
+  }
+  const { callId, tool, args, invalid } = call;
+  const open = { callId, tool, collectedParams: args, missing: verdict.missing, invalid };
+  if (!task) return change({ ...turn, touchedTasks: true, progress: true }, { tasks: [...tasks, open] });
+  return change({ ...turn, touchedTasks: true }, { tasks: tasks.map((other) => (other === task ? open : other)) });
+}
+
+function updateWaits(before: Turn, proposal: ProposedCall, verdict: Verdict): Turn {
+  const wait = continued(before.conversation.waits, proposal);
+  // An approver's slip of the finger must not cost the user their request.
+  if (wait && verdict.kind === 'bad_edit') return noteCall(before, wait, 'badEdit');
+  let turn = before;
+  if (wait && !(verdict.kind === 'waits_already' && isSame(wait, proposal))) {
+    const goesOn = wait.callId === proposal.callId && verdict.kind !== 'ask' && verdict.kind !== 'waits_already';
+    turn = goesOn ? removeWaits(turn, [wait]) : supersede(turn, wait);
+  }
+  switch (verdict.kind) {
+    case 'wait':
+      return addWait(turn, callOf(proposal), verdict.waitingFor);
+    case 'waits_already':
+      return { ...turn, touchedWaits: true };
+    case 'refuse':
+      return { ...closeCall(turn, proposal, { status: 'denied', fault: verdict.fault }), needsModel: true };
+    default:
+      return turn;
+  }
+}
+
+/** Tasks that take the place of all the earlier ones start with a count of their own. */
+function recount(before: Turn, after: Turn, proposed: ProposedCall[]): Turn {
+  const { tasks } = after.conversation;
+  const earlier = before.conversation.tasks;
+  const carriedOn = proposed.filter((call) => continued(earlier, call)).map(({ callId }) => callId);
+  const survives = tasks.some((task) => earlier.includes(task) || carriedOn.includes(task.callId));
+  return setTasks(survives ? after : setTasks(after, []), tasks);
 }
 
 /** A message that opens work where none was open is the query that the final answer is written for. */

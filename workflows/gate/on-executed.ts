@@ -1,6 +1,6 @@
 // After calls have ended: what the conversation keeps of them, and who words the result.
 import { conclude, propose } from './conclude.js';
-import { onInput } from './on-admitted.js';
+import { onInput } from './on-input.js';
 import { change, type RanCall, type Transition, type Turn } from './turn.js';
 import { closeCall } from './waits.js';
 

@@ -2,13 +2,13 @@
 import { canonical } from '../../protocol/canonical.js';
 import type { Part, Phrase } from '../../protocol/draft.js';
 import { MODEL, type Proposed } from '../../protocol/steps.js';
-import { conclude, phrase, propose, reply } from './conclude.js';
+import { conclude, concludeDropped, execute, handToHuman, phrase, propose, reply } from './conclude.js';
+import { onPlainAnswer } from './consent.js';
 import { judgeCalls } from './judge-calls.js';
-import { approve, handToHuman } from './on-admitted.js';
 import { afterCalls, noteSpeed } from './on-executed.js';
 import { setTasks } from './tasks.js';
 import type { Transition, Turn } from './turn.js';
-import { closeWaits, followsConfirmation, forUser, shownWaits } from './waits.js';
+import { closeWaits } from './waits.js';
 
 const LOOP_AT = 3;
 
@@ -31,31 +31,9 @@ export function onProposed(before: Turn, proposed: Proposed): Transition {
   if (looping) return propose({ ...turn, limit: 'loop' });
 
   const [judged, runnable] = judgeCalls({ ...turn, proposed: [...turn.proposed, ...new Set(keys)] }, calls);
-  if (runnable.length > 0) return [judged, { type: 'execute', calls: runnable }];
+  if (runnable.length > 0) return execute(judged, runnable);
   if (judged.needsModel) return afterCalls(judged);
   return conclude(judged, judged.owesResults ? [{ say: 'outcomes' }] : []);
-}
-
-/** Gives nothing if the yes or no is better read as a parameter's value. */
-function onPlainAnswer(turn: Turn, { answer, calls }: Proposed): Transition | undefined {
-  const { conversation } = turn;
-  const deny = (waits = forUser(conversation)) => ({
-    ...closeWaits(turn, waits, 'denied', 'denied'),
-    touchedWaits: true,
-  });
-  if (answer === 'drop') {
-    return conversation.tasks.length > 0 ? concludeDropped(setTasks(deny(), [])) : conclude(deny(), []);
-  }
-  if (conversation.awaitingContinuation) {
-    if (answer === 'no') return concludeDropped(setTasks(turn, []));
-    return conclude({ ...turn, touchedTasks: true, progress: true }, []);
-  }
-  const shown = shownWaits(conversation);
-  if (shown.length > 0 && answer === 'no') return conclude({ ...deny(shown), digressed: true }, []);
-  if (shown.length > 0 && followsConfirmation(turn)) return approve(turn, shown);
-  if (shown.length === 0 && calls?.length) return undefined;
-  // Early or stale: show it again.
-  return conclude({ ...turn, touchedWaits: true, digressed: true }, []);
 }
 
 function dropTools(turn: Turn, tools: string[]): Turn {
@@ -65,8 +43,6 @@ function dropTools(turn: Turn, tools: string[]): Turn {
   const left = tasks.filter((task) => !called(task));
   return { ...setTasks(closeWaits(turn, waits.filter(called), 'denied'), left), touchedTasks: true, progress: true };
 }
-
-const concludeDropped = (turn: Turn) => conclude(turn, [phrase('dropped')], { kind: 'fallback' });
 
 /** A proposal with no calls. */
 function onLastWord(turn: Turn, { ending, stopReason, wordless }: Proposed): Transition {

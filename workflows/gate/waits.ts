@@ -5,14 +5,16 @@ import type { CallPhrase, ClosedCall } from '../../protocol/draft.js';
 import { change, messageOf, type Turn } from './turn.js';
 
 const MAX_WAITS = 50;
-/** An unstamped "yes" that comes sooner than this after a reply was probably sent before it. */
-const EARLY_MS = 1000;
 
 export const forUser = ({ waits }: Conversation) => waits.filter(({ waitingFor }) => waitingFor === 'user');
 
 export function closeCall(turn: Turn, call: Call, end: Pick<ClosedCall, 'status' | 'fault' | 'superseded'>): Turn {
   const { callId, tool, args, effect } = call;
   return { ...turn, closed: [...turn.closed, { callId, tool, args, effect, cached: false, ...end }] };
+}
+
+export function noteCall(turn: Turn, { callId, tool, args }: Call, phrase: CallPhrase): Turn {
+  return { ...turn, notes: [...turn.notes, { say: 'call', phrase, call: { callId, tool, args } }] };
 }
 
 export const isSame = (wait: Wait, { tool, args, fingerprint }: Call) =>
@@ -39,8 +41,7 @@ export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skippe
       // A client that was handed a write may have made it.
       if (wait.waitingFor === 'client' && wait.effect === 'write') return closeCall(next, wait, { status: 'unknown' });
       const closed = closeCall(next, wait, { status });
-      const call = closed.closed.at(-1);
-      return phrase && call ? { ...closed, notes: [...closed.notes, { say: 'call', phrase, call }] } : closed;
+      return phrase ? noteCall(closed, wait, phrase) : closed;
     },
     removeWaits(turn, waits),
   );
@@ -48,7 +49,7 @@ export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skippe
 
 /** New arguments void a wait. The user sees a new confirmation for themselves, but must be told of an approver's. */
 export function supersede(turn: Turn, wait: Wait): Turn {
-  if (wait.waitingFor === 'approver') return closeWaits(turn, [wait], 'skipped', 'denied');
+  if (wait.waitingFor === 'approver') return closeWaits(turn, [wait], 'skipped', 'withdrawn');
   return closeCall(removeWaits(turn, [wait]), wait, { status: 'skipped', superseded: true });
 }
 
@@ -56,16 +57,4 @@ export function supersede(turn: Turn, wait: Wait): Turn {
 export function release(turn: Turn, calls: Call[]): [Turn, Call[]] {
   const handed = calls.filter(({ client }) => client).reduce((next, call) => addWait(next, call, 'client'), turn);
   return [handed, calls.filter(({ client }) => !client)];
-}
-
-/** The waits that the latest reply showed. */
-export const shownWaits = (conversation: Conversation) =>
-  forUser(conversation).filter(({ callId }) => conversation.shown?.callIds.includes(callId));
-
-/** Whether this turn's message was sent after the latest confirmation, so that it can be an answer to it. */
-export function followsConfirmation(turn: Turn): boolean {
-  const { shown } = turn.conversation;
-  if (!shown) return false;
-  const stamp = messageOf(turn)?.stamp;
-  return stamp ? stamp.after >= shown.turn : !turn.item.queued && turn.item.receivedAt - shown.at >= EARLY_MS;
 }

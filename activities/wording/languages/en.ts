@@ -74,6 +74,8 @@ export const en = {
     expired: '{action}: the time for an answer ran out, so this request has expired.',
     voided:
       '{action}: I can no longer be sure of this request, so I have withdrawn it. Please check before you ask again.',
+    withdrawn: '{action}: I have withdrawn this earlier request.',
+    badEdit: '{action}: the changes made to this request were not valid, so it stays as it was.',
     settledOk: '{action}: this has been checked, and it did go through.',
     settledFailed: '{action}: this has been checked, and it did not go through. You can ask for it again.',
 

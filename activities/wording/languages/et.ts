@@ -55,6 +55,8 @@ export const et: Language = {
     expired: '{action}: vastamise aeg sai läbi ja taotlus aegus.',
     voided:
       '{action}: ma ei saa selles taotluses enam kindel olla ja võtsin selle tagasi. Palun kontrollige enne uuesti küsimist.',
+    withdrawn: '{action}: võtsin selle varasema taotluse tagasi.',
+    badEdit: '{action}: taotluses tehtud muudatused ei sobinud, seega jääb see endiseks.',
     settledOk: '{action}: see on üle kontrollitud ja läks läbi.',
     settledFailed: '{action}: see on üle kontrollitud ega läinud läbi. Võite seda uuesti paluda.',
 
