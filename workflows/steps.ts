@@ -64,7 +64,7 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
     return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
   };
   if (early) return 'result' in early ? (early.result as Result<N>) : retry(early.setback);
-  if (options.regular) return schedule(ref, summary);
+  if (options.regular || hasLongTasks()) return schedule(ref, summary);
 
   try {
     const { startToCloseTimeout } = policy;
@@ -90,7 +90,7 @@ export function refTo({ turn, storeId }: Conversation, messageId: string): StepR
   return { conversationId: conversationIdOf(workflowId), turn: turn + 1, messageId, runId, storeId };
 }
 
-/** A bare signal starts a run with a long task timeout, which a local activity could hold a `cancel` up for. */
+/** A bare signal starts a run with a long task timeout. A local activity would hold a `cancel`, or recovery, up for it. */
 export const hasLongTasks = () => workflowInfo().taskTimeoutMs > WORKFLOW_TASK_TIMEOUT_MS;
 
 export const isOvertaken = (error: unknown) => failureOf(error)?.type === OVERTAKEN;

@@ -7,7 +7,7 @@ import type { Early, Item, StepRef } from '../protocol/steps.js';
 import { advance, type Event, type RanCall, type Transition, type Turn } from './gate/index.js';
 import type { Inbox } from './inbox.js';
 import { planExecute, planPropose, withoutText } from './plan.js';
-import { hasLongTasks, isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
+import { isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
 import { commitSummary, proposeSummary } from './story.js';
 
 /** How long a turn waits for a steering message that the store has announced. */
@@ -67,7 +67,7 @@ export class TurnLoop {
     const { key, request, regular } = planPropose(this.turn, mustAnswer, this.heard);
     const early = this.ahead[key];
     const summary = proposeSummary(this.turn, early ? [] : this.untold.splice(0));
-    const options = { ref: this.ref, request, early, summary, regular: regular || hasLongTasks() };
+    const options = { ref: this.ref, request, early, summary, regular };
     const result = await unlessFailed(inbox.untilCancelled(() => runStep('propose', options)));
     if (item.cancelled) return { type: 'stopped', why: 'cancelled' };
     if (!result || 'stop' in result) return { type: 'stopped', why: result?.stop ?? 'error' };
@@ -99,14 +99,7 @@ export class TurnLoop {
     if (write) this.begun.push(call);
     const { key, request, regular } = planExecute(this.turn, call);
     const summary = `${write ? 'Write' : 'Read'}: ${call.tool}`;
-    const run = () =>
-      runStep('execute', {
-        ref: this.ref,
-        request,
-        early: this.ahead[key],
-        summary,
-        regular: regular || hasLongTasks(),
-      });
+    const run = () => runStep('execute', { ref: this.ref, request, early: this.ahead[key], summary, regular });
     // A write is never abandoned: only its own step can say whether it went out.
     const result = await unlessFailed(write ? run() : this.live.inbox.untilCancelled(run));
     if (result) return { ...call, ...result };
