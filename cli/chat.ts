@@ -7,7 +7,10 @@ import { messageOf } from '../support/errors.js';
 import type { Context } from './context.js';
 import { printable } from './printable.js';
 
-type Sender = Pick<Message, 'userId' | 'context'>;
+interface ChatOptions {
+  user?: string;
+  context?: Message['context'];
+}
 
 const YOU = 'you> ';
 const ERRAND = 'errand> ';
@@ -15,7 +18,8 @@ const PATIENCE_MS = 15_000;
 
 const print = (text: string) => process.stdout.write(text);
 
-export async function chat(context: Context, id: string = randomUUID(), sender: Sender): Promise<void> {
+export async function chat(context: Context, id: string = randomUUID(), options: ChatOptions): Promise<void> {
+  const sender = { userId: options.user, context: options.context };
   const client = await context.client();
   const typed = process.stdin.isTTY;
   const sent = new Set<string>();

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError } from 'commander';
-import { withContext } from './context.js';
+import { lazily } from './command.js';
 import { exit, report } from './exit.js';
 import { addOperatorCommands } from './operate/index.js';
 import { addReplayCommands } from './replay/index.js';
@@ -11,7 +11,7 @@ const { version, description } = createRequire(import.meta.url)('#root/package.j
 const program = new Command('errand')
   .description(description)
   .version(version)
-  .option('--config <file>', 'the configuration (default: errand.yaml, .json or .ts in this folder)')
+  .option('--config <file>', 'the configuration (default: errand.yaml, .json, .ts or .js in this folder)')
   .option('--data <dir>', 'where the store and the development Temporal keep their files', '.errand')
   .configureHelp({ showGlobalOptions: true });
 
@@ -20,40 +20,28 @@ program
   .description('write a starter configuration')
   .option('--openapi <file>', "start from your API's OpenAPI document")
   .option('--base-url <url>', 'where that API is, if the document does not say')
-  .action(async (options, command) => {
-    const { init } = await import('./init.js');
-    await withContext(command, (context) => init(context, options));
-  });
+  .action(lazily(async () => (await import('./init.js')).init));
 
 program
   .command('dev')
   .description('run Temporal (unless TEMPORAL_ADDRESS is set), the worker and the gateway')
   .option('--port <number>', "the gateway's port", port, 8080)
   .option('--suggest <text>', 'the message in the curl line that it prints', 'What can you do?')
-  .action(async (options, command) => {
-    const { dev } = await import('./dev.js');
-    await withContext(command, (context) => dev(context, options));
-  });
+  .action(lazily(async () => (await import('./dev.js')).dev));
 
 program
   .command('worker')
   .description('run the worker, which holds the conversations')
   .option('--metrics-port <number>', 'serve Prometheus metrics on this port', port)
   .option('--metrics-host <address>', 'and on this address', '127.0.0.1')
-  .action(async (options, command) => {
-    const { worker } = await import('./worker.js');
-    await withContext(command, (context) => worker(context, options));
-  });
+  .action(lazily(async () => (await import('./worker.js')).worker));
 
 program
   .command('serve')
   .description('run the gateway: the HTTP API and the chat page')
   .option('--port <number>', 'the port to listen on', port, 8080)
   .option('--host <address>', 'the address to listen on; beyond loopback, needs ERRAND_API_KEY')
-  .action(async (options, command) => {
-    const { serve } = await import('./serve.js');
-    await withContext(command, (context) => serve(context, options));
-  });
+  .action(lazily(async () => (await import('./serve.js')).serve));
 
 program
   .command('chat')
@@ -61,27 +49,18 @@ program
   .argument('[id]', 'the conversation to continue (default: a new one)')
   .option('--user <id>', 'the userId to send')
   .option('--context <json>', 'the context to send, as a JSON object', json)
-  .action(async (id, options, command) => {
-    const { chat } = await import('./chat.js');
-    await withContext(command, (context) => chat(context, id, { userId: options.user, context: options.context }));
-  });
+  .action(lazily(async () => (await import('./chat.js')).chat));
 
 program
   .command('tools')
   .description('list the tools in the catalog')
   .option('--json', 'print JSON, with each parameter schema')
-  .action(async (options, command) => {
-    const { tools } = await import('./tools.js');
-    await withContext(command, (context) => tools(context, options));
-  });
+  .action(lazily(async () => (await import('./tools.js')).tools));
 
 program
   .command('doctor')
   .description('check the configuration, Temporal, the store, the tools and the models')
-  .action(async (_options, command) => {
-    const { doctor } = await import('./doctor.js');
-    await withContext(command, doctor);
-  });
+  .action(lazily(async () => (await import('./doctor.js')).doctor));
 
 addOperatorCommands(program);
 addReplayCommands(program);

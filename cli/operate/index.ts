@@ -1,8 +1,8 @@
-// The operator's commands. Their bodies are imported on use, so that `errand --help` stays quick.
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+// The operator's commands.
+import { Argument, type Command, Option } from 'commander';
 import type { Phase } from '../../protocol/reply.js';
 import type { JournalStatus } from '../../store/store.js';
-import { type Context, withContext } from '../context.js';
+import { count, lazily } from '../command.js';
 
 const PHASES: Phase[] = ['idle', 'working', 'collecting', 'waiting', 'human'];
 const STATUSES: JournalStatus[] = ['ok', 'failed', 'denied', 'unknown', 'skipped', 'waiting', 'sending'];
@@ -81,19 +81,4 @@ function addActing(program: Command) {
     .option('--user <id>', "erase all of this user's conversations, and their memory")
     .option('--yes', 'do not ask first')
     .action(lazily(async () => (await import('./forget.js')).forget));
-}
-
-/** An action that runs `body(context, ...arguments, options)`. */
-export function lazily<Given extends unknown[]>(
-  load: () => Promise<(context: Context, ...given: Given) => Promise<void>>,
-) {
-  return async function (this: Command) {
-    const body = await load();
-    await withContext(this, (context) => body(context, ...([...this.processedArgs, this.opts()] as Given)));
-  };
-}
-
-export function count(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(text);
 }

@@ -1,7 +1,7 @@
 // `errand export` and `errand replay`. Their bodies are imported on use, so that `errand --help` stays quick.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Sources } from '../../protocol/replay.js';
-import { count, lazily } from '../operate/index.js';
+import { count, lazily } from '../command.js';
 
 /** 1 says that conversations differ, so a replay that could not be made must not end with it. */
 const BAD_INPUT = 2;

@@ -1,8 +1,10 @@
 // `errand dev` with a Temporal server of its own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { isListening } from '../../cli/ports.js';
 import { requester } from '../support/chat.js';
-import { calls, eventually, launch, makeFolder, setting, testTemporal } from '../support/index.js';
+import { calls, eventually, launch, makeFolder, ROOT, setting, testTemporal } from '../support/index.js';
 
 async function ready(dev) {
   const [, url, temporal, ui] = await dev.printed(/Chat and API +(\S+)\s+Temporal +(\S+), with its UI at (\S+)/);
@@ -43,4 +45,20 @@ it('gives a working conversation in the terminal, straight after init', async ()
 
   const { stdout } = await launch(['chat'], { cwd, input: 'Add a note\r\nBuy milk\r\n\r\nyes\r\nList my notes' }).ended;
   expect(stdout).toMatch(/you> yes\nerrand> Noted: Buy milk\nyou> List my notes\nerrand> Your notes: Buy milk/);
+});
+
+it('stops when only npm is told to', async () => {
+  const { dataDir, env, stop } = await setting();
+  onTestFinished(stop);
+  const npm = spawn('npm', ['start', '--', '--port', '0', '--data', dataDir], {
+    cwd: ROOT,
+    env: { ...process.env, ...env },
+  });
+  let printed = '';
+  npm.stdout.on('data', (text) => (printed += text));
+  const [, address] = await eventually(() => /Chat and API +http:..(\S+)/.exec(printed));
+
+  npm.kill('SIGTERM');
+  await once(npm, 'close');
+  expect(await isListening(address)).toBe(false);
 });

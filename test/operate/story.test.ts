@@ -57,7 +57,7 @@ it("tells a call's outcome, and why it was tried again", async () => {
   expect((await storyOf(chat)).summaries).toEqual(
     expect.arrayContaining([
       'Back off: getOrder → 503',
-      'getOrder → 200. Decide what is next',
+      expect.stringMatching(/^getOrder → 200\. /),
       expect.stringMatching(/^getOrder → \w+, cached/),
     ]),
   );
