@@ -7,10 +7,12 @@ import { type Decision, type Input, type Message, signalSchemas } from '../../pr
 import type { Activities, Admitted, Item, StepRef } from '../../protocol/steps.js';
 import type { Store } from '../../store/store.js';
 import { messageOf } from '../../support/errors.js';
+import { childOf } from '../../support/json.js';
 import { log } from '../../support/log.js';
+import { leavesOf } from '../resolve/leaves.js';
 import type { Services } from '../services.js';
 import { requireStore } from '../step.js';
-import { schemaAt } from '../tools/arguments.js';
+import { checkArguments } from '../tools/arguments.js';
 
 const MAX_DETAIL_CHARS = 500;
 
@@ -64,7 +66,13 @@ function faultInEdit({ catalog }: Services, { waits }: Conversation, { callId, d
   const wait = waits.find((each) => each.callId === callId);
   const tool = wait && catalog.find(wait.tool);
   if (!tool || !args || decision !== 'approve') return undefined;
-  const unknown = Object.keys(args).find((name) => !schemaAt(tool, name) && !Object.hasOwn(tool.policy.bind, name));
+  const { valid, invalid } = checkArguments(tool, args);
+  const unknown = leavesOf(args)
+    .filter(({ keys }) => keys.reduce<unknown>(childOf, valid) === undefined)
+    .map(({ keys }) => keys.join('.'))
+    .find(
+      (path) => ![...invalid, ...Object.keys(tool.policy.bind)].some((known) => `${path}.`.startsWith(`${known}.`)),
+    );
   return unknown === undefined ? undefined : malformed(`args: ${tool.name} has no parameter "${unknown}".`);
 }
 

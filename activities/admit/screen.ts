@@ -5,6 +5,7 @@ import type { Input, Message } from '../../protocol/signals.js';
 import type { AdmitRequest, Admitted, StepRef } from '../../protocol/steps.js';
 import { log } from '../../support/log.js';
 import { changesBoundValue } from '../bind.js';
+import { redactor } from '../checks/redact.js';
 import type { Services } from '../services.js';
 import type { Wording } from '../wording/wording.js';
 
@@ -53,7 +54,7 @@ async function screenMessage(services: Screeners, screening: Screening, given: M
   };
 }
 
-async function guard({ checks }: Services, { ref, request }: Screening, given: Message) {
+async function guard({ checks, config }: Services, { ref, request }: Screening, given: Message) {
   const { conversation, joining } = request;
   const history = conversation.turn === 0 && !joining ? given.history : undefined;
   const message: Message = { ...given, history, stamp: undefined };
@@ -69,7 +70,12 @@ async function guard({ checks }: Services, { ref, request }: Screening, given: M
     signal: Context.current().cancellationSignal,
   };
   const quick = await checks.run('input', given.text, context);
-  if (quick.blocked) return { message: { ...message, history: undefined }, blocked: true };
+  if (quick.blocked) {
+    // The transcript keeps a blocked message, and a block cuts the other guardrails short.
+    const kinds = config.guardrails.input.flatMap(({ redact }) => redact ?? []);
+    const text = kinds.length > 0 ? redactor([...new Set(kinds)])(given.text) : given.text;
+    return { message: { ...message, text, history: undefined }, blocked: true };
+  }
   // What the guardrails would not let a user say, a sender cannot bring in as history.
   const lines = await Promise.all(
     (history ?? []).map(async (line) => {

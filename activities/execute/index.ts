@@ -32,7 +32,7 @@ function attemptOf(
   const { callId, tool, args, effect } = call;
   const { conversationId, messageId } = ref;
   const { input, at } = running.opening;
-  const by = input.name === 'decision' ? input.payload.by : undefined;
+  const by = input.name === 'decision' && input.payload.callId === callId ? input.payload.by : undefined;
   return {
     ...services,
     ref,

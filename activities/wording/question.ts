@@ -54,9 +54,8 @@ function ownQuestion(open: OpenParameter[], voice: Voice): string {
     return hints.length > 0 ? `${label} (${hints.join(': ')})` : label;
   });
   const [only] = items;
-  if (only && items.length === 1) {
-    return voice.say('ask', { question: only.replace(/^\p{Lu}(?=\p{Ll}|\s)/u, (letter) => letter.toLowerCase()) });
-  }
+  if (only && items.length === 1)
+    return voice.ask(only.replace(/^\p{Lu}(?=\p{Ll}|\s)/u, (first) => first.toLowerCase()));
   return [voice.say('askSeveral'), ...items.map((item) => `- ${capitalised(item)}`)].join('\n');
 }
 

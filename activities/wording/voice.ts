@@ -4,12 +4,15 @@ import { UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
 import { nearest } from '../../support/nearest.js';
 import { en, type PhraseName } from './languages/en.js';
+import { fluentQuestion } from './languages/en-question.js';
 import { BUILT_IN, languageFor } from './languages/index.js';
 
 /** Errand's words in one language, with the configuration's laid over them. */
 export interface Voice {
   language: string;
   say(name: PhraseName, values?: Record<string, string | number>): string;
+  /** Asks for one thing. */
+  ask(question: string): string;
   /** The usual way to give this answer. Sent back as a message, it is read as one. */
   word(answer: 'yes' | 'no' | 'refresh'): string;
   /** What the configuration calls a parameter. */
@@ -27,10 +30,12 @@ const PLACEHOLDER = /\{(\w+)\}/g;
 export function voiceOf({ wording = {} }: Config, language: string): Voice {
   const builtIn = languageFor(BUILT_IN, language) ?? en;
   const { phrases, labels, ...words } = languageFor(wording, language) ?? {};
+  const say: Voice['say'] = (name, values = {}) =>
+    (phrases?.[name] ?? builtIn.phrases[name]).replace(PLACEHOLDER, (_, key) => String(values[key]));
   return {
     language,
-    say: (name, values = {}) =>
-      (phrases?.[name] ?? builtIn.phrases[name]).replace(PLACEHOLDER, (_, key) => String(values[key])),
+    say,
+    ask: (question) => (builtIn === en && !phrases?.ask && fluentQuestion(question)) || say('ask', { question }),
     word: (answer) => words[answer]?.[0] ?? builtIn[answer][0] ?? answer,
     label: (name) => own(labels, name),
   };

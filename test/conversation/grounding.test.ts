@@ -4,7 +4,10 @@ import { scene, statuses } from './scene.js';
 
 const errand = scene({
   guardrails: { input: [{ deny: 'forbidden' }] },
-  overrides: { listOrders: { bind: { customerId: 'context.customer.id' } } },
+  overrides: {
+    listOrders: { bind: { customerId: 'context.customer.id' } },
+    placeOrder: { bind: { note: 'context.customer.id' } },
+  },
 });
 const { say } = errand;
 const lookUp = (chat, message = 'Where is it?', orderId = 'A-1001') =>
@@ -94,6 +97,15 @@ describe('a bound value', () => {
     });
     await say(chat, 'My orders', calls('listOrders'));
     expect(errand.sent('listOrders')).toEqual([{ customerId: 'cus-77' }]);
+  });
+
+  it('is in no confirmation, and no edit changes it', async () => {
+    const chat = errand.chat({ context });
+    const args = { product: 'bell', quantity: 2 };
+    const asked = await say(chat, 'Buy 2 bells', calls('placeOrder', args));
+    expect(JSON.stringify(asked)).not.toContain('cus-77');
+    expect((await chat.approve(asked, { args: { note: 'cus-13' } })).calls[0].args).toEqual(args);
+    expect(errand.sent('placeOrder')).toEqual([{ ...args, note: 'cus-77' }]);
   });
 
   it('is never asked for', async () => {

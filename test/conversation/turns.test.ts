@@ -22,7 +22,10 @@ vi.mock('../../activities/wording/index.js', async (original) => {
 });
 
 const errand = scene(
-  { handover: {}, guardrails: { input: [{ deny: 'forbidden' }], output: [{ deny: 'classified' }] } },
+  {
+    handover: {},
+    guardrails: { input: [{ deny: 'forbidden' }, { redact: ['email'] }], output: [{ deny: 'classified' }] },
+  },
   { 'style.md': '# Style\r\n\r\n- Always answer in **Estonian**.\r\n' },
 );
 const { say } = errand;
@@ -89,6 +92,14 @@ describe('a guardrail', () => {
     expect(await chat.say('The forbidden word')).toMatchObject({ kind: 'blocked', missing: ['orderId'] });
     expect(statuses(await chat.say('A-1001'))).toEqual(['getOrder ok']);
     expect(errand.prompt()).not.toContain('forbidden');
+  });
+
+  it('redacts a message that it also blocks', async () => {
+    const chat = errand.chat();
+    const { messageId } = await chat.say('The forbidden ann@example.com');
+    expect(JSON.stringify([await chat.transcript(), await errand.client.trace(chat.id, messageId)])).not.toContain(
+      'ann@',
+    );
   });
 
   it.each([

@@ -137,6 +137,18 @@ describe('a decision', () => {
     expect(errand.sent('placeOrder')).toEqual([]);
   });
 
+  it('edits a nested value, and refuses a nested name that is misspelt', async () => {
+    errand.shop.on('getOpeningHours', { body: { city: 'Narva' } });
+    const chat = errand.chat();
+    const address = { city: 'Narva', floor: 3 };
+    const asked = await say(chat, 'Send it there', calls('getOpeningHours'), calls('sendParcel', { address }));
+    await expect(chat.approve(asked, { args: { address: { flor: 1 } } })).rejects.toThrow('"address.flor"');
+    const {
+      calls: [sent],
+    } = await chat.approve(asked, { args: { address: { floor: 1 } } });
+    expect(sent.args.address).toEqual({ city: 'Narva', floor: 1 });
+  });
+
   it('is remembered for one tool in one conversation, but not for a value from a result', async () => {
     const chat = errand.chat();
     await chat.approve(await buy(chat), { remember: true });

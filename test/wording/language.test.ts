@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { voiceOf } from '../../activities/wording/voice.js';
 import { desk, task } from './desk.js';
 
 it.each([
@@ -55,4 +56,15 @@ it('refuses a phrase that is misspelled or has lost a placeholder', async () => 
 it.each(['et', 'ru'] as const)('has the placeholders of every English phrase in %s', async (language) => {
   const { [language]: built } = await import(`../../activities/wording/languages/${language}.ts`);
   await expect(desk({ wording: { [language]: { phrases: built.phrases } } })).resolves.toBeDefined();
+});
+
+it.each([
+  ['order number', 'Could you tell me the order number?'],
+  ['day of delivery', 'Could you tell me the day of delivery?'],
+  ['what to look for', 'Could you tell me what to look for?'],
+  ['filter by status', 'Could you tell me this: filter by status?'],
+  ['which day do you want', 'Could you tell me this: which day do you want?'],
+  ['heavy (yes or no)', 'Could you tell me this: heavy (yes or no)?'],
+])('asks for "%s" in a sentence that it fits', (label, question) => {
+  expect(voiceOf({}, 'en').ask(label)).toBe(question);
 });
