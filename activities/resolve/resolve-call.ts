@@ -115,7 +115,7 @@ async function complete(
       ...(confirm !== 'none' && { confirm }),
       ...(fromResult && { fromResult }),
     },
-    note: 'Not run yet: it is waiting. The system tells the user what for, so neither ask nor say that it is done.',
+    note: 'Not run yet. If it waits for someone, the system tells the user, so neither ask nor say that it is done.',
   };
 }
 
