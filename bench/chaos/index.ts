@@ -13,17 +13,23 @@ async function chaos(options: ChaosOptions): Promise<void> {
   await buildIfStale();
   const early = new AbortController();
   void interrupted().then(() => early.abort(new Error('The run was interrupted.')));
-  console.log(`Seed ${options.seed}, on ${options.postgres ? 'Postgres' : 'SQLite'}. A full run takes some minutes.`);
+  console.log(`Seed ${options.seed}, on ${options.postgres ? 'Postgres' : 'SQLite'}.`);
   const began = performance.now();
-  const { violations, ...figures } = await runChaos({ ...options, signal: early.signal });
+  const seconds = () => Math.round((performance.now() - began) / 1000);
+  const { violations, ...figures } = await runChaos({
+    ...options,
+    onFault(number, kind) {
+      early.signal.throwIfAborted();
+      console.error(`${seconds()} s: fault ${number}, ${kind}`);
+    },
+  });
 
   for (const [title, counts] of Object.entries(figures)) {
     console.log(`\n${title}`);
     for (const [name, value] of Object.entries(counts)) console.log(`${String(value).padStart(7)}  ${name}`);
   }
-  const seconds = Math.round((performance.now() - began) / 1000);
   console.log(
-    ['', ...violations, `${violations.length} violations after ${options.faults} faults in ${seconds} s`].join('\n'),
+    ['', ...violations, `${violations.length} violations after ${options.faults} faults in ${seconds()} s`].join('\n'),
   );
   if (violations.length > 0) process.exitCode = 1;
 }

@@ -19,8 +19,8 @@ export interface ChaosOptions extends ClusterOptions {
   seed: number;
   conversations: number;
   faults: number;
-  /** Ends the run before its next fault. */
-  signal?: AbortSignal;
+  /** Called ahead of each fault. If it throws, the run ends and cleans up. */
+  onFault?(number: number, kind: string): void;
 }
 
 /** The program must have been built. */
@@ -54,8 +54,8 @@ async function play(options: ChaosOptions, own: Own) {
   const violations: string[] = [];
   const talks: Promise<unknown>[] = [];
   // Users join a few at each fault, so that every fault meets traffic however fast the machine is.
-  await inflictAll(plan, (index) => {
-    options.signal?.throwIfAborted();
+  await inflictAll(plan, (index, kind) => {
+    options.onFault?.(index + 1, kind);
     for (const user of users.slice(talks.length, Math.ceil((users.length * (index + 1)) / plan.length))) {
       talks.push(converse(user, world).catch((error) => violations.push(`${user.id}: ${messageOf(error)}`)));
     }

@@ -1,0 +1,108 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startTemporal } from '../../cli/temporal/start.js';
+import { calls, eventually, type Stage, type StageOptions, says, stage } from '../support/index.js';
+import { type BareSender, bareSender, heldOrder } from './support.js';
+
+async function staged(options: StageOptions) {
+  const errand = await stage(options);
+  onTestFinished(() => errand.stop());
+  return { errand, bare: await bareSender(errand) };
+}
+
+it('loses and repeats nothing as it continues as new, and keeps a waiting write', async () => {
+  const server = await startTemporal({ settings: { 'limit.historyCount.suggestContinueAsNew': 30 } });
+  onTestFinished(() => server.stop());
+  const { errand, bare } = await staged({ env: { TEMPORAL_ADDRESS: server.address } });
+  heldOrder(errand, 'bell').release();
+  const chat = errand.chat();
+  const waiting = await chat.say('Buy a bell', { id: 'first' });
+  const { runId } = await bare.workflow(chat.id).describe();
+
+  const notes = Array.from({ length: 16 }, (_, n) => `Note ${n}`);
+  for (const text of notes) await errand.client.post(chat.id, text);
+  const approved = await chat.approve(waiting);
+
+  expect((await bare.workflow(chat.id).describe()).runId).not.toBe(runId);
+  expect(approved.calls).toMatchObject([{ status: 'ok' }]);
+  await bare.signal(chat.id, 'message', { id: 'first', text: 'Buy a bell' });
+  await chat.say('Bye');
+  const said = (await chat.transcript()).filter(({ role }) => role === 'user').map(({ text }) => text);
+  expect(said).toEqual(['Buy a bell', ...notes, 'Bye']);
+});
+
+it('closes when idle, unless a call waits, and resumes its open task', async () => {
+  const { errand, bare } = await staged({ config: { limits: { closeAfter: '1s' } } });
+  errand.model.when('bell', calls('placeOrder', { product: 'bell', quantity: 1 }));
+  errand.model.when('Where', calls('getOrder'));
+  const [waits, collects] = [errand.chat(), errand.chat()];
+  await waits.say('Buy a bell');
+  expect(await collects.say('Where is my order?')).toMatchObject({ missing: ['orderId'] });
+
+  await bare.workflow(collects.id).result();
+  expect((await bare.workflow(waits.id).describe()).status.name).toBe('RUNNING');
+  expect((await collects.say('A-1001')).calls).toMatchObject([{ tool: 'getOrder', status: 'ok' }]);
+});
+
+describe('after a terminate', () => {
+  let errand: Stage;
+  let bare: BareSender;
+  beforeAll(async () => {
+    errand = await stage();
+    bare = await bareSender(errand);
+  });
+  afterAll(() => errand.stop());
+
+  it('still has its owner and its waiting write', async () => {
+    const order = heldOrder(errand, 'pump');
+    order.release();
+    const chat = errand.chat({ userId: 'ann' });
+    await chat.say('Buy a pump');
+    await bare.workflow(chat.id).terminate();
+    await expect(chat.say('yes', { userId: 'eve' })).rejects.toMatchObject({ code: 'not_owner' });
+    expect((await chat.say('yes')).calls).toMatchObject([{ status: 'ok' }]);
+    expect(order.received()).toHaveLength(1);
+  });
+
+  it('answers the sender who was waiting for a write, and sends it once', async () => {
+    const order = heldOrder(errand, 'lamp');
+    const chat = errand.chat();
+    const approved = chat.approve(await chat.say('Buy a lamp'));
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    order.release();
+    expect((await approved).calls).toMatchObject([{ status: 'ok' }]);
+    expect(order.received()).toHaveLength(1);
+  });
+
+  it.each(['no', 'yes'])('tells of a write that went out, though the next message is "%s"', async (text) => {
+    const product = `rack-${text}`;
+    const order = heldOrder(errand, product);
+    const chat = errand.chat();
+    await chat.say(`Buy a ${product}`);
+    await errand.client.post(chat.id, 'yes');
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    const next = chat.say(text);
+    order.release();
+    expect(await next).toMatchObject({ calls: [{ status: 'ok' }], pending: [] });
+    expect(order.received()).toHaveLength(1);
+  });
+
+  it('does not repeat a write that needs no confirmation, when its message comes again after another', async () => {
+    await errand.restartWorker({ overrides: { placeOrder: { confirm: 'none' } } });
+    const order = heldOrder(errand, 'chain');
+    errand.model.when('Hello', says('Hello.'));
+    const chat = errand.chat();
+    await errand.client.post(chat.id, { id: 'buy', text: 'Buy 1 chain' });
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    order.release();
+    await eventually(
+      async () => (await errand.store.calls.list({ conversationId: chat.id, status: 'ok', limit: 1 }))[0],
+    );
+
+    await chat.say('Hello');
+    expect((await chat.say('Buy 1 chain', { id: 'buy' })).calls).toMatchObject([{ status: 'ok' }]);
+    expect(order.received()).toHaveLength(1);
+  });
+});
