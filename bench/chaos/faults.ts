@@ -71,12 +71,12 @@ export function planFaults(world: World, dice: Dice, count: number): Fault[] {
 }
 
 /** Calls `before` ahead of each fault. Resolves once all are over and everything runs again. */
-export async function inflictAll(plan: Fault[], before: (index: number, kind: string) => void): Promise<void> {
+export async function inflictAll(plan: Fault[], before: (index: number, kind: string) => Promise<void>): Promise<void> {
   const queue = plan.entries();
   const latest = new Map<object, Promise<unknown>>();
   async function lane() {
     for (const [index, { kind, target, inflict }] of queue) {
-      before(index, kind);
+      await before(index, kind);
       const over = Promise.all([latest.get(target), sleep(PAUSE_MS)]).then(inflict);
       latest.set(target, over);
       await over;

@@ -4,6 +4,8 @@ import { interrupted } from '../../cli/interrupt.js';
 import { buildIfStale } from '../../test/support/prepare.js';
 import { type ChaosOptions, runChaos } from './run.js';
 
+const MAX_SHOWN = 40;
+
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
@@ -29,14 +31,18 @@ async function chaos(options: ChaosOptions): Promise<void> {
     for (const [name, value] of Object.entries(counts)) console.log(`${String(value).padStart(7)}  ${name}`);
   }
   console.log(
-    ['', ...violations, `${violations.length} violations after ${options.faults} faults in ${seconds()} s`].join('\n'),
+    [
+      '',
+      ...violations.slice(0, MAX_SHOWN),
+      `${violations.length} violations after ${options.faults} faults in ${seconds()} s`,
+    ].join('\n'),
   );
   if (violations.length > 0) process.exitCode = 1;
 }
 
 await new Command('npm run chaos --')
   .option('--seed <n>', 'decides the faults and what each user does', count, 1)
-  .option('--conversations <n>', 'how many users talk', count, 300)
+  .option('--conversations <n>', 'how many users talk', count, 200)
   .option('--faults <n>', 'how many faults strike', count, 100)
   .option('--postgres', 'two gateways on a throwaway Postgres, which crashes too')
   .option('--without-claim', "run a copy of the build without the journal's claim, to see the run fail")

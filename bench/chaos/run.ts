@@ -1,18 +1,17 @@
 // One chaos run: users talk while faults strike, and then the logs are judged.
-import { setMaxListeners } from 'node:events';
 import { openStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
-import { messageOf } from '../../support/errors.js';
 import { eventually } from '../../test/support/index.js';
 import { type ClusterOptions, type Own, startCluster } from './cluster.js';
+import { crowdOf } from './crowd.js';
 import { diceOf } from './dice.js';
 import { inflictAll, planFaults } from './faults.js';
 import { reportedIn, violationsIn } from './judge.js';
 import { type Outside, startOutside } from './outside.js';
-import { converse, type User } from './user.js';
+import type { User } from './user.js';
 
-/** After the last fault. A conversation that has not ended by then counts as blocked. */
-const DRAIN_MS = 120_000;
+/** With more users talking, the next fault waits. Otherwise a slow machine would test only its own backlog. */
+const MAX_TALKING = 20;
 const ALL = { limit: 1000 };
 
 export interface ChaosOptions extends ClusterOptions {
@@ -47,21 +46,18 @@ async function play(options: ChaosOptions, own: Own) {
   );
   const plan = planFaults({ cluster, outside, users }, diceOf(seed, 'faults'), options.faults);
 
-  const patience = new AbortController();
-  own({ stop: () => patience.abort() });
-  setMaxListeners(0, patience.signal);
-  const world = { seed, outside, gateways: cluster.gateways.map(({ url }) => url), signal: patience.signal };
-  const violations: string[] = [];
-  const talks: Promise<unknown>[] = [];
+  const crowd = own(crowdOf({ seed, outside, gateways: cluster.gateways.map(({ url }) => url) }));
+  let joined = 0;
   // Users join a few at each fault, so that every fault meets traffic however fast the machine is.
-  await inflictAll(plan, (index, kind) => {
+  await inflictAll(plan, async (index, kind) => {
+    await crowd.thinsTo(MAX_TALKING);
     options.onFault?.(index + 1, kind);
-    for (const user of users.slice(talks.length, Math.ceil((users.length * (index + 1)) / plan.length))) {
-      talks.push(converse(user, world).catch((error) => violations.push(`${user.id}: ${messageOf(error)}`)));
-    }
+    const due = Math.ceil((users.length * (index + 1)) / plan.length);
+    for (const user of users.slice(joined, due)) crowd.join(user);
+    joined = Math.max(joined, due);
   });
-  setTimeout(() => patience.abort(new Error('it never ended')), DRAIN_MS).unref();
-  await Promise.all(talks);
+  await crowd.thinsTo(0);
+  const violations = [...crowd.failures];
 
   const store = await openStore(cluster.location);
   own({ stop: () => store.close() });

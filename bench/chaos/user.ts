@@ -5,7 +5,8 @@ import { diceOf } from './dice.js';
 import type { Outside } from './outside.js';
 
 const ACTS = 4;
-const RETRY_MS = 300;
+/** As the gateway's `Retry-After` says. */
+const RETRY_MS = 1000;
 
 /** A message or a decision, with the reply that each copy of it got. */
 export interface Sent {
@@ -24,7 +25,7 @@ export interface User {
   writing: boolean;
 }
 
-interface World {
+export interface World {
   seed: number;
   gateways: string[];
   outside: Outside;
