@@ -1,9 +1,11 @@
 // Reads the value that fits an `outputSchema` out of an answer, which may wrap it in prose or a code fence.
+
 import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../support/errors.js';
+import { parseExactJson } from '../../support/json.js';
 
 type Reading = { output: unknown } | { fault: string };
 
@@ -32,13 +34,10 @@ function read(answer: string, validate: ValidateFunction): Reading {
   let fault: string | undefined;
   // A model that thinks aloud ends with its answer.
   for (const candidate of [answer, ...fenced.reverse(), ...bracketed(answer).reverse()]) {
-    try {
-      const output: unknown = JSON.parse(candidate);
-      if (validate(output)) return { output };
-      fault ??= faultsOf(validate);
-    } catch {
-      // Not JSON: the next candidate may be.
-    }
+    const output = parseExactJson(candidate);
+    if (output === undefined) continue;
+    if (validate(output)) return { output };
+    fault ??= faultsOf(validate);
   }
   return { fault: fault ?? 'it is not JSON' };
 }

@@ -43,7 +43,7 @@ export function withOutputSchema({ model, turn }: ModelStep, ask: Ask): Ask {
     let proposal = await ask(revisions);
     for (let round = 0; isAnswer(proposal); round++) {
       const reading = reader.read(proposal.text);
-      if ('output' in reading) return { ...proposal, output: reading.output };
+      if ('output' in reading) return { ...proposal, text: unescaped(proposal.text), output: reading.output };
       turn.stream.reset();
       if (round === model.repairs) return failed(`The model's answer did not fit the outputSchema: ${reading.fault}`);
       const note = `That does not fit the JSON Schema: ${reading.fault}. Reply with the corrected JSON alone.`;
@@ -53,6 +53,12 @@ export function withOutputSchema({ model, turn }: ModelStep, ask: Ask): Ask {
     return proposal ?? failed('No model answered, and only a model can fill an outputSchema.');
   };
 }
+
+/** Guardrails read the text, so it must spell a letter as `output` does, and not as an escape such as `\u00e4`. */
+const unescaped = (json: string) =>
+  json.replace(/(?:\\u[\da-fA-F]{4})+|\\./g, (escapes) =>
+    escapes[1] === 'u' ? JSON.stringify(JSON.parse(`"${escapes}"`)).slice(1, -1) : escapes,
+  );
 
 /** Asks again for an answer that the output guardrails would block. The last one is left for them to judge. */
 export function withRegeneration({ config, checks, turn }: ModelStep, ask: Ask): Ask {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { outputReader } from '../../activities/propose/model-output.js';
+import { parseExactJson } from '../../support/json.js';
 import { calls, fails, says } from '../support/index.js';
 import { offeredIn, proposing } from './step.js';
 
@@ -144,7 +145,7 @@ describe('an outputSchema', () => {
     const { read } = outputReader({ type: 'object', required: ['value'] });
     const property = fc.property(fc.jsonValue(), (value) => {
       const json = JSON.stringify({ value });
-      expect(read(`As "asked" [1], here: ${json}. Enjoy}`)).toEqual({ output: JSON.parse(json) });
+      expect(read(`As "asked" [1], here: ${json}. Enjoy}`)).toEqual({ output: parseExactJson(json) });
     });
     fc.assert(property, { seed: 6 });
   });

@@ -1,5 +1,5 @@
 // The model proposer within whole turns, on Temporal.
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { calls, fails, type Stage, says, stage } from '../support/index.js';
 
 let errand: Stage;
@@ -59,4 +59,18 @@ it('puts structured output on the reply', async () => {
   errand.model.next(says('Five stars'), says('{"stars":5}'));
   const outputSchema = { type: 'object', required: ['stars'] };
   expect((await errand.chat().say('Rate it', { outputSchema })).output).toEqual({ stars: 5 });
+});
+
+it('rounds no long number in structured output', async () => {
+  errand.model.next(says('{"id":12345678901234567890}'));
+  const { output } = await errand.chat().say('Which one?', { outputSchema: { type: 'object' } });
+  expect(output).toEqual({ id: '12345678901234567890' });
+});
+
+it('lets no JSON escape carry structured output past a guardrail', async () => {
+  const guarded = await stage({ config: { guardrails: { output: [{ deny: 'sõna' }] } } });
+  onTestFinished(guarded.stop);
+  guarded.model.next(says('{"word":"s\\u00f5na"}'));
+  const reply = await guarded.chat().say('Which word?', { outputSchema: { type: 'object' } });
+  expect([reply.kind, reply.output]).toEqual(['blocked', undefined]);
 });
