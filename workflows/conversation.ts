@@ -13,7 +13,7 @@ import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
 import { Alarm } from './alarm.js';
 import { Inbox } from './inbox.js';
-import { refuse, runTurn } from './run-turn.js';
+import { expiry, refuse, runTurn } from './run-turn.js';
 import { onSignal } from './signals.js';
 import { hasLongTasks } from './steps.js';
 import { showState } from './story.js';
@@ -81,10 +81,6 @@ function shouldContinueAsNew(): boolean {
 
 function nextExpiry({ waits, tasks, tasksExpireAt }: Conversation): number {
   return Math.min(tasks.length > 0 ? tasksExpireAt : Infinity, ...waits.map(({ expiresAt }) => expiresAt));
-}
-
-function expiry({ turn }: Conversation): Item {
-  return { id: `expire-${workflowInfo().runId}-${turn}`, name: 'expire', payload: {}, receivedAt: Date.now() };
 }
 
 /** Tells senders that the inbox was full, beside whatever turn is running. */

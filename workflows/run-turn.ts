@@ -1,6 +1,6 @@
 // One signal, from its admission to its commit or its refusal.
-import { log } from '@temporalio/workflow';
-import type { Call } from '../protocol/conversation.js';
+import { log, workflowInfo } from '@temporalio/workflow';
+import type { Call, Conversation } from '../protocol/conversation.js';
 import type { Refusal } from '../protocol/refusal.js';
 import type { Admission, Item } from '../protocol/steps.js';
 import { newTurn, type Turn } from './gate/index.js';
@@ -21,8 +21,17 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
   try {
     const admission = await admit(live, item, begun && true);
     const conversation = catchUp(known, admission);
+    const { admitted, load } = admission;
+    // A terminated run may have sent a waiting write. Only a turn that loads the wait asks the journal about it.
+    if (
+      !admitted &&
+      known.turn === 0 &&
+      load?.waits.some(({ effect }) => effect === 'write') &&
+      item.name !== 'expire'
+    ) {
+      return await runTurn(live, expiry(load));
+    }
     live.conversation = conversation;
-    const { admitted } = admission;
     if (!admitted || !conversation.limits) return;
     loop = new TurnLoop(
       live,
@@ -52,6 +61,11 @@ async function admit({ conversation, inbox }: Live, item: Item, again?: true): P
     }
   }
   return step(`Admit ${item.name}`);
+}
+
+/** What begins a turn that no signal asked for. */
+export function expiry({ turn }: Conversation): Item {
+  return { id: `expire-${workflowInfo().runId}-${turn}`, name: 'expire', payload: {}, receivedAt: Date.now() };
 }
 
 /** Tells the senders of signals that they get no turn. */

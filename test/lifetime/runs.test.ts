@@ -88,6 +88,19 @@ describe('after a terminate', () => {
     expect(order.received()).toHaveLength(1);
   });
 
+  it('tells of a write that went out, though the signal that starts the next run is a duplicate', async () => {
+    const order = heldOrder(errand, 'saddle');
+    const chat = errand.chat();
+    await chat.say('Buy a saddle', { id: 'buy' });
+    await errand.client.post(chat.id, 'yes');
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    order.release();
+    await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a saddle' });
+    await eventually(async () => (await chat.state())?.pending.length === 0);
+    expect((await chat.state())?.lastReply?.calls).toMatchObject([{ status: 'ok' }]);
+  });
+
   it('does not repeat a write that needs no confirmation, when its message comes again after another', async () => {
     await errand.restartWorker({ overrides: { placeOrder: { confirm: 'none' } } });
     const order = heldOrder(errand, 'chain');
