@@ -1,13 +1,15 @@
 // What commands work with. Everything heavy is imported on first use, so that `errand --help` stays quick.
 
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Client } from '../client/client.js';
 import type { TemporalSettings } from '../client/temporal.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Store } from '../store/store.js';
-import { messageOf } from '../support/errors.js';
+import { messageOf, UsageError } from '../support/errors.js';
 import { lazy } from '../support/lazy.js';
+import { makeDataDir } from './data-dir.js';
 import { readNote } from './temporal/note.js';
 
 /** Each of these gives the same thing when called again. */
@@ -16,6 +18,8 @@ export interface Context {
   dataDir: string;
   config(): Promise<Config>;
   store(): Promise<Store>;
+  /** For an operator, to whom a new store in a mistyped folder would say that all is well. */
+  existingStore(): Promise<Store>;
   /** From the environment; without an address there, the server of an `errand dev` on the same data folder. */
   temporal(): Promise<TemporalSettings>;
   client(): Promise<Client>;
@@ -27,21 +31,27 @@ export interface Context {
 export async function withContext<Result>(command: Command, run: (context: Context) => Promise<Result>) {
   const { config: configPath, data } = command.optsWithGlobals<{ config?: string; data: string }>();
   const dataDir = resolve(data);
+  const url = process.env.ERRAND_STORE || undefined;
   const stops: (() => unknown)[] = [];
   const context: Context = {
     configPath,
     dataDir,
     defer: (stop) => void stops.push(stop),
     config: lazy(async () => {
-      const { loadConfig } = await import('../support/load-config.js');
-      return loadConfig(configPath);
+      const { findConfig, loadConfig } = await import('../support/load-config.js');
+      return loadConfig(configPath ?? findConfig() ?? (await readNote(dataDir))?.config);
     }),
     store: lazy(async () => {
       const { openStore } = await import('../store/open.js');
-      const store = await openStore({ dataDir, url: process.env.ERRAND_STORE || undefined });
+      if (!url) await makeDataDir(dataDir);
+      const store = await openStore({ dataDir, url });
       context.defer(() => store.close());
       return store;
     }),
+    async existingStore() {
+      if (url || existsSync(join(dataDir, 'errand.db'))) return context.store();
+      throw new UsageError(`There is no store in ${dataDir}. Give the workers' --data, or set their ERRAND_STORE.`);
+    },
     temporal: lazy(async () => {
       const { temporalSettings } = await import('../client/temporal.js');
       const address = process.env.TEMPORAL_ADDRESS || (await readNote(dataDir))?.address;

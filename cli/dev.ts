@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
 import { makeDataDir } from './data-dir.js';
@@ -48,7 +48,7 @@ async function warmUp(context: Context): Promise<void> {
   await context.store();
 }
 
-async function ownTemporal({ dataDir, defer }: Context) {
+async function ownTemporal({ dataDir, configPath, defer }: Context) {
   if (process.env.TEMPORAL_ADDRESS) return undefined;
   const other = await readNote(dataDir);
   if (other) {
@@ -58,6 +58,6 @@ async function ownTemporal({ dataDir, defer }: Context) {
   const database = join(dataDir, 'temporal.db');
   const server = await startTemporal({ database, ui: true, namespace: process.env.TEMPORAL_NAMESPACE });
   defer(server.stop);
-  defer(await leaveNote(dataDir, server));
+  defer(await leaveNote(dataDir, { address: server.address, config: configPath && resolve(configPath) }));
   return server;
 }

@@ -7,6 +7,7 @@ import type { Endpoint } from '../protocol/config/model.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
 import { printable } from './printable.js';
+import { NO_ADDRESS } from './starter.js';
 import { installedTemporal } from './temporal/find.js';
 import { readNote } from './temporal/note.js';
 
@@ -61,6 +62,9 @@ async function tryTemporal(context: Context): Promise<string> {
 
 /** Reads each document and lists each MCP server's tools. It calls no tool, since even a read may cost something. */
 async function tryTools(config: Config): Promise<string> {
+  if (config.tools.some((source) => 'baseUrl' in source && source.baseUrl === NO_ADDRESS)) {
+    throw new UsageError(`A baseUrl is still ${NO_ADDRESS}. Set it to the address of your API.`);
+  }
   const catalog = await loadCatalog(config);
   await catalog.close();
   const writes = catalog.tools.filter(({ effect }) => effect === 'write').length;

@@ -6,10 +6,7 @@ import { loadCatalog } from '../activities/tools/catalog.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { findConfig, parseConfig } from '../support/load-config.js';
 import type { Context } from './context.js';
-import { type ApiSource, configForApi, configForSample, SAMPLE_FILE, SAMPLE_TOOLS } from './starter.js';
-
-/** Reserved never to resolve, so that no call goes anywhere by accident. */
-const NO_ADDRESS = 'https://your-api.invalid';
+import { type ApiSource, configForApi, configForSample, NO_ADDRESS, SAMPLE_FILE, SAMPLE_TOOLS } from './starter.js';
 
 export async function init({ configPath }: Context, { openapi, baseUrl }: Partial<ApiSource>): Promise<void> {
   const file = resolve(configPath ?? findConfig() ?? 'errand.yaml');

@@ -6,6 +6,9 @@ export interface ApiSource {
   baseUrl?: string;
 }
 
+/** Reserved never to resolve, so that no call goes anywhere by accident. */
+export const NO_ADDRESS = 'https://your-api.invalid';
+
 export const SAMPLE_FILE = 'errand-tools.ts';
 
 const head = (schema: string) => `# yaml-language-server: $schema=${schema}

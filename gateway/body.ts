@@ -19,9 +19,10 @@ export const readBody = async <T>(c: Exchange, schema: z.ZodType<T>) => parseOrR
 /** An empty body is `{}`. The content type is not consulted, so that `curl -d` works as typed. */
 export async function readJson(c: Exchange, limit = MAX_BODY_BYTES): Promise<unknown> {
   const bytes = await readBytes(c, limit);
-  const value = bytes.length === 0 ? {} : isUtf8(bytes) ? parseExactJson(utf8.decode(bytes)) : undefined;
+  const text = utf8.decode(bytes) || '{}';
+  checkShape(text);
+  const value = isUtf8(bytes) ? parseExactJson(text) : undefined;
   if (value === undefined) throw new Problem('malformed', 'The body is not JSON in UTF-8.');
-  checkShape(value);
   return value;
 }
 
@@ -41,13 +42,21 @@ function readBytes({ env: { incoming } }: Exchange, limit: number): Promise<Buff
   });
 }
 
-function checkShape(body: unknown) {
+/** Goes by the punctuation alone, since parsing millions of values would stall the gateway for seconds. */
+export function checkShape(json: string): void {
+  let depth = 0;
   let values = 0;
-  function visit(value: unknown, depth: number) {
-    if (++values > MAX_VALUES) throw new Problem('too_large', `The body holds more than ${MAX_VALUES} values.`);
-    if (typeof value !== 'object' || value === null) return;
-    if (depth === MAX_DEPTH) throw new Problem('malformed', `The body nests deeper than ${MAX_DEPTH} levels.`);
-    for (const child of Object.values(value)) visit(child, depth + 1);
+  let quoted = false;
+  for (let at = 0; at < json.length; at++) {
+    const mark = json[at];
+    if (mark === '\\') at++;
+    if (mark === '"') quoted = !quoted;
+    if (quoted) continue;
+    const opens = mark === '[' || mark === '{';
+    if (mark === ']' || mark === '}') depth--;
+    if (opens && ++depth > MAX_DEPTH) throw new Problem('malformed', `The body nests deeper than ${MAX_DEPTH} levels.`);
+    if ((opens || mark === ',') && ++values > MAX_VALUES) {
+      throw new Problem('too_large', `The body holds more than ${MAX_VALUES} values.`);
+    }
   }
-  visit(body, 0);
 }

@@ -14,7 +14,7 @@ import { fileSchema, uploadOf } from './uploads.js';
 
 export const messageBodySchema = messageSchema.extend({
   attachments: z
-    .array(z.union([fileSchema, attachmentSchema]))
+    .array(z.union([fileSchema, attachmentSchema], 'must be {name, mediaType, data}, with the data in base64'))
     .max(20)
     .optional(),
 });

@@ -5,7 +5,7 @@ import { UsageError } from '../../support/errors.js';
 import type { Context } from '../context.js';
 
 export async function forget(context: Context, id: string | undefined, { user, yes }: { user?: string; yes?: true }) {
-  const backends = async () => ({ store: await context.store(), temporal: await context.temporal() });
+  const backends = async () => ({ store: await context.existingStore(), temporal: await context.temporal() });
 
   if (id !== undefined && user === undefined) {
     if (!yes) await confirm(`conversation "${id}"`);

@@ -17,7 +17,7 @@ export async function list(
 ) {
   const { phase, attention, user: userId } = options;
   const since = await startOf(options.since);
-  const { conversations } = await context.store();
+  const { conversations } = await context.existingStore();
   await print((limit) => conversations.list({ phase, attention, userId, since, limit }), conversationColumns, options);
 }
 
@@ -27,13 +27,13 @@ export async function calls(
 ) {
   const { status, tool, conversation: conversationId } = options;
   const since = await startOf(options.since);
-  const store = await context.store();
+  const store = await context.existingStore();
   await print((limit) => store.calls.list({ status, tool, conversationId, since, limit }), callColumns, options);
   if (!options.json) await printWarnings(store, status);
 }
 
 export async function pushes(context: Context, options: ListOptions) {
-  const { outbox } = await context.store();
+  const { outbox } = await context.existingStore();
   await print((limit) => outbox.list({ limit }), pushColumns, options);
 }
 

@@ -4,12 +4,12 @@ import type { Context } from '../context.js';
 
 export async function pause(context: Context, tool: string): Promise<void> {
   await checkKnown(context, tool);
-  await (await context.store()).pauses.set(tool, true);
+  await (await context.existingStore()).pauses.set(tool, true);
   console.log(`${tool} is paused on every worker of this store. To undo it: errand resume ${tool}`);
 }
 
 export async function resume(context: Context, tool: string): Promise<void> {
-  const { pauses } = await context.store();
+  const { pauses } = await context.existingStore();
   if ((await pauses.all()).includes(tool)) {
     await pauses.set(tool, false);
     console.log(`${tool} can be called again.`);
@@ -21,7 +21,7 @@ export async function resume(context: Context, tool: string): Promise<void> {
 
 async function checkKnown(context: Context, tool: string): Promise<void> {
   // A tool that has been called needs no catalog, whose source may be the very server that is failing.
-  const [called] = await (await context.store()).calls.list({ tool, limit: 1 });
+  const [called] = await (await context.existingStore()).calls.list({ tool, limit: 1 });
   if (called) return;
 
   const { loadCatalog } = await import('../../activities/tools/catalog.js');

@@ -8,7 +8,7 @@ import { labelled, oneLine, printJson, tableOf, timeOf } from './print.js';
 const ALL = 1_000_000_000;
 
 export async function show(context: Context, id: string, { json }: { json?: boolean }): Promise<void> {
-  const report = await gather(await context.store(), id);
+  const report = await gather(await context.existingStore(), id);
   if (json) printJson(report);
   else console.log(sectionsOf(report).filter(Boolean).join('\n\n'));
 }

@@ -18,7 +18,7 @@ export const decide =
   (decision: Decision['decision']) =>
   async (context: Context, callId: string, { by, reason, json }: Options): Promise<void> => {
     const { conversationId, status } = await findCall(context, callId);
-    const { conversation } = await (await context.store()).conversations.look(conversationId);
+    const { conversation } = await (await context.existingStore()).conversations.look(conversationId);
     const wait = conversation?.waits.find((call) => call.callId === callId);
     if (!wait) throw new UsageError(`Call ${callId} is not waiting for a decision. Its status is ${status}.`);
     const decider = by ?? (wait.waitingFor === 'approver' ? userInfo().username : undefined);
@@ -35,7 +35,7 @@ export const cancel = (context: Context, id: string, { json }: Options) =>
   send(context, id, { name: 'cancel', payload: {} }, json);
 
 async function findCall(context: Context, callId: string) {
-  const call = await (await context.store()).calls.get(callId);
+  const call = await (await context.existingStore()).calls.get(callId);
   if (!call) throw new UsageError(`There is no call "${callId}". \`errand calls\` lists them.`);
   return call;
 }

@@ -12,7 +12,7 @@ export async function exportConversations(
   options: { since?: string; sample?: number },
 ): Promise<void> {
   const since = await startOf(options.since);
-  const store = await context.store();
+  const store = await context.existingStore();
   const wanted = new Set(named);
   for (const id of wanted) {
     const { conversation } = await store.conversations.look(id);

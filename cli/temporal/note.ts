@@ -1,4 +1,4 @@
-// `errand dev` leaves a note in the data folder, by which other commands find the Temporal that it started.
+// `errand dev` leaves a note in the data folder, by which other commands find its Temporal and configuration.
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isListening } from '../ports.js';
@@ -7,15 +7,16 @@ export interface Note {
   /** Of the `errand dev` that wrote it. */
   pid: number;
   address: string;
-  ui?: string;
+  /** The file that its `--config` named. */
+  config?: string;
 }
 
 const fileIn = (dataDir: string) => join(dataDir, 'dev.json');
 
 /** Returns the function that takes the note away. */
-export async function leaveNote(dataDir: string, { address, ui }: Omit<Note, 'pid'>): Promise<() => Promise<void>> {
+export async function leaveNote(dataDir: string, note: Omit<Note, 'pid'>): Promise<() => Promise<void>> {
   const file = fileIn(dataDir);
-  await writeFile(`${file}.new`, JSON.stringify({ pid: process.pid, address, ui }));
+  await writeFile(`${file}.new`, JSON.stringify({ pid: process.pid, ...note }));
   await rename(`${file}.new`, file);
   return () => rm(file, { force: true });
 }

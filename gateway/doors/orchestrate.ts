@@ -10,7 +10,7 @@ import { requireKey } from '../keys.js';
 import { type Problem, problemOf, problemResponse } from '../problem.js';
 import { rateLimit } from '../rate-limit.js';
 import { dataFrame, SSE_HEADERS, streamResponse } from '../sse.js';
-import { orchestrateSchema } from './orchestrate-request.js';
+import { type OrchestrateRequest, orchestrateSchema } from './orchestrate-request.js';
 import { replyUnlessSilent, sharedTurns } from './orchestrate-turns.js';
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
@@ -44,7 +44,7 @@ export function orchestrateRoutes(backing: Backing) {
   app.post('/', async (c) => {
     const request = parseOrRefuse(orchestrateSchema, await readJson(c, MAX_BODY_BYTES));
     const { reply } = join(request, () => pace(request.chatId, request.authorId));
-    return c.json(orchestrated(await reply));
+    return c.json(orchestrated(await reply, request));
   });
 
   app.post('/stream', async (c) => {
@@ -79,10 +79,11 @@ function errorResponse(error: unknown): Response {
   return Response.json({ error: problem.message, error_id: randomUUID(), type: 'validation_error' }, { status: 422 });
 }
 
-const orchestrated = (reply: Reply): z.infer<typeof orchestratedSchema> => ({
+const orchestrated = (reply: Reply, { message }: OrchestrateRequest): z.infer<typeof orchestratedSchema> => ({
   chatId: reply.conversationId,
   llmServiceActive: reply.kind !== 'error',
-  questionOutOfLLMScope: reply.kind === 'fallback',
+  // By the contract an empty message is no question, and so not out of scope.
+  questionOutOfLLMScope: reply.kind === 'fallback' && message !== '',
   inputGuardFailed: reply.kind === 'blocked' && reply.stopReason !== 'output_guardrail',
   content: reply.text,
   buttons: reply.buttons?.length ? reply.buttons : null,

@@ -126,3 +126,12 @@ it('gives a stream up after a minute of silence, however long the turn was busy 
   await vi.advanceTimersByTimeAsync(2000);
   expect(gaveUp).toHaveBeenCalled();
 });
+
+it('does not call an empty message out of scope when rules answer', async () => {
+  const rules = await stage({ config: { model: null } });
+  onTestFinished(rules.stop);
+  const isOutOfScope = async (text) =>
+    (await (await rules.request('/orchestrate', asking(text))).json()).questionOutOfLLMScope;
+  expect(await isOutOfScope('Sing an aria')).toBe(true);
+  expect(await isOutOfScope('<br>')).toBe(false);
+});

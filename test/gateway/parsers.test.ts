@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { checkShape } from '../../gateway/body.js';
 import { recentHistory } from '../../gateway/doors/history.js';
 import { plainText } from '../../gateway/doors/orchestrate-request.js';
 import { uploadOf } from '../../gateway/uploads.js';
@@ -67,4 +68,18 @@ describe('history that a caller resends', () => {
     expect(kept).toEqual(history.slice(-kept.length));
     expect(Buffer.byteLength(JSON.stringify(kept))).toBeLessThan(MAX_INBOX_BYTES);
   });
+});
+
+it("measures a body's nesting by its brackets, and never by those in its strings", () => {
+  const noise = fc.string({ unit: fc.constantFrom(...'[]{},"\\a'), maxLength: 300, size: 'max' });
+  const nests = fc.property(fc.integer({ min: 95, max: 105 }), noise, (depth, text) => {
+    const value = Array.from({ length: depth }).reduce(
+      (inner, _, n) => (n % 2 ? [text, inner] : { [text]: inner }),
+      text,
+    );
+    const check = () => checkShape(JSON.stringify(value));
+    if (depth > 100) expect(check).toThrow('deeper');
+    else expect(check).not.toThrow();
+  });
+  fc.assert(nests, { seed: 1 });
 });

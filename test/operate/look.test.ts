@@ -77,3 +77,10 @@ it.each([
   const { code, stderr } = await run(...command.split(' '));
   expect([code, stderr]).toEqual([1, expect.stringContaining(reason)]);
 });
+
+it('refuses a folder with no store, in which a pause would stop nothing', async () => {
+  for (const command of [['calls'], ['pause', 'getOrder'], ['forget', '--user', 'ada', '--yes']]) {
+    const ended = await run(...command, '--data', 'mistyped');
+    expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no store in') });
+  }
+});
