@@ -79,7 +79,9 @@ function failed(error: unknown): never {
 /** The server that TEMPORAL_ADDRESS names, else one for this batch alone. */
 async function temporalFor({ defer }: Context, { dataDir, taskQueue }: { dataDir: string; taskQueue: string }) {
   const database = join(dataDir, 'temporal.db');
-  const server = process.env.TEMPORAL_ADDRESS ? undefined : await startTemporal({ database, settings: SMALL_CACHES });
+  const server = process.env.TEMPORAL_ADDRESS
+    ? undefined
+    : await startTemporal({ database, scratch: true, settings: SMALL_CACHES });
   if (server) defer(server.stop);
   const temporal = { ...temporalSettings(server ? { TEMPORAL_ADDRESS: server.address } : process.env), taskQueue };
   return { temporal, server, client: await reach({ defer }, temporal) };

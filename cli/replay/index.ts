@@ -36,7 +36,7 @@ export function addReplayCommands(program: Command): void {
     .description('run conversations against this configuration, with no effect on the world, and show what differs')
     .addOption(source('--model <source>', "where the model's responses come from"))
     .addOption(source('--tools <source>', 'where the results of reads come from; a write is never sent'))
-    .option('--concurrency <number>', 'conversations at a time (default: 16, or 4 with anything live)', concurrency)
+    .option('--concurrency <number>', 'conversations at a time (default: 8, or 4 with anything live)', concurrency)
     .option('--budget-usd <amount>', 'stop once the live model has cost this much', amount)
     .option('--max-diff <tolerance>', 'pass if at most this many conversations differ, such as 2% or 5', tolerance)
     .option('--resume', 'carry on an interrupted replay of the same file, sources and configuration')

@@ -53,7 +53,7 @@ export async function replay(context: Context, file: string | undefined, options
     folder,
     key,
     sources,
-    concurrency: options.concurrency ?? (Object.values(sources).includes('live') ? 4 : 16),
+    concurrency: options.concurrency ?? (Object.values(sources).includes('live') ? 4 : 8),
     lines: readScripts(file, (line) => ledger.has(line)),
     onOutcome(outcome) {
       ledger.add(outcome);

@@ -46,6 +46,8 @@ details { margin-bottom: 0.5rem; }
 summary { overflow: hidden; cursor: pointer; text-overflow: ellipsis; white-space: nowrap; }
 summary > * { margin-left: 0.4rem; }
 article { padding: 0.7rem 0.8rem; border-top: 1px solid var(--line); }
+article:not(.differs) { padding-block: 0.4rem 0.2rem; color: var(--muted); font-size: 0.9rem; }
+article:not(.differs) h3 { margin: 0; font-size: inherit; }
 .differs { box-shadow: inset 3px 0 var(--bad); }
 .sides { display: grid; grid-template-columns: 1fr 1fr; gap: 1.5rem; }
 .heads { padding: 0.6rem 0.8rem 0.3rem; }

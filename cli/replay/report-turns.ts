@@ -4,7 +4,8 @@ import { NOTES, type Outcome, type TurnOutcome } from '../../activities/replay/o
 import type { Expected } from '../../protocol/replay.js';
 import { fieldInWords } from './text.js';
 
-const ALWAYS_SHOWN: (keyof Expected)[] = ['kind', 'missing', 'calls', 'pending'];
+/** Of a turn that differs. The others show only their words. */
+const SHOWN_FIELDS: (keyof Expected)[] = ['kind', 'missing', 'calls', 'pending'];
 
 export function conversationOf({ id, line, turns }: Outcome, { kind, open }: { kind: string; open: boolean }) {
   const first = turns.find(({ difference }) => difference?.kind === kind);
@@ -19,12 +20,15 @@ function turnOf({ sent, expected, reply, difference, notes, recordedText }: Turn
   const differing = difference?.fields ?? [];
   const side = (version: Expected, text: string | undefined) => {
     const hasValue = (field: keyof Expected) => version[field] !== undefined && fieldInWords(field, version) !== 'none';
-    const fields = new Set([...ALWAYS_SHOWN.filter(hasValue), ...differing.filter((field) => field !== 'text')]);
+    const fields = new Set([
+      ...(difference ? SHOWN_FIELDS.filter(hasValue) : []),
+      ...differing.filter((field) => field !== 'text'),
+    ]);
     const rows = [...fields].map(
       (field) =>
         html`<dt>${field}</dt><dd class="${differing.includes(field) && 'changed'}">${fieldInWords(field, version)}</dd>`,
     );
-    return html`<div>${text && html`<p class="said">${text}</p>`}<dl>${rows}</dl></div>`;
+    return html`<div><p class="said">${text ?? (!difference && 'As expected.')}</p><dl>${rows}</dl></div>`;
   };
   return html`<article class="${difference && 'differs'}">
     <h3><span class="muted">${index + 1}</span> <span class="said">${sent}</span> ${difference && html`<span class="tag bad">${difference.kind}</span>`}</h3>

@@ -9,6 +9,8 @@ import { findTemporal } from './find.js';
 export interface TemporalOptions {
   /** The database file. Without one, everything is lost when the server stops. */
   database?: string;
+  /** The database need not survive a crash, so nothing waits for the disk. */
+  scratch?: boolean;
   /** Serves the web UI, and takes Temporal's usual ports where they are free. */
   ui?: boolean;
   namespace?: string;
@@ -96,7 +98,7 @@ async function launch(program: string, options: TemporalOptions): Promise<Tempor
   };
 }
 
-function flagsOf({ database, namespace, settings }: TemporalOptions, port: number, uiPort?: number): string[] {
+function flagsOf({ database, scratch, namespace, settings }: TemporalOptions, port: number, uiPort?: number): string[] {
   return [
     `--ip=${LOOPBACK}`,
     `--port=${port}`,
@@ -105,6 +107,7 @@ function flagsOf({ database, namespace, settings }: TemporalOptions, port: numbe
     `--search-attribute=${PHASE_ATTRIBUTE}=Keyword`,
     `--search-attribute=${ATTENTION_ATTRIBUTE}=Bool`,
     ...(database ? [`--db-filename=${database}`] : []),
+    ...(scratch ? ['--sqlite-pragma=synchronous=off', '--sqlite-pragma=journal_mode=memory'] : []),
     ...(namespace && namespace !== 'default' ? [`--namespace=${namespace}`] : []),
     ...Object.entries({ ...SETTINGS, ...settings }).map(([key, value]) => `--dynamic-config-value=${key}=${value}`),
   ];

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { openTemporal } from '../../client/workflows.js';
 import { calls, eventually, fails, MODEL_KEY, respond, SHOP_TOKEN, says, serve } from '../support/index.js';
 import { running } from './support.js';
 
@@ -200,13 +201,31 @@ it('exports by id, time or sample', async () => {
   });
 });
 
-it("checks open conversations' histories against the code", async () => {
+it('names an open conversation whose history this code could not carry on', async () => {
   const errand = await running();
-  await errand.chat().say('Hello');
-  const check = async () => JSON.parse((await errand.run('replay', '--histories', '--json')).stdout);
-  await eventually(async () => (await check()).conversations === 1);
-  expect(await errand.run('replay', '--histories')).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining('none failed'),
-  });
+  await errand.chat({}, 'sound').say('Hello');
+  const { taskQueue } = errand.temporal;
+  const client = await openTemporal(errand.temporal);
+  errand.owned({ stop: () => client.connection.close() });
+  const check = async () => {
+    const { code, stdout } = await errand.run('replay', '--histories', '--json');
+    return JSON.parse(stdout).conversations === 1 && { code, ...JSON.parse(stdout) };
+  };
+  expect(await eventually(check)).toMatchObject({ code: 0, failures: [] });
+
+  // As another version of the code would have it, this one began with an activity.
+  const service = client.workflowService;
+  const elsewhere = { namespace: 'default', taskQueue: { name: `${taskQueue}-old` } };
+  await client.start('conversation', { workflowId: 'conversation:old', taskQueue: elsewhere.taskQueue.name });
+  const { taskToken } = await service.pollWorkflowTaskQueue(elsewhere);
+  const activity = {
+    ...elsewhere,
+    activityId: '1',
+    activityType: { name: 'old' },
+    startToCloseTimeout: { seconds: 60 },
+  };
+  const commands = [{ commandType: 1, scheduleActivityTaskCommandAttributes: activity }];
+  await service.respondWorkflowTaskCompleted({ namespace: 'default', taskToken, commands });
+  errand.env.TEMPORAL_TASK_QUEUE = elsewhere.taskQueue.name;
+  expect(await eventually(check)).toMatchObject({ code: 1, failures: [{ id: 'old' }] });
 });
