@@ -217,7 +217,7 @@ it('names an open conversation whose history this code could not carry on', asyn
   const service = client.workflowService;
   const elsewhere = { namespace: 'default', taskQueue: { name: `${taskQueue}-old` } };
   await client.start('conversation', { workflowId: 'conversation:old', taskQueue: elsewhere.taskQueue.name });
-  const { taskToken } = await service.pollWorkflowTaskQueue(elsewhere);
+  const { taskToken } = await client.withDeadline(Date.now() + 60_000, () => service.pollWorkflowTaskQueue(elsewhere));
   const activity = {
     ...elsewhere,
     activityId: '1',
