@@ -22,6 +22,11 @@ const SLIPS: [sign: RegExp, advice: string][] = [
   [/\$\{|\{\{/, 'Put quotes around a value that holds braces.'],
 ];
 
+const REWORDED: Record<string, string> = {
+  MULTIPLE_DOCS: 'A configuration is one YAML document',
+  RESOURCE_EXHAUSTION: 'It nests too deeply',
+};
+
 export async function readConfigFile(file: string): Promise<ConfigFile> {
   const text = await readText(file);
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over 1 MiB, the limit for a configuration.`);
@@ -49,7 +54,7 @@ function parseYaml(file: string, text: string): ConfigFile {
     const [offset] = fault.pos;
     const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
     const [, advice] = SLIPS.find(([sign]) => sign.test(line)) ?? [];
-    const problem = fault.code === 'MULTIPLE_DOCS' ? 'A configuration is one YAML document' : fault.message;
+    const problem = REWORDED[fault.code] ?? fault.message;
     throw new UsageError([`${at(offset)}: ${problem.replace(/:.*/s, '')}.`, advice].join(' ').trim());
   }
   if (!document.contents) throw new UsageError(`${file} is empty. To run on the defaults alone, write {} in it.`);

@@ -1,6 +1,8 @@
 // `errand dev` with a Temporal server of its own.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { isListening } from '../../cli/ports.js';
 import { requester } from '../support/chat.js';
@@ -61,4 +63,15 @@ it('stops when only npm is told to', async () => {
   npm.kill('SIGTERM');
   await once(npm, 'close');
   expect(await isListening(address)).toBe(false);
+});
+
+it('starts a failing Temporal again, and then gives the cause instead of its stack', async () => {
+  const { dir, write, start, stop } = await setting({ env: { TEMPORAL_ADDRESS: undefined } });
+  onTestFinished(stop);
+  const crash = '#!/bin/sh\necho >> starts\necho "panic: address already in use" >&2\necho "main.go:18" >&2\nexit 2\n';
+  chmodSync(write('bin/temporal', crash), 0o755);
+
+  const ended = await start(['dev', '--port', '0'], { env: { PATH: join(dir, 'bin') } }).ended;
+  expect(ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/stopped. panic: address already in use\n$/) });
+  expect(readFileSync(join(dir, 'starts'), 'utf8')).toBe('\n\n\n');
 });

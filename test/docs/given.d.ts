@@ -13,6 +13,7 @@ declare const rawBody: string;
 declare const headers: Record<string, string>;
 
 declare const tokens: { accessTokenFor(userId: string, options: object): Promise<string> };
+declare function locate(): Promise<object>;
 declare function inStock(part: string, quantity: number): Promise<boolean>;
 declare function createReservation(fields: object): Promise<object>;
 

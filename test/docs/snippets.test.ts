@@ -2,6 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
+import { configSchema } from '../../protocol/config/index.js';
 import { parseConfig } from '../../support/load-config.js';
 import { launch, makeFolder, ROOT, testTemporal } from '../support/index.js';
 import { pages, snippets, snippetsIn, tokensOf } from './pages.js';
@@ -11,6 +12,11 @@ const env = new Proxy({}, { get: (_, name) => (String(name).endsWith('URL') ? 'h
 
 it.each(snippets('yaml'))('$page: YAML snippet $number is a valid configuration', ({ text }) => {
   expect(() => parseConfig(parse(text), ROOT, env)).not.toThrow();
+});
+
+it('lists every key of the configuration', () => {
+  const named = tokensOf('docs/configuration.md').flatMap(({ type, text }) => (type === 'codespan' ? [text] : []));
+  expect(Object.keys(configSchema.shape).filter((key) => !named.includes(key))).toEqual([]);
 });
 
 it.each(snippets('json'))('$page: JSON snippet $number parses', ({ text }) => {
