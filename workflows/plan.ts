@@ -33,7 +33,9 @@ export function planPropose(
   mustAnswer: boolean,
   heard: string[],
 ): Plan<ProposeRequest> {
-  const request = { conversation: withoutText(conversation), step, closed, mustAnswer, heard };
+  // Only a turn's first proposal can refer to the last reply.
+  const brief = step === 0 ? withoutText(conversation) : { ...conversation, lastReply: undefined };
+  const request = { conversation: brief, step, closed, mustAnswer, heard };
   return { key: proposeKey(request), request, regular: conversation.slow.includes(MODEL) };
 }
 

@@ -1,5 +1,6 @@
 // What a message passes before a turn acts on it: the input guardrails, and the rule that a bound value stays.
 import { Context } from '@temporalio/activity';
+import type { CheckContext, Checks } from '../../protocol/checks.js';
 import { MAX_QUERY_CHARS } from '../../protocol/conversation.js';
 import type { Input, Message } from '../../protocol/signals.js';
 import type { AdmitRequest, Admitted, StepRef } from '../../protocol/steps.js';
@@ -60,7 +61,7 @@ async function guard({ checks, config }: Services, { ref, request }: Screening, 
   const message: Message = { ...given, history, stamp: undefined };
   // Slow checks run beside the model call, unless the message gets no call of its own.
   const slowHere = (joining || conversation.withHuman) && checks.has('slowInput');
-  if (!checks.has('input') && !slowHere) return { message, blocked: false };
+  if (!checks.has('input') && !slowHere && !history) return { message, blocked: false };
 
   const context = {
     conversationId: ref.conversationId,
@@ -76,13 +77,28 @@ async function guard({ checks, config }: Services, { ref, request }: Screening, 
     const text = kinds.length > 0 ? redactor([...new Set(kinds)])(given.text) : given.text;
     return { message: { ...message, text, history: undefined }, blocked: true };
   }
-  // What the guardrails would not let a user say, a sender cannot bring in as history.
-  const lines = await Promise.all(
-    (history ?? []).map(async (line) => {
-      const verdict = await checks.run('input', line.text, context);
-      return verdict.blocked ? [] : [{ ...line, text: verdict.value }];
-    }),
-  );
   const blocked = slowHere && (await checks.run('slowInput', quick.value, context)).blocked;
-  return { message: { ...message, text: quick.value, history: history && lines.flat() }, blocked };
+  return {
+    message: { ...message, text: quick.value, history: history && (await guardHistory(checks, history, context)) },
+    blocked,
+  };
+}
+
+type Line = NonNullable<Message['history']>[number];
+
+/** What the guardrails would not let a user say, a sender cannot bring in as history. */
+async function guardHistory(checks: Checks, history: Line[], context: CheckContext): Promise<Line[]> {
+  const passed: Line[] = [];
+  for (const line of history) {
+    const verdict = await checks.run('input', line.text, context);
+    if (!verdict.blocked) passed.push({ ...line, text: verdict.value });
+  }
+  // A slow check costs a request, so it gets all lines at once, and ever smaller parts only of what it blocks.
+  const sift = async (lines: Line[]): Promise<Line[]> => {
+    const { blocked } = await checks.run('slowInput', lines.map(({ text }) => text).join('\n'), context);
+    if (!blocked || lines.length === 1) return blocked ? [] : lines;
+    const half = lines.length >> 1;
+    return (await Promise.all([lines.slice(0, half), lines.slice(half)].map(sift))).flat();
+  };
+  return passed.length > 0 ? sift(passed) : passed;
 }

@@ -40,6 +40,17 @@ describe('guardrails', () => {
     expect(sentToModel()).not.toContain('wish');
   });
 
+  it('leave out the lines of a history that any of them blocks', async () => {
+    rule.url = (text) => !text.includes('rude');
+    const history = ['First', 'A forbidden wish', 'Second', 'A rude wish', 'Third'].map((text) => ({
+      role: 'user',
+      text,
+    }));
+    expect((await errand.chat().say('Hello', { history })).kind).toBe('answer');
+    expect(sentToModel()).toMatch(/First.*Second.*Third/);
+    expect(sentToModel()).not.toContain('wish');
+  });
+
   it('redact input before the model or the transcript has it', async () => {
     const chat = errand.chat();
     await chat.say('Charge 4111 1111 1111 1111');

@@ -22,8 +22,6 @@ afterAll(() => temporal.connection.close().then(errand.stop));
 
 /** The history of a run that holds the long turn and nothing else. */
 async function historyAfter(begin: () => Promise<unknown>) {
-  errand.model.next(says('Hello.'));
-  await errand.client.send('long', { text: 'Hello' });
   await temporal.workflow.getHandle(workflowId).terminate();
   const asked = errand.shop.received('searchProducts').length;
   await begin();
