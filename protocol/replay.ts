@@ -65,11 +65,13 @@ const expectSchema = partial(
 );
 
 const CLOCK = 'must be a time with its zone, such as 2027-03-05T14:30:00Z';
+const time = z
+  .string()
+  .overwrite((text) => text.replace(' ', 'T'))
+  .check(z.iso.datetime({ offset: true, error: CLOCK }));
 
 const ofEveryTurn = {
-  at: z
-    .union([z.iso.datetime({ offset: true, error: CLOCK }), z.number().min(1e11, CLOCK).max(1e14, CLOCK)], CLOCK)
-    .optional(),
+  at: z.union([time, z.number().min(1e11, CLOCK).max(1e14, CLOCK)], CLOCK).optional(),
   expect: expectSchema.optional(),
   recorded: recordedSchema.optional(),
 };

@@ -16,8 +16,13 @@ import type { Context } from '../context.js';
 import { interrupted } from '../interrupt.js';
 import { startTemporal } from '../temporal/start.js';
 
-/** By default the server keeps every finished workflow in memory too. */
-const SMALL_CACHES = { 'history.hostLevelCacheMaxSize': 1000, 'history.eventsCacheMaxSizeBytes': 1_000_000 };
+const SETTINGS = {
+  // By default the server keeps every finished workflow in memory too,
+  'history.hostLevelCacheMaxSize': 1000,
+  'history.eventsCacheMaxSizeBytes': 1_000_000,
+  // and sends each activity through its task queue.
+  'system.enableActivityEagerExecution': true,
+};
 
 interface BatchOptions extends Pick<SessionOptions, 'lines' | 'sources' | 'budgetUsd'> {
   /** Where batches keep their files. */
@@ -81,7 +86,7 @@ async function temporalFor({ defer }: Context, { dataDir, taskQueue }: { dataDir
   const database = join(dataDir, 'temporal.db');
   const server = process.env.TEMPORAL_ADDRESS
     ? undefined
-    : await startTemporal({ database, scratch: true, settings: SMALL_CACHES });
+    : await startTemporal({ database, scratch: true, settings: SETTINGS });
   if (server) defer(server.stop);
   const temporal = { ...temporalSettings(server ? { TEMPORAL_ADDRESS: server.address } : process.env), taskQueue };
   return { temporal, server, client: await reach({ defer }, temporal) };
