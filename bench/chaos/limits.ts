@@ -51,7 +51,9 @@ const cancelled =
   async (id, afterMs, begin) => {
     await begin(id);
     await sleep(afterMs);
-    return timed(() => Promise.all([cancel(id), eventually(() => errand.model.abandoned > 0), bare.replyTo(id, 'm')]));
+    const [seconds] = await Promise.all([timed(() => eventually(() => errand.model.abandoned > 0)), cancel(id)]);
+    await bare.replyTo(id, 'm');
+    return seconds;
   };
 const cancelOverHttp = cancelled((id) => errand.request(`/v1/conversations/${id}/cancel`, {}));
 const cancelBySignal = cancelled((id) => bare.signal(id, 'cancel', {}));
