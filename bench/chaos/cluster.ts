@@ -71,7 +71,9 @@ function supervised(start: () => Launched, ready: RegExp) {
         await next.printed(ready);
         return next;
       }, 120_000);
-      void running.ended.then(({ stderr }) => child === running && crashes.push(stderr.slice(-2000)));
+      void running.ended.then(({ code, stdout, stderr }) => {
+        if (child === running) crashes.push(`exit code ${code}\n${stdout}${stderr.slice(-2000)}`);
+      });
     },
     async freeze(ms: number) {
       void child?.kill('SIGSTOP');
