@@ -2,9 +2,13 @@
 import type { WorkflowClient } from '@temporalio/client';
 import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../protocol/names.js';
 import type { Input } from '../protocol/signals.js';
+import { createSlots } from '../support/slots.js';
 import { noSuchConversation, UnavailableError } from './errors.js';
 import { PATIENCE_MS } from './reach.js';
 import type { TemporalSettings } from './temporal.js';
+
+/** A burst queues here, where no deadline runs yet. Sent all at once, its requests would all be late together. */
+const MAX_REQUESTS = 16;
 
 export async function openTemporal({ address, namespace, apiKey, tls, dataConverter }: TemporalSettings) {
   const { Connection, WorkflowClient } = await import('@temporalio/client');
@@ -20,17 +24,34 @@ export function createWorkflows(settings: TemporalSettings) {
   const { address, namespace, taskQueue } = settings;
   let opening: Promise<WorkflowClient> | undefined;
 
+  const takeSlot = createSlots(MAX_REQUESTS);
+  let outages = 0;
+
   async function reach<T>(operation: (temporal: WorkflowClient) => Promise<T>): Promise<T> {
     opening ??= openTemporal(settings);
     const temporal = await opening;
+    const outagesBefore = outages;
+    const release = await takeSlot();
     try {
-      return await temporal.withDeadline(Date.now() + PATIENCE_MS, () => operation(temporal));
-    } catch (cause) {
-      const advice = 'Check that it is running, and the TEMPORAL_ settings.';
-      throw new UnavailableError(`Cannot reach namespace "${namespace}" of Temporal at ${address}. ${advice}`, {
-        cause,
-      });
+      // Those who queued behind a request that found Temporal down are told at once, not each after its own deadline.
+      if (outages > outagesBefore) throw unavailable();
+      const deadline = Date.now() + PATIENCE_MS;
+      return await temporal
+        .withDeadline(deadline, () => operation(temporal))
+        .catch((cause: unknown) => {
+          if (Date.now() >= deadline) outages++;
+          throw unavailable(cause);
+        });
+    } finally {
+      release();
     }
+  }
+
+  function unavailable(cause?: unknown) {
+    const advice = 'Check that it is running, and the TEMPORAL_ settings.';
+    return new UnavailableError(`Cannot reach namespace "${namespace}" of Temporal at ${address}. ${advice}`, {
+      cause,
+    });
   }
 
   return {

@@ -25,8 +25,12 @@ const [{ code }] = await Promise.all([
   bundleWorkflowCode({
     workflowsPath: resolve('dist/workflows/index.js'),
     logger: new DefaultLogger('WARN'),
-    // The worker insists on a source map. Without the sources in it, stack traces still name file and line.
-    webpackConfigHook: (config) => ({ ...config, devtool: 'inline-nosources-source-map' }),
+    // The worker insists on a source map, but needs no sources in it.
+    webpackConfigHook: (config) => ({
+      ...config,
+      devtool: 'inline-nosources-source-map',
+      entry: [resolve('dist/workflows/no-stacks.js'), ...config.entry],
+    }),
   }),
   buildPage(),
 ]);
