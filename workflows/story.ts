@@ -54,10 +54,11 @@ export function showState(conversation: Conversation, working: boolean): void {
   if (working || !conversation.limits?.searchable) return;
   const [phase, attention] = [phaseOf(conversation), needsAttention(conversation)];
   const shown = workflowInfo().typedSearchAttributes;
-  if (shown.get(phaseKey) === phase && shown.get(attentionKey) === attention) return;
+  // Unset means idle and in no need of attention, so that most conversations never pay for either.
+  if ((shown.get(phaseKey) ?? 'idle') === phase && (shown.get(attentionKey) ?? false) === attention) return;
   upsertSearchAttributes([
-    { key: phaseKey, value: phase },
-    { key: attentionKey, value: attention },
+    { key: phaseKey, value: phase === 'idle' ? null : phase },
+    { key: attentionKey, value: attention || null },
   ]);
 }
 

@@ -23,11 +23,8 @@ async function main() {
     workflowsPath: require.resolve('./workflows.js'),
     activities: Object.fromEntries(routes.map((route) => [route.name, activityOf(route)])),
     plugins: [new OpenAIAgentsPlugin({ modelProvider })],
-    // The same room as Errand's worker has, so that 200 conversations do not queue for a slot.
-    maxConcurrentWorkflowTaskExecutions: 500,
-    maxConcurrentLocalActivityExecutions: 1000,
-    maxConcurrentActivityTaskExecutions: 1000,
-    maxCachedWorkflows: 1000,
+    // Room for every conversation that a workload has open. With many more, its workflows fill the heap.
+    maxCachedWorkflows: 220,
   });
   console.log('ready');
   await worker.run();

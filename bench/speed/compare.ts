@@ -12,6 +12,7 @@ interface Workload {
   conversations: number;
   atOnce: number;
   modelMs: number;
+  rounds?: number;
 }
 
 const ROUNDS = 3;
@@ -23,10 +24,17 @@ const WARM_UP: Workload = {
   modelMs: 0,
 };
 const WORKLOADS: Workload[] = [
-  { name: 'tool turns, 1 at once', dialogue: toolTurns(10), conversations: 10, atOnce: 1, modelMs: 0 },
-  { name: 'tool turns, 20 at once', dialogue: toolTurns(10), conversations: 40, atOnce: 20, modelMs: 0 },
-  { name: 'mixed, 1 at once', dialogue: MIXED, conversations: 15, atOnce: 1, modelMs: 0 },
-  { name: 'mixed, 800 ms model, 200 at once', dialogue: MIXED, conversations: 200, atOnce: 200, modelMs: 800 },
+  { name: 'tool turns, 1 at once', dialogue: toolTurns(10), conversations: 7, atOnce: 1, modelMs: 0 },
+  { name: 'tool turns, 20 at once', dialogue: toolTurns(10), conversations: 20, atOnce: 20, modelMs: 0 },
+  { name: 'mixed, 1 at once', dialogue: MIXED, conversations: 10, atOnce: 1, modelMs: 0 },
+  {
+    name: 'mixed, 800 ms model, 200 at once',
+    dialogue: MIXED,
+    conversations: 200,
+    atOnce: 200,
+    modelMs: 800,
+    rounds: 1,
+  },
 ];
 
 /** Overhead is a turn's time less the time that the scripted model was told to take. */
@@ -66,6 +74,27 @@ async function costs(world: World, { name, say, workflowIdOf }: Contestant) {
   return [name, turn40, perToolTurn, perMixedTurn, modelCalls, world.script.promptChars / 4];
 }
 
+async function race(world: World, contestants: Contestant[], workload: Workload): Promise<void> {
+  const results = contestants.map((contestant) => ({ contestant, overheads: [] as number[], rates: [] as number[] }));
+  for (let round = 0; round < (workload.rounds ?? ROUNDS); round++) {
+    // Each round begins with another contestant, since the server's database only grows.
+    for (const result of [...results.slice(round), ...results.slice(0, round)]) {
+      const { overheads, rate } = await run(world, result.contestant, workload);
+      result.overheads.push(...overheads);
+      result.rates.push(rate);
+    }
+  }
+  printTable(
+    [workload.name, 'overhead, median ms', 'p99 ms', 'turns a second'],
+    results.map(({ contestant, overheads, rates }) => [
+      contestant.name,
+      median(overheads),
+      percentile(overheads, 0.99),
+      median(rates),
+    ]),
+  );
+}
+
 /** `only` picks workloads by a part of their name. */
 export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
   const contestants = [
@@ -74,27 +103,6 @@ export async function compare(world: World, { peers, only = '' }: { peers: boole
   ];
   try {
     for (const contestant of contestants) await run(world, contestant, WARM_UP);
-    const rows = [];
-    for (const workload of WORKLOADS.filter(({ name }) => name.includes(only))) {
-      const results = contestants.map((contestant) => ({
-        contestant,
-        overheads: [] as number[],
-        rates: [] as number[],
-      }));
-      for (let round = 0; round < ROUNDS; round++) {
-        // Each round begins with another contestant, since the server's database only grows.
-        for (const result of [...results.slice(round), ...results.slice(0, round)]) {
-          const { overheads, rate } = await run(world, result.contestant, workload);
-          result.overheads.push(...overheads);
-          result.rates.push(rate);
-        }
-      }
-      for (const { contestant, overheads, rates } of results) {
-        rows.push([workload.name, contestant.name, median(overheads), percentile(overheads, 0.99), median(rates)]);
-      }
-    }
-    printTable(['workload', 'who', 'overhead, median ms', 'p99 ms', 'turns a second'], rows);
-
     const costRows = [];
     for (const contestant of contestants) costRows.push(await costs(world, contestant));
     printTable(
@@ -108,6 +116,8 @@ export async function compare(world: World, { peers, only = '' }: { peers: boole
       ],
       costRows,
     );
+    for (const workload of WORKLOADS.filter(({ name }) => name.includes(only)))
+      await race(world, contestants, workload);
   } finally {
     await Promise.all(contestants.map(({ stop }) => stop()));
   }
