@@ -45,6 +45,7 @@ export function outcomesOf(records: StepRecord[], closed: ClosedCall[]): CallOut
 function closedView({ callId, status, fault }: ClosedCall, [opening]: StepRecord[]): string {
   if (status === 'unknown') return 'Its outcome is unknown.';
   if (status === 'failed') return 'Failed.';
+  if (status === 'ok') return 'Done.';
   if (status !== 'denied') return 'Not run: it was called off, expired, or was past a limit.';
   if (fault) return 'Not run: it needs a confirmation that nobody is there to give.';
   const decision = opening?.kind === 'input' && opening.input.name === 'decision' ? opening.input.payload : undefined;

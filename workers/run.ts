@@ -38,7 +38,7 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       // How long a dead worker's conversations wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: '2s',
       maxHeartbeatThrottleInterval: '1500ms',
-      // Then reads and model calls are left to another worker. Claimed writes ignore it.
+      // Then regular reads and model calls are left to another worker. Claimed writes and local steps go on to their end.
       shutdownGraceTime: '2s',
       // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile.
       maxConcurrentWorkflowTaskExecutions: 500,

@@ -8,12 +8,14 @@ import { inputsOf, outcomesOf, shownCalls } from '../turn-record.js';
 import type { Committing } from './ended.js';
 import { callsOf, entriesFor, linesOf, shortened, voidsCache, withCheckedText } from './keep.js';
 import { replyTo } from './reply.js';
+import { withTrueWrites } from './true-writes.js';
 
 export function createCommit(services: Committing): Activities['commit'] {
   const { store, checks } = services;
   return async (ref, request) => {
     const { opening, records } = await readTurn(store, ref);
-    const ended = { ...request, ref, opening, records, outcomes: outcomesOf(records, request.draft.closed) };
+    const draft = await withTrueWrites(store, request.draft);
+    const ended = { ...request, draft, ref, opening, records, outcomes: outcomesOf(records, draft.closed) };
     const { input, startedAt } = opening;
     const silent = request.draft.parts.length === 0;
 

@@ -43,6 +43,20 @@ it('closes when idle, unless a call waits, and resumes its open task', async () 
   expect((await collects.say('A-1001')).calls).toMatchObject([{ tool: 'getOrder', status: 'ok' }]);
 });
 
+it('does not call a write denied that an earlier run has sent meanwhile', async () => {
+  const { errand } = await staged({});
+  errand.model.when('bell', calls('placeOrder', { product: 'bell', quantity: 1 }));
+  const chat = errand.chat();
+  const [{ callId }] = (await chat.say('Buy a bell')).pending;
+  await errand.store.calls.claim(await errand.store.calls.get(callId));
+  await errand.store.calls.finish(callId, { status: 'ok', body: '{"id":"D-4004"}' });
+
+  const reply = await chat.say('no');
+  expect(reply.calls).toMatchObject([{ callId, status: 'ok' }]);
+  expect(reply.text).toContain('D-4004');
+  expect(reply.text).not.toContain('declined');
+});
+
 describe('after a terminate', () => {
   let errand: Stage;
   let bare: BareSender;

@@ -15,7 +15,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([temporal.connection.close(), errand.stop()]));
 
-const decoded = (payload) => JSON.parse(Buffer.from(payload.data).toString());
+const decoded = (payload) => (payload.data?.length ? JSON.parse(Buffer.from(payload.data).toString()) : null);
 
 async function storyOf({ id }) {
   const handle = temporal.getHandle(workflowIdOf(id));
@@ -70,8 +70,7 @@ it('sets the search attributes only when they change', async () => {
     await storyOf(chat);
   }
   expect((await storyOf(chat)).attributes).toEqual([
-    ['idle', false],
-    ['collecting', false],
+    ['collecting', null],
     ['waiting', true],
   ]);
 });
