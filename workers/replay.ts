@@ -1,5 +1,4 @@
 // The worker of a batch replay: the real steps, with recordings in place of the world, and nothing that delivers.
-import { setFlagsFromString } from 'node:v8';
 import { offlineConfig } from '../activities/replay/offline.js';
 import { recordedModel } from '../activities/replay/recorded-model.js';
 import { recordedCatalog, recordedChecks } from '../activities/replay/recorded-tools.js';
@@ -22,9 +21,6 @@ export function startReplayWorker({
   session,
   sources,
 }: ReplayOptions): Promise<RunningWorker> {
-  // The SDK takes a stack trace for every promise in a workflow, which costs a tenth of a batch's time. Only threads
-  // that start later heed this, so errors in activities keep their stacks.
-  setFlagsFromString('--stack-trace-limit=0');
   return runWorker(temporal, async () => {
     const { activities, close } = await createActivities({
       config: offlineConfig(config, sources, session),

@@ -62,8 +62,13 @@ function mayBeMeantFor(
   return (kind === 'date' || kind === 'date-time') && (readOrdinal(text) !== undefined || /^\d\d?\.\d\d/.test(text));
 }
 
-function freshReads({ lastReply }: Conversation, catalog: Catalog): Proposal['calls'] {
+function freshReads({ lastReply, lastCalls }: Conversation, catalog: Catalog): Proposal['calls'] {
   const reads = lastReply?.calls.filter(({ tool }) => catalog.find(tool)?.effect === 'read') ?? [];
-  if (reads.length === 0) return undefined;
+  // A very long reply is kept without its long arguments, and a read without them would answer another question.
+  const isBare = ({ args }: { args: object }) => Object.keys(args).length === 0;
+  const lostArgs = reads.some(
+    (read) => isBare(read) && lastCalls.some((last) => last.tool === read.tool && !isBare(last)),
+  );
+  if (reads.length === 0 || lostArgs) return undefined;
   return reads.map(({ tool, args }) => ({ name: tool, arguments: JSON.stringify(args), fresh: true }));
 }

@@ -41,6 +41,7 @@ async function findCall(context: Context, callId: string) {
 }
 
 async function send(context: Context, conversationId: string, signal: Signal, json?: boolean): Promise<void> {
+  await context.existingStore();
   const turn = await (await context.client()).start(conversationId, signal);
   const patience = new AbortController();
   // Unlike that of `AbortSignal.timeout`, this timer keeps the process alive while it waits.

@@ -14,7 +14,7 @@ export const limitsSchema = z.strictObject({
   closeAfter: duration
     .prefault('7d')
     .describe('Idle time after which the workflow closes. The next message resumes it.'),
-  turnTimeout: duration.prefault('15m').describe('After this, a turn starts no further step and replies `error`.'),
+  turnTimeout: duration.prefault('15m').describe('After this, a turn stops all but a write, and replies `error`.'),
   budgetUsd: z.number().positive().optional().describe('Model spend for one conversation in one UTC day.'),
   overBudget: z.enum(['stop', 'warn']).default('stop').describe('`warn` only logs a spent budget.'),
 });
