@@ -44,7 +44,8 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       maxConcurrentWorkflowTaskExecutions: 500,
       maxConcurrentLocalActivityExecutions: 1000,
       maxConcurrentActivityTaskExecutions: 1000,
-      maxCachedWorkflows: 1000,
+      // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
+      maxCachedWorkflows: 500,
       // The SDK ends workflow code that has run for 5 s by the wall clock, and Node aborts when that happens inside an
       // async hook. A paused machine would so lose its worker. The option is not public, which is one reason to pin the SDK.
       ...{ isolateExecutionTimeout: '1h' },
