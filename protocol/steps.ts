@@ -18,6 +18,9 @@ export interface Item {
   cancelled?: true;
 }
 
+/** Whether a `cancel` stops this item's turn. */
+export const isCancellable = ({ name }: Item) => name === 'message' || name === 'decision' || name === 'result';
+
 /** The turn that a step belongs to. */
 export interface StepRef {
   conversationId: string;

@@ -1,9 +1,7 @@
 // Signals in the order they came. Handlers only put them here, so that turns never interleave.
 import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, type SignalName } from '../protocol/names.js';
-import type { Item } from '../protocol/steps.js';
-
-const CANCELLABLE: Item['name'][] = ['message', 'decision', 'result'];
+import { type Item, isCancellable } from '../protocol/steps.js';
 
 /** Reads one field of a payload that may be anything. */
 const peek = (payload: unknown, key: string): unknown => (payload as Record<string, unknown> | null | undefined)?.[key];
@@ -54,7 +52,7 @@ export class Inbox {
   }
 
   private cancel(ahead: Item[]): void {
-    for (const item of ahead) if (CANCELLABLE.includes(item.name)) item.cancelled = true;
+    for (const item of ahead) if (isCancellable(item)) item.cancelled = true;
     for (const scope of this.running) scope.cancel();
   }
 

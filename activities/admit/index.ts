@@ -1,8 +1,7 @@
 // The first step of a turn: brings the workflow up to date with the store, and decides whether the signal counts.
 import { canonical } from '../../protocol/canonical.js';
 import type { Conversation, Limits } from '../../protocol/conversation.js';
-import type { Input } from '../../protocol/signals.js';
-import type { Activities, Admitted, Item, StepRef } from '../../protocol/steps.js';
+import { type Activities, type Admitted, type Item, isCancellable, type StepRef } from '../../protocol/steps.js';
 import type { Store } from '../../store/store.js';
 import type { Services } from '../services.js';
 import { requireStore, saveStep } from '../step.js';
@@ -16,8 +15,6 @@ interface Admitting extends Services {
   /** The time of a turn. */
   clock(item: Item): number;
 }
-
-const CANCELLABLE: Input['name'][] = ['message', 'decision', 'result'];
 
 export function createAdmit(services: Admitting): Activities['admit'] {
   const { store, limits } = services;
@@ -50,7 +47,7 @@ export function createAdmit(services: Admitting): Activities['admit'] {
 
     const { input, settled } = examined;
     const screened = await screen(services, { ref, request: { ...request, conversation }, input });
-    const cancelled = CANCELLABLE.includes(item.name) && (item.cancelled || stored.interrupt?.kind === 'cancel');
+    const cancelled = isCancellable(item) && (item.cancelled || stored.interrupt?.kind === 'cancel');
     const verdict = screened.verdict ?? (again ? 'lost' : cancelled ? 'cancelled' : 'accepted');
     if (joining && verdict !== 'accepted') return news;
 
