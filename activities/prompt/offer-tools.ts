@@ -30,7 +30,7 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
   const builtins = onlyChosen ? [] : catalog.builtins.filter((tool) => isOfUse(tool, turn, entries));
   const chosen = chosenTools(catalog, turn);
   const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
-  const query = [...new Set([said, turn.message?.text, turn.conversation.originalQuery])].join(' ');
+  const query = [...new Set([turn.conversation.originalQuery, turn.message?.text, said])].join('\n');
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
   let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {

@@ -4,36 +4,50 @@ import type { Config } from '../../protocol/config/index.js';
 import { besideMain } from '../../protocol/config/model.js';
 import { builtinTool } from '../tools/builtin.js';
 import type { Catalog, Tool } from '../tools/tool.js';
+import { edgesOf } from './lexical.js';
+import { searchLoosely } from './loose.js';
+import { wordsOf } from './terms.js';
 import { toolIndexOf } from './tool-index.js';
 
 /** A request holds 32 tools, Errand's own among them. */
 const MAX_TOOLS_OFFERED_WHOLE = 26;
 const SEARCH_RESULTS = 8;
 const MAX_DESCRIPTION_LENGTH = 300;
-/** In reciprocal rank fusion, the larger this is, the less a first place counts over a tenth. */
-const FUSION_OFFSET = 20;
+/** How many places each reading of a request gets, for each that the whole of it gets. */
+const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25 };
+const MAX_RANKED = 64;
+const SENTENCE_END = /[.?!]\s|\n/;
 
 type Ranker = (query: string, signal?: AbortSignal) => Promise<Tool[]>;
 
-function fuse(rankings: Tool[][]): Tool[] {
-  const scores = new Map<Tool, number>();
-  for (const ranking of rankings) {
-    for (const [rank, tool] of ranking.entries())
-      scores.set(tool, (scores.get(tool) ?? 0) + 1 / (FUSION_OFFSET + rank));
-  }
-  return [...scores].sort(([, a], [, b]) => b - a).map(([tool]) => tool);
+/** The rankings take turns, so that a tool which only one of them finds is not outvoted. */
+function fuse(rankings: Partial<Record<keyof typeof PLACES, Tool[]>>): Tool[] {
+  const turns = Object.entries(PLACES).flatMap(([reading, places]) =>
+    (rankings[reading as keyof typeof PLACES] ?? [])
+      .slice(0, MAX_RANKED)
+      .map((tool, n) => ({ tool, at: (n + 1) / places })),
+  );
+  return [...new Set(turns.sort((a, b) => a.at - b.at).map(({ tool }) => tool))];
 }
 
 function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranker {
   let byMeaning: Promise<Ranker> | undefined;
   return async (query, signal) => {
-    const hits = toolIndexOf(tools).search(query);
-    const byWords = hits.map(({ item }) => item);
-    if (!embeddings) return byWords;
-    byMeaning ??= import('./embeddings.js').then(({ rankByMeaning }) =>
-      rankByMeaning(besideMain(embeddings, model), tools),
-    );
-    return fuse([byWords, await (await byMeaning)(query, signal)]);
+    const index = toolIndexOf(tools);
+    const { best, inOtherWords } = searchLoosely(index, query);
+    // After a long preamble, the request is mostly at the end.
+    const sentences = edgesOf(query)
+      .split(SENTENCE_END)
+      .filter((sentence) => wordsOf(sentence).length > 0);
+    byMeaning ??=
+      embeddings &&
+      import('./embeddings.js').then(({ rankByMeaning }) => rankByMeaning(besideMain(embeddings, model), tools));
+    return fuse({
+      whole: best,
+      otherWords: inOtherWords,
+      lastSentence: sentences.length > 1 ? searchLoosely(index, sentences.at(-1) ?? '').best : [],
+      meaning: await (await byMeaning)?.(query, signal),
+    });
   };
 }
 

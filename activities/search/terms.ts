@@ -1,4 +1,5 @@
 // From text to the terms that a search compares.
+import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import { wordsOfName } from '../wording/labels.js';
 import { STOP_WORDS } from './stop-words.js';
@@ -10,17 +11,23 @@ const RUSSIAN_ENDING =
   /(?<=.{3})(?:[иыая]ми|[ое]го|[ое]му|[аяеи]ть(?:ся)?|[иеа]те|и[яюие]|[аяоеиы][емйхя]|[ое]в|[ую]ю|[аеиоуыьюяй])$/;
 const MAX_WORD_LENGTH = 40;
 
-function stemOf(word: string): string {
+function findStem(word: string): string {
   if (/^[а-я]/.test(word)) return word.replace(RUSSIAN_ENDING, '');
   // People often type Estonian without its diacritics. Its endings are left to `likeness`.
   return stemmer(word.normalize('NFD').replace(/(?<=[a-z])\p{M}+/gu, ''));
 }
 
-/** The stems of the words in `text` that carry meaning, with identifiers such as `getOrder` and `order_id` split. */
-export function termsOf(text: string): string[] {
+const stems = new LRUCache<string, string>({ max: 20_000, memoMethod: findStem });
+
+export const stemOf = (word: string) => stems.memo(word);
+
+/** The words in `text` that carry meaning, with identifiers such as `getOrder` and `order_id` split. */
+export function wordsOf(text: string): string[] {
   const words = wordsOfName(text.normalize('NFKC')).replaceAll('ё', 'е').match(WORD);
-  return (words ?? []).filter((word) => word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word)).map(stemOf);
+  return (words ?? []).filter((word) => word.length <= MAX_WORD_LENGTH && !STOP_WORDS.has(word));
 }
+
+export const termsOf = (text: string) => wordsOf(text).map(stemOf);
 
 /** Terms that are at all alike begin with this many letters in common. */
 export const ROOT_LENGTH = 3;

@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { createShortlist } from '../../activities/search/shortlist.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { parseConfig } from '../../support/load-config.js';
@@ -23,6 +23,28 @@ it('offers a small catalog whole, with no search tool', async () => {
 it('holds the tools in use and the best matches, in catalog order', async () => {
   const keep = ['ledger250', 'gone', 'ledger7'];
   expect(await namesFor('How is the weather?', { keep })).toEqual(['ledger7', 'ledger250', 'getForecast']);
+});
+
+describe('among tools that share more of its words, a request finds', () => {
+  const crowd = (description: string) =>
+    Array.from({ length: 60 }, (_, n) => builtinTool({ name: `other${n}`, description }));
+
+  it.each([
+    ['a synonym', 'Rent a flat', 'Lists each apartment', 'Rent a bike'],
+    ['an inflected word’s synonym', 'Which physicians work here?', 'Lists the doc on duty', 'Work orders'],
+    ['the kind of a name', 'Anything on in Denver?', 'Concerts by state capital', 'Reads a ledger'],
+    ['the kind of a value', 'Put [3, 1, 2] right', 'Takes an array', 'Reads a ledger'],
+    [
+      'its last sentence',
+      'My quarterly invoice ledger report looks odd, but never mind. Weather?',
+      'Tells the weather',
+      'Quarterly invoice ledger report',
+    ],
+  ])('a tool by %s', async (_, query, description, others) => {
+    const all = [...crowd(others), builtinTool({ name: 'wanted', description }), ...crowd('Something else')];
+    const { shortlist } = createShortlist(parseConfig({}, '.'), all);
+    expect((await shortlist({ query, keep: [], limit: 8 })).map(({ name }) => name)).toContain('wanted');
+  });
 });
 
 it('leaves the parameters of a very large catalog unresolved', async () => {
