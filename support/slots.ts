@@ -2,24 +2,34 @@
 export type TakeSlot = (signal?: AbortSignal) => Promise<() => void>;
 
 export function createSlots(free = Number.POSITIVE_INFINITY): TakeSlot {
-  const waiting = new Set<() => void>();
+  let waiting: ((release: () => void) => void)[] = [];
   function release() {
-    const [next] = waiting;
-    if (!next) return void free++;
-    waiting.delete(next);
-    next();
+    const next = waiting.shift();
+    if (next) next(release);
+    else free++;
   }
-  return async (signal) => {
-    if (free > 0) free--;
-    else {
-      await new Promise<void>((resolve, reject) => {
-        waiting.add(resolve);
-        signal?.addEventListener('abort', () => {
-          waiting.delete(resolve);
-          reject(signal.reason);
-        });
-      });
+  const taken = Promise.resolve(release);
+  return (signal) => {
+    if (free > 0) {
+      free--;
+      return taken;
     }
-    return release;
+    return new Promise((resolve, reject) => {
+      waiting.push(resolve);
+      signal?.addEventListener('abort', () => {
+        waiting = waiting.filter((other) => other !== resolve);
+        reject(signal.reason);
+      });
+    });
   };
+}
+
+/** Holds a place for as long as `work` runs. Places are given in the order asked. */
+export async function withSlot<Result>(takeSlot: TakeSlot, work: () => Promise<Result>): Promise<Result> {
+  const release = await takeSlot();
+  try {
+    return await work();
+  } finally {
+    release();
+  }
 }

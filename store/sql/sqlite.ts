@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
+import { createSlots, withSlot } from '../../support/slots.js';
 import { codeOf, type Engine, type Execute, patiently } from './engine.js';
 
 /** The longest that a lock held by another process may stall the event loop. */
@@ -18,10 +19,10 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
   await patiently(async () => db.exec(setUp), isBusy);
 
   // Writers keep their order, and one that waits for another process leaves the connection to readers.
-  const inWritersTurn = queue();
-  const onConnection = queue();
+  const writersTurn = createSlots(1);
+  const connection = createSlots(1);
   const whenFree = <Result>(work: () => Promise<Result>, since?: number) =>
-    patiently(() => onConnection(work), isBusy, since);
+    patiently(() => withSlot(connection, work), isBusy, since);
   let watcher: FSWatcher | undefined;
 
   const prepared = new Map<string, Sqlite.Statement>();
@@ -51,7 +52,7 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
       const since = Date.now();
       const words = new Set<string>();
       const attempt = () => transact(() => work({ execute, announce: (word) => words.add(word) }), durable);
-      const result = await inWritersTurn(() => whenFree(attempt, since));
+      const result = await withSlot(writersTurn, () => whenFree(attempt, since));
       for (const word of words) flash(join(wakeDir, word));
       return result;
     },
@@ -72,8 +73,8 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
       });
     },
     close: () =>
-      inWritersTurn(() =>
-        onConnection(async () => {
+      withSlot(writersTurn, () =>
+        withSlot(connection, async () => {
           watcher?.close();
           prepared.clear();
           db.close();
@@ -104,14 +105,4 @@ function flash(path: string): void {
 
 function warnOfDelay(error: unknown): void {
   log.warn({ error: messageOf(error) }, 'Processes on this store cannot wake each other, so replies will be late');
-}
-
-/** Runs work one piece at a time, in the order given. */
-function queue() {
-  let last: Promise<unknown> = Promise.resolve();
-  return <Result>(work: () => Promise<Result>): Promise<Result> => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
 }
