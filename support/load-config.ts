@@ -4,15 +4,17 @@ import { z } from 'zod';
 import { type Config, configSchema } from '../protocol/config/index.js';
 import { type ConfigFault, faultsOf, likeliestIssues, type Path } from './config-faults.js';
 import { type ConfigFile, readConfigFile } from './config-file.js';
+import { MAX_DEPTH } from './config-yaml.js';
 import { UsageError } from './errors.js';
+import { clip } from './text.js';
 
 type Env = Record<string, string | undefined>;
 
 /** `${NAME}` or `${NAME:-fallback}`. A second `$` before it keeps it as it is. */
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const ENDINGS = ['yaml', 'yml', 'json', 'ts', 'js'];
-const MAX_DEPTH = 64;
 const MAX_FAULTS_SHOWN = 10;
+const MAX_KEY_SHOWN = 100;
 
 /** The configuration file in a folder, if it has one. */
 export function findConfig(dir = '.'): string | undefined {
@@ -48,13 +50,13 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
     for (const issue of likeliestIssues(result.error.issues)) readAsMeant(expanded, issue);
     result = configSchema.safeParse(expanded, { reportInput: true });
   }
-  if (!result.success) throw refuse(faultsOf(likeliestIssues(result.error.issues)));
+  if (!result.success) throw refuse(faultsOf(likeliestIssues(result.error.issues.slice(0, MAX_FAULTS_SHOWN))));
   return { ...result.data, dir };
 }
 
 /** YAML reads `{ apiKey:secret }`, with no space, as one key. */
 const nameOf = (path: Path) =>
-  z.core.toDotPath(path.map((key) => (typeof key === 'string' ? key.replace(/:.+/s, ':…') : key)));
+  z.core.toDotPath(path.map((key) => (typeof key === 'string' ? clip(key.replace(/:.+/s, ':…'), MAX_KEY_SHOWN) : key)));
 
 /** Copies a value with each variable replaced. This follows parsing, so a variable can never add a key. */
 function expandVariables(root: unknown, env: Env) {

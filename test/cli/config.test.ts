@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
+import { parseYaml } from '../../support/config-yaml.js';
 import { UsageError } from '../../support/errors.js';
 import { findConfig, loadConfig, parseConfig } from '../../support/load-config.js';
 import { nearest } from '../../support/nearest.js';
@@ -39,6 +40,25 @@ describe('a valid configuration', () => {
   it('may come from Windows, or have sections with every line commented out', async () => {
     const defaults = parseConfig({}, folder.dir);
     expect(await load('\ufeffmodel:\r\n  # name: x\r\ntools:\r\noverrides:\r\nlimits:\r\n')).toEqual(defaults);
+  });
+
+  it('may close a bracket under its key, as JSON does', async () => {
+    expect((await load('limits: {\n  maxTurns: 3,\n}\n')).limits.maxTurns).toBe(3);
+  });
+
+  it('shares settings by aliases, each of which means the latest anchor before it', async () => {
+    const uses = Array.from({ length: 200 }, (_, n) => `  t${n}: { <<: *safe, idempotent: true }`);
+    const anchors = ['  a: &safe { confirm: &who approver }', '  b: { confirm: &who none }'];
+    const { overrides } = await load(['overrides:', ...anchors, ...uses, '  c: { confirm: *who }'].join('\n'));
+    expect(overrides).toMatchObject({ t199: { confirm: 'approver', idempotent: true }, c: { confirm: 'none' } });
+  });
+
+  it('holds the same values as the YAML that was written', () => {
+    const isKept = (value) => {
+      const text = stringify({ value, again: value });
+      expect(parseYaml('errand.yaml', text).value).toEqual(parse(text));
+    };
+    fc.assert(fc.property(fc.jsonValue(), isKept), { seed: 4 });
   });
 
   it('takes numbers and switches from variables, and leaves text that looks like one alone', async () => {
@@ -87,6 +107,18 @@ describe('a faulty configuration', () => {
     ['- tools', 'expected object'],
     ['limits: &self { again: *self }', 'nests over 64 levels'],
     [`instructions: ${'x'.repeat(2 ** 20)}`, 'is over 1 MiB'],
+    [`tools: ${'['.repeat(400_000)}${']'.repeat(400_000)}`, ':1:72: It nests over 64 levels'],
+    ['- '.repeat(400_000), 'It nests over 64 levels'],
+    [`tools: [${'{},'.repeat(200_000)}]`, ':1:8: This has over 10,000 entries'],
+    [
+      `a: &a ${'x'.repeat(2 ** 18)}\nb: &b [*a, *a]\nc: [*b, *b]`,
+      'With its aliases written out, the file is over 1 MiB',
+    ],
+    ['limits: &self { <<: *self }', 'nests over 64 levels'],
+    ['instructions: *bold*', ':1:15: This alias has no anchor'],
+    ['overrides: { 1: {}, "1": {} }', ':1:21: Map keys must be unique'],
+    ['instructions: {{ text }}', 'A key must be text. Put quotes around'],
+    ['cache: true\n---\ncache: false', ':2:1: A configuration is one YAML document'],
   ])('is refused with the place and the cause (%#)', async (text, complaint) => {
     expect(await complaintOf(text)).toContain(complaint);
   });
