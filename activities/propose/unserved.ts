@@ -63,8 +63,8 @@ function withinScope(sources: Sources, proposer: Proposer): Proposer {
 }
 
 /** The passage that answers `question`, if the rules found no tool, or found no value and a worse match than it. */
-function quoteFor({ catalog, knowledge }: Sources, { by, calls, ending }: Proposal, question: string) {
-  if (!knowledge || by !== 'rules' || ending === 'outcomes') return undefined;
+function quoteFor({ catalog, knowledge }: Sources, { by, text, calls, ending }: Proposal, question: string) {
+  if (!knowledge || by !== 'rules' || text || ending === 'outcomes') return undefined;
   if (calls?.some((call) => call.arguments !== '{}')) return undefined;
   const rival = calls ? (toolIndexOf(catalog.tools).search(question)[0]?.coverage ?? 0) : 0;
   const hit = knowledge

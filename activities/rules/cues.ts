@@ -11,6 +11,10 @@ export const INQUIRY = words(
   '(?:what|how)(?! about)|who|why|where|when|which|mis|mida|kes|miks|kus|millal|kuidas|milli\\p{L}+|что|кто|почему|где|когда|как(?! насч)\\p{L}{0,2}|сколько',
   OPENING,
 );
+/** Asks for information by an order. */
+export const LOOKUP = words('list|show|näita|kuva|покажи(?:те)?', OPENING);
+/** Asks for a price, in words too common to be searched for. */
+export const HOW_MUCH = words('how much(?= (?:is|are|for) an? )');
 export const NEGATION = words("not|never|don['’]?t|do not|ära|ärge|ei|mitte|не");
 export const CORRECTION = words(
   'actually|instead|rather|sorry|meant?|change|make (?:it|that)|tegelikult|hoopis|muuda|лучше|вообще-то|измени\\p{L}*',
@@ -36,6 +40,8 @@ export const LEAD_IN = words(
   '',
 );
 export const COURTESY = /,? (?:please|thanks|palun|aitäh|пожалуйста|спасибо)$/iu;
+/** In the name of a parameter whose value may well be "hello" or "thanks". */
+export const MESSAGE = words('text|message|note|comment|body|content|subject|title|greeting|tekst|sõnum');
 export const COPULA = / (?:is|are|on|это) /iu;
 /** Between two requests. It is captured, so that splitting on it loses no text. */
 export const JOINT = /(,? (?:and|ja|ning|и)(?: also| ka| ещё| также)? |[?;.!] (?=\p{Lu}))/u;

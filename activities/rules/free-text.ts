@@ -1,8 +1,19 @@
 // Answers in the user's own words, such as a name or an address. Any text would fit, so it must be clearly an answer.
 import { termsOf } from '../search/terms.js';
-import { readAnswer, type Speaker } from '../values/index.js';
+import { readAnswer, readSmallTalk, type Speaker } from '../values/index.js';
 import { candidatesFor, isIdentifier, takesCode, takesEmail } from './candidates.js';
-import { BLANK, CORRECTION, COURTESY, HESITATION, INQUIRY, LEAD_IN, NEGATION, REQUEST, SEPARATOR } from './cues.js';
+import {
+  BLANK,
+  CORRECTION,
+  COURTESY,
+  HESITATION,
+  INQUIRY,
+  LEAD_IN,
+  MESSAGE,
+  NEGATION,
+  REQUEST,
+  SEPARATOR,
+} from './cues.js';
 import { statementIn } from './labels.js';
 import type { Slot } from './slots.js';
 
@@ -29,7 +40,8 @@ function partsFor(text: string, slots: Slot[]): { slot: Slot; text: string }[] {
 
 function readWords(words: string, slot: Slot, speaker: Speaker): unknown {
   const text = trimmed(words).replace(LEAD_IN, '');
-  if (takesEmail(slot) || readAnswer(text, speaker) || termsOf(text).length === 0) return undefined;
+  const saysNothing = termsOf(text).length === 0 && !(MESSAGE.test(slot.words) && readSmallTalk(text, speaker));
+  if (takesEmail(slot) || readAnswer(text, speaker) || saysNothing) return undefined;
   const isOneToken = /^\S+$|^[\d +()-]+$/.test(text);
   if (!takesCode(slot)) return isOneToken || !isIdentifier(slot) ? text : undefined;
   // Examples show how a code looks, but not every form that it has.

@@ -1,6 +1,6 @@
 // What a message asks for: new tools, and the words that are left for the open tasks.
 import type { Tool } from '../tools/tool.js';
-import { INQUIRY, JOINT, NEGATION } from './cues.js';
+import { INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
 import { type Route, routesFor } from './route.js';
 
 export interface Request {
@@ -22,7 +22,7 @@ function newRoute(tools: readonly Tool[], text: string, inHand: Tool[]): Route |
   const routes = routesFor(tools, text);
   const [best] = routes;
   if (!best || inHand.includes(best.tool) || isUnwanted(best.tool, text)) return undefined;
-  const isQuestionOfItsOwn = INQUIRY.test(text) && best.named > 0;
+  const isQuestionOfItsOwn = (INQUIRY.test(text) || LOOKUP.test(text)) && best.named > 0;
   const fitsInHand = routes.some(({ tool, coverage }) => inHand.includes(tool) && coverage >= best.coverage);
   return fitsInHand && !isQuestionOfItsOwn ? undefined : best;
 }

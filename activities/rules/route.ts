@@ -3,6 +3,7 @@ import { synonymsOf } from '../search/synonyms.js';
 import { isAmong, partsOf, termsOf } from '../search/terms.js';
 import { toolIndexOf } from '../search/tool-index.js';
 import type { Tool } from '../tools/tool.js';
+import { HOW_MUCH } from './cues.js';
 
 export interface Route {
   tool: Tool;
@@ -46,7 +47,7 @@ function namedShare({ name, description }: Tool, subject: string[]): number {
 /** The tools that `text` may be asking for, best first. None, if it is out of scope. */
 export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const index = toolIndexOf(tools);
-  const words = text.replace(VALUE, ' ');
+  const words = text.replace(HOW_MUCH, 'price').replace(VALUE, ' ');
   const subject = subjectOf(words);
   const coveragesOf = (text: string) =>
     new Map(index.search(text, VAGUE).map(({ item, coverage }) => [item, coverage]));

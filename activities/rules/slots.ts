@@ -28,7 +28,7 @@ const EXAMPLES =
 
 const known = new WeakMap<Tool, Slot[]>();
 
-function examplesOf({ example, examples, description = '' }: Schema): string[] {
+export function examplesOf({ example, examples, description = '' }: Schema): string[] {
   const inProse = EXAMPLES.exec(description.slice(0, 1000))?.[1]?.split(/,? (?:or|and|või|ja|или) |, /) ?? [];
   return [example, examples, inProse]
     .flat()

@@ -5,3 +5,4 @@ export { readOrdinal } from './numbers.js';
 export { readValue } from './read-value.js';
 export { onlyReading, type Speaker } from './reading.js';
 export { choicesOf, type Kind, kindOf, withoutNull } from './schema-kind.js';
+export { readSmallTalk, type SmallTalk } from './small-talk.js';

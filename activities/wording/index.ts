@@ -4,15 +4,13 @@ import { parseJson } from '../../support/json.js';
 import type { PromptSource } from '../prompt/source.js';
 import type { Services } from '../services.js';
 import { confirmationOf, mentionOf, waitingOf } from './calls.js';
-import { actionOf } from './labels.js';
 import { createLanguageOf, languageIn } from './language.js';
 import { ageOf, failureOf, successOf } from './outcomes.js';
 import { continuationOf, questionOf } from './question.js';
+import { abilitiesOf } from './small-talk.js';
 import { loadTemplates } from './templates.js';
 import { checkPhrases, type Said, type Voice, voiceOf } from './voice.js';
 import type { ReplyFacts, Wording } from './wording.js';
-
-const MAX_SUGGESTIONS = 5;
 
 /** `exact` marks the team's own text, to which no introduction is added. */
 type Piece = Said & { exact?: true };
@@ -41,7 +39,9 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     const introduces = proposal?.by === 'rules' && (saysNoTool || conversation.turn === 0);
     const note = introduces && !config.model && !said.some(({ exact }) => exact) ? voice.say('noModel') : undefined;
 
-    const text = [...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
+    // Beside calls, the rules' text is their reply to small talk, and what is open follows it.
+    const aside = proposal?.by === 'rules' && proposal.calls ? proposal.text : undefined;
+    const text = [aside, ...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
     const buttons = [...offered, ...(age?.buttons ?? [])];
     return buttons.length > 0 ? { text, buttons } : { text };
   }
@@ -82,11 +82,8 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
   }
 
   function phraseOf(phrase: Phrase, voice: Voice): Said {
-    const text = voice.say(phrase);
-
-    if (phrase !== 'noTool' || catalog.tools.length === 0) return { text };
-    const actions = catalog.tools.slice(0, MAX_SUGGESTIONS).map((tool) => `- ${actionOf(tool.name, tool)}`);
-    return { text: [`${text} ${voice.say('canDo')}`, ...actions].join('\n') };
+    const abilities = phrase === 'noTool' ? abilitiesOf(services, voice) : undefined;
+    return { text: [voice.say(phrase), abilities].filter(Boolean).join(' ') };
   }
 
   const standing = () => sources.map((source) => source.standing?.() ?? '').join('');

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Config } from '../../protocol/config/index.js';
 import type { Conversation } from '../../protocol/conversation.js';
+import { readSmallTalk } from '../values/index.js';
 import { directedLanguage } from './directive.js';
 import { BUILT_IN } from './languages/index.js';
 import type { Wording } from './wording.js';
@@ -30,8 +31,11 @@ export function createLanguageOf(config: Config, standing: () => string): Wordin
     const forced = config.language ?? directedBy(instructions) ?? directedBy(standing());
     if (forced) return forced;
     if (held && (tasks.length > 0 || waits.length > 0)) return held;
-    const words = wordsOf(text);
     const fallback = held ?? DEFAULT_LANGUAGE;
+    const talk = readSmallTalk(text, { language: fallback, wording: config.wording });
+    // People say "hi" and "thanks" whatever language they are writing in.
+    if (talk && (!held || talk.language !== 'en')) return talk.language;
+    const words = wordsOf(text);
     if (words.length < (held ? WORDS_TO_CHANGE : 1)) return fallback;
     return byTelltales(words) ?? (await detect(words, spoken, fallback));
   };

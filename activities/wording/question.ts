@@ -33,7 +33,8 @@ const explanationsOf = (open: OpenParameter[], now: number, voice: Voice) =>
 
 /** The model wrote its question before the gate looked at its calls, so it stands only if the gate changed nothing. */
 function modelsQuestion({ proposal, parts }: ReplyFacts, open: OpenParameter[]): string | undefined {
-  const { text = '', calls = [] } = proposal ?? {};
+  const { by, text = '', calls = [] } = proposal ?? {};
+  if (by === 'rules') return undefined;
   if (!/[?？؟]/.test(text) || !calls.some(({ name }) => open.some(({ tool }) => tool.name === name))) return undefined;
   // Beside a confirmation, a model's words could misstate what a yes approves.
   if (parts.some(({ say }) => say === 'text' || say === 'confirmation')) return undefined;

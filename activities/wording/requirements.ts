@@ -1,4 +1,5 @@
 // A schema's rules in words, for someone whose value was refused.
+import { examplesOf } from '../rules/slots.js';
 import type { Schema } from '../tools/tool.js';
 import { choicesOf, kindOf, withoutNull } from '../values/index.js';
 import { literal } from './literal.js';
@@ -42,7 +43,7 @@ function kindInWords(schema: Schema, voice: Voice, now: number): string {
     case 'date-time':
       return voice.say(kind, { example: `${date} 14:30` });
     case 'code':
-      return voice.say(kind, { pattern: `\`${schema.example ?? schema.pattern}\`` });
+      return voice.say(kind, { pattern: `\`${examplesOf(schema)[0] ?? schema.pattern}\`` });
     case 'text':
     case 'other':
       return '';

@@ -12,6 +12,10 @@ const wordingSchema = z.strictObject({
   no: words.describe('More ways to say no. The first is the button.'),
   drop: words.describe('More ways to call the open tasks off.'),
   refresh: words.describe('More ways to ask for a fresh result. The first is the button.'),
+  greeting: words.describe('More ways to say hello, for running without a model.'),
+  thanks: words.describe('More ways to say thanks, for running without a model.'),
+  goodbye: words.describe('More ways to say goodbye, for running without a model.'),
+  help: words.describe('More ways to ask what the assistant can do, for running without a model.'),
 });
 
 export const dialogueKeys = {

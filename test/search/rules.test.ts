@@ -34,6 +34,7 @@ describe('an opening message', () => {
     ['Please refund order a-1001', 'refundOrder', { orderId: 'A-1001' }],
     ['When do you open?', 'getOpeningHours', {}],
     ['What does express delivery cost tomorrow?', 'quoteDelivery', { speed: 'express', day: '2031-03-04' }],
+    ['How much is a delivery?', 'quoteDelivery', {}],
     ['I would like to purchase 2 bells', 'placeOrder', { quantity: 2 }],
     ['I want to buy a 26 inch tyre', 'placeOrder', {}],
     ['Buy product: brass bell, large, quantity: 3', 'placeOrder', { product: 'brass bell, large', quantity: 3 }],
@@ -61,7 +62,7 @@ describe('an opening message', () => {
     ['Какой у меня расход воды?', 'water_usage', {}],
   ])('%s', async (text, tool, args) => expect(await read(text)).toEqual([[tool, args]]));
 
-  it.each(['Who won the match yesterday?', 'Find me a unicorn', "Don't close my account", 'Hello!', '', '42'])(
+  it.each(['Who won the match yesterday?', 'Find me a unicorn', "Don't close my account", 'Hello, unicorn!', '', '42'])(
     'refuses "%s"',
     async (text) => expect(await read(text)).toBe('fallback'),
   );
@@ -122,6 +123,10 @@ describe('an answer', () => {
     ['How about tomorrow?', delivery, { day: '2031-03-04' }],
     ['Who won the match yesterday?', delivery, {}],
     ['next Friday', delivery, {}],
+    ['31 February', delivery, { day: '31 February' }],
+    ['1001', asking('refundOrder', 'orderId'), { orderId: '1001' }],
+    ['Thanks!', product, {}],
+    ['"Thanks"', product, { product: 'Thanks' }],
     ['The order is A-1001', asking('refundOrder', 'orderId'), { orderId: 'A-1001' }],
     ['17 Harbour Street, Tallinn', asking('find_address', 'address'), { address: '17 Harbour Street, Tallinn' }],
   ])('%s', async (text, state, args) => expect(await read(text, state)).toEqual([[state.tasks[0]?.tool, args]]));
@@ -147,6 +152,7 @@ describe('an answer', () => {
 
   it('may be a side question, or come with one', async () => {
     expect(await read('Wait, what are your opening hours?', product)).toEqual([['getOpeningHours', {}]]);
+    expect(await read('Show my order', asking('refundOrder', 'orderId'))).toEqual([['getOrder', {}]]);
     expect(await read('Where is order B-2002?', asking('refundOrder', 'orderId'))).toEqual([
       ['getOrder', { orderId: 'B-2002' }],
     ]);
@@ -168,6 +174,13 @@ describe('a follow-up', () => {
     ['It rained in Latvia', 'fallback'],
     ['And the opening hours?', [['getOpeningHours', {}]]],
   ])('%s', async (text, calls) => expect(await read(text, { lastCalls })).toEqual(calls));
+
+  it('carries a side question on, though an open task could take its value', async () => {
+    const state = { ...asking('flag_days', 'validFrom'), lastCalls: lastCalls.slice(2) };
+    const after = (kind, calls) => read('And tomorrow?', { ...state, lastReply: { kind, calls } });
+    expect(await after('answer', state.lastCalls)).toEqual([['quoteDelivery', { day: '2031-03-04' }]]);
+    expect(await after('question', [])).toEqual([['flag_days', { validFrom: '2031-03-04' }]]);
+  });
 });
 
 it('answers any text, and takes no string that the text does not hold', async () => {

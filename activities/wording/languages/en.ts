@@ -22,11 +22,30 @@ export const en = {
   ],
   drop: [
     ...['never mind', 'nevermind', 'nvm', 'cancel', 'cancel that', 'forget it', 'forget that', 'forget about it'],
-    ...['stop', 'abort'],
+    ...['cancel it', 'stop', 'abort'],
   ],
   refresh: ['Refresh', 'refresh it', 'refresh that', 'reload'],
   /** May stand beside an answer without changing it. */
   polite: ['please', 'thanks', 'thank you'],
+  greeting: [
+    ...['hello', 'hi', 'hey', 'hiya', 'howdy', 'greetings', 'good morning', 'good afternoon', 'good evening'],
+    ...['good day', 'how are you', 'how are you doing', "how's it going", 'anyone there', 'are you there'],
+  ],
+  thanks: ['thanks', 'thank you', 'thx', 'ty', 'cheers', 'many thanks', 'much appreciated', 'i appreciate it'],
+  goodbye: ['bye', 'goodbye', 'good bye', 'see you', 'see you later', 'good night', 'have a nice day', "that's all"],
+  help: [
+    ...['help', 'help me', 'i need help', 'can you help', 'can you help me', 'could you help me', 'who are you'],
+    ...['what are you', 'what can you do', 'what else can you do', 'what you can do', 'what do you do'],
+    ...['what are you able to do', 'what can you help with', 'what can you help me with', 'how can you help'],
+    ...['how can you help me', 'what can i ask', 'what can i ask you', 'what can i do', 'how does this work'],
+    ...['what are your capabilities', 'what are you capable of', 'what tools do you have', 'what are my options'],
+  ],
+  /** May stand beside small talk without changing it. */
+  filler: [
+    ...['please', 'there', 'again', 'and', 'so', 'oh', 'ok', 'okay', 'great', 'perfect', 'cool', 'so much', 'a lot'],
+    ...['very much', 'for your help', 'for the help', 'for me', 'for now', 'here', 'today', 'tell me', 'show me'],
+    ...['errand', 'bot', 'assistant'],
+  ],
   /** A word that no other language is likely to have. */
   telltale:
     /^(the|and|what|what's|where|which|when|how|who|why|you|your|i'm|i'd|can|could|would|need|with|this|that|there|from|any|about|please|hello|thanks|show|buy|find|tell)$/,
@@ -94,8 +113,14 @@ export const en = {
     continue: 'I still lack some details. Shall we continue?',
     gaveUp: 'I could not get the details I need, so I will leave this for now. You can start again at any time.',
     dropped: 'All right, I have dropped that.',
+    nothingOpen: 'Nothing is waiting for your answer. Tell me if you need anything else.',
     noTool: 'Sorry, I cannot help with that.',
+    hello: 'Hello!',
+    welcome: 'You are welcome.',
+    farewell: 'Goodbye!',
     canDo: 'Here are some things I can do:',
+    canQuote: 'I can look up answers in our documents.',
+    canDoNothing: 'I have not been given any tools yet.',
     noModel: 'Errand is running without a model, so short, plain requests work best.',
     cancelled: 'That has been cancelled.',
     human: 'A person is looking after this conversation and will answer you here.',

@@ -9,6 +9,34 @@ export const et: Language = {
   drop: ['tühista', 'katkesta', 'loobun', 'unusta ära', 'las jääb', 'las olla', 'jäta ära', 'pole vaja', 'lõpeta'],
   refresh: ['Värskenda', 'uuenda'],
   polite: ['palun', 'aitäh', 'tänan'],
+  greeting: [
+    ...['tere', 'tervist', 'tsau', 'tšau', 'hei', 'tere hommikust', 'tere päevast', 'tere õhtust', 'hommikust'],
+    'kuidas läheb',
+  ],
+  thanks: ['aitäh', 'aitah', 'aitüma', 'tänan', 'tänud', 'tänan teid', 'tänan sind'],
+  goodbye: ['head aega', 'nägemist', 'nägemiseni', 'kohtumiseni', 'head päeva', 'ilusat päeva', 'kõike head'],
+  help: [
+    ...[
+      'abi',
+      'appi',
+      'aita',
+      'aita mind',
+      'aidake',
+      'vajan abi',
+      'kes sa oled',
+      'kes te olete',
+      'mida ma saan küsida',
+    ],
+    ...['mida', 'mis', 'millega', 'kuidas', 'kas'].flatMap((asking) =>
+      ['sa oskad', 'sa saad', 'te oskate', 'te saate', 'oskad', 'saad', 'oskate', 'saate'].map(
+        (you) => `${asking} ${you}`,
+      ),
+    ),
+  ],
+  filler: [
+    ...['palun', 'ja', 'selge', 'okei', 'väga', 'suur', 'suured', 'sulle', 'teile', 'abi eest', 'veel', 'teha'],
+    ...['aidata', 'mind', 'minu heaks'],
+  ],
   telltale:
     /^(tere|palun|aitäh|kus|kas|millal|kuidas|milline|millised|mida|tahan|tahaksin|soovin|sooviksin|näita|täna|palju|kui|otsi|leia|minu|mulle|anna)$/,
   phrases: {
@@ -75,8 +103,14 @@ export const et: Language = {
     continue: 'Osa andmeid on veel puudu. Kas jätkame?',
     gaveUp: 'Ma ei saanud vajalikke andmeid, seega jätan selle praegu pooleli. Võite igal ajal uuesti alustada.',
     dropped: 'Olgu, jätan selle ära.',
+    nothingOpen: 'Praegu ei oota miski teie vastust. Andke teada, kui vajate veel midagi.',
     noTool: 'Kahjuks ei saa ma sellega aidata.',
+    hello: 'Tere!',
+    welcome: 'Võtke heaks!',
+    farewell: 'Head aega!',
     canDo: 'Saan aidata näiteks sellega:',
+    canQuote: 'Oskan otsida vastuseid meie dokumentidest.',
+    canDoNothing: 'Mulle ei ole veel ühtegi tööriista antud.',
     noModel: 'Errand töötab ilma keelemudelita, seega sobivad kõige paremini lühikesed ja lihtsad soovid.',
     cancelled: 'See on katkestatud.',
     human: 'Selle vestlusega tegeleb inimene, kes vastab teile siin.',
