@@ -12,8 +12,9 @@ function toolOf({ name, description, parameters, write }) {
   return write ? { ...tool, needsApproval: async () => true } : tool;
 }
 
-exports.chat = async function chat({ instructions, model, tools }) {
-  const agent = new Agent({ name: 'Shop', instructions, model, tools: tools.map(toolOf) });
+exports.chat = async function chat({ instructions, model, tools, answer }) {
+  const toolUseBehavior = answer ? () => ({ isFinalOutput: true, finalOutput: answer }) : 'run_llm_again';
+  const agent = new Agent({ name: 'Shop', instructions, model, tools: tools.map(toolOf), toolUseBehavior });
   const runner = new TemporalOpenAIRunner();
   const session = new WorkflowSafeMemorySession();
   let paused;

@@ -1,8 +1,7 @@
 // Errand beside Temporal's own agent plugin: the same server, model, shop and dialogues, taking turns.
 import { randomUUID } from 'node:crypto';
 import { type Contestant, startErrand, startPeer } from './contestants.js';
-import { ANSWER, MIXED, toolTurn, toolTurns } from './dialogues.js';
-import { actions, historyBytes } from './history.js';
+import { ANSWER, MIXED, toolTurns } from './dialogues.js';
 import { median, percentile, printTable, spread, timed } from './measure.js';
 import type { World } from './world.js';
 
@@ -58,22 +57,6 @@ async function run(world: World, contestant: Contestant, { dialogue, conversatio
   return { overheads, rate: (overheads.length / ms) * 1000 };
 }
 
-async function costs(world: World, { name, say, workflowIdOf }: Contestant) {
-  const long = randomUUID();
-  for (const text of toolTurns(39)) await say(long, text);
-  const before = await historyBytes(world, workflowIdOf(long));
-  await say(long, toolTurn(39));
-  const turn40 = (await historyBytes(world, workflowIdOf(long))) - before;
-
-  const mixed = randomUUID();
-  let modelCalls = 0;
-  world.script.promptChars = 0;
-  for (const text of MIXED) modelCalls += (await say(mixed, text)).modelCalls;
-  const perToolTurn = (await actions(world, workflowIdOf(long))) / 40;
-  const perMixedTurn = (await actions(world, workflowIdOf(mixed))) / MIXED.length;
-  return [name, turn40, perToolTurn, perMixedTurn, modelCalls, world.script.promptChars / 4];
-}
-
 async function race(world: World, contestants: Contestant[], workload: Workload): Promise<void> {
   const results = contestants.map((contestant) => ({ contestant, overheads: [] as number[], rates: [] as number[] }));
   for (let round = 0; round < (workload.rounds ?? ROUNDS); round++) {
@@ -99,23 +82,12 @@ async function race(world: World, contestants: Contestant[], workload: Workload)
 export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
   const contestants = [
     await startErrand(world),
-    ...(peers ? [await startPeer(world, false), await startPeer(world, true)] : []),
+    ...(peers
+      ? [await startPeer(world, { useLocalActivity: false }), await startPeer(world, { useLocalActivity: true })]
+      : []),
   ];
   try {
     for (const contestant of contestants) await run(world, contestant, WARM_UP);
-    const costRows = [];
-    for (const contestant of contestants) costRows.push(await costs(world, contestant));
-    printTable(
-      [
-        'who',
-        'history bytes, turn 40',
-        'actions a tool turn',
-        'actions a mixed turn',
-        'model calls, mixed',
-        'prompt tokens, mixed',
-      ],
-      costRows,
-    );
     for (const workload of WORKLOADS.filter(({ name }) => name.includes(only)))
       await race(world, contestants, workload);
   } finally {

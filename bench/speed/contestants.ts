@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { workflowIdOf } from '../../protocol/names.js';
 import { launch, ROOT, type StageOptions, stageApart } from '../../test/support/index.js';
 import { routes } from '../../test/support/shop-operations.js';
-import { INSTRUCTIONS } from './dialogues.js';
+import { ANSWER, INSTRUCTIONS } from './dialogues.js';
 import type { World } from './world.js';
 
 export interface Contestant {
@@ -20,12 +20,14 @@ export interface Contestant {
 export const stageIn = ({ model, shop }: World, { config, ...options }: StageOptions = {}) =>
   stageApart({ model, shop, ...options, config: { instructions: INSTRUCTIONS, ...config } });
 
-export async function startErrand(world: World): Promise<Contestant> {
-  const errand = await stageIn(world);
+/** With `templates`, code words each result, in place of a second model call. */
+export async function startErrand(world: World, { templates = false } = {}): Promise<Contestant> {
+  const overrides = Object.fromEntries(routes.map(({ name }) => [name, { template: ANSWER }]));
+  const errand = await stageIn(world, { config: templates ? { overrides } : {} });
   // The peer has no gateway, so neither runs one here.
   await errand.gateway.kill();
   return {
-    name: 'Errand',
+    name: templates ? 'Errand, templates' : 'Errand',
     async say(conversationId, said) {
       const { text, usage } = await errand.client.send(conversationId, said);
       return { text, modelCalls: usage.modelCalls };
@@ -35,7 +37,10 @@ export async function startErrand(world: World): Promise<Contestant> {
   };
 }
 
-export async function startPeer({ address, model, shop }: World, useLocalActivity: boolean): Promise<Contestant> {
+export async function startPeer(
+  { address, model, shop }: World,
+  { useLocalActivity = false, templates = false },
+): Promise<Contestant> {
   const cwd = join(ROOT, 'bench/peer');
   if (!existsSync(join(cwd, 'node_modules'))) execSync('npm ci', { cwd, stdio: 'inherit' });
   const taskQueue = `peer-${randomUUID()}`;
@@ -49,7 +54,7 @@ export async function startPeer({ address, model, shop }: World, useLocalActivit
     parameters: { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) },
     write: method !== 'GET',
   }));
-  const agent = { instructions: INSTRUCTIONS, model: 'peer', tools };
+  const agent = { instructions: INSTRUCTIONS, model: 'peer', tools, answer: templates ? ANSWER : undefined };
   const client = await createRequire(import.meta.url)('../peer/client.js').connect({
     address,
     taskQueue,
@@ -57,7 +62,7 @@ export async function startPeer({ address, model, shop }: World, useLocalActivit
     useLocalActivity,
   });
   return {
-    name: useLocalActivity ? 'peer, local activities' : 'peer, defaults',
+    name: `peer, ${useLocalActivity ? 'local activities' : 'defaults'}${templates ? ', toolUseBehavior' : ''}`,
     say: client.say,
     workflowIdOf: (conversationId) => conversationId,
     stop: () => Promise.all([client.close(), worker.kill()]),

@@ -10,21 +10,21 @@ export async function historyBytes({ temporal }: World, workflowId: string): Pro
   return (await temporal.workflow.getHandle(workflowId).describe()).historySize ?? Number.NaN;
 }
 
-/** As Temporal Cloud bills them. The local activities of one workflow task count as one. */
-export async function actions({ temporal }: World, workflowId: string): Promise<number> {
+/** By kind, as Temporal Cloud bills them. The local activities of one workflow task count as one. */
+export async function actions({ temporal }: World, workflowId: string): Promise<Record<string, number>> {
   await sleep(SETTLE_MS);
   const events = (await temporal.workflow.getHandle(workflowId).fetchHistory()).events ?? [];
   const tasksWithLocals = events.flatMap(({ markerRecordedEventAttributes: marker }) =>
     marker?.markerName === 'core_local_activity' ? [String(marker.workflowTaskCompletedEventId)] : [],
   );
+  const count = (kind: keyof (typeof events)[number]) => events.filter((event) => event[kind]).length;
   // The start is left out: it comes with the first signal or update, and the two are billed as one.
-  const others = events.filter(
-    (event) =>
-      event.workflowExecutionSignaledEventAttributes ??
-      event.workflowExecutionUpdateAcceptedEventAttributes ??
-      event.activityTaskScheduledEventAttributes ??
-      event.timerStartedEventAttributes ??
-      event.upsertWorkflowSearchAttributesEventAttributes,
-  );
-  return new Set(tasksWithLocals).size + others.length;
+  return {
+    signals: count('workflowExecutionSignaledEventAttributes'),
+    updates: count('workflowExecutionUpdateAcceptedEventAttributes'),
+    local: new Set(tasksWithLocals).size,
+    regular: count('activityTaskScheduledEventAttributes'),
+    timers: count('timerStartedEventAttributes'),
+    attributes: count('upsertWorkflowSearchAttributesEventAttributes'),
+  };
 }
