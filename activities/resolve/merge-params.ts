@@ -1,7 +1,7 @@
 // Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
 import type { Args } from '../../protocol/reply.js';
 import { childOf, isObject, objectOf } from '../../support/json.js';
-import { checkArguments, schemaAt, valueAt, withValueAt } from '../tools/arguments.js';
+import { checkArguments, keysOf, schemaAt, withChild } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';
@@ -42,27 +42,30 @@ export async function mergeParams({ tool, base, given, timeZone, grounds }: Merg
     leavesOf(args).filter(({ keys, value }) => keys.reduce<unknown>(childOf, base) !== value);
   const ungrounded = grounds ? await ungroundedAmong(newIn(valid), tool, grounds) : [];
 
-  const earlier = (path: string) => (isInNewList(tool, given, path) ? undefined : valueAt(tool, base, path));
-  const restore = (args: Args, path: string) => withValueAt(tool, args, path, earlier(path));
+  const earlier = (keys: string[]) => (isInNewList(given, keys) ? undefined : keys.reduce<unknown>(childOf, base));
+  const restore = (args: Args, keys: string[]) => objectOf(withChild(args, keys, earlier(keys)));
   // An invalid value is gone already, and removing it again would take the next item of its list.
-  const replaced = invalid.filter((path) => earlier(path) !== undefined && !/\.\d+$/.test(path));
+  const replaced = invalid
+    .filter((path) => !/\.\d+$/.test(path))
+    .map((path) => keysOf(tool, path))
+    .filter((keys) => earlier(keys) !== undefined);
   const args = [...replaced, ...ungrounded].reduce(restore, valid);
-  return { args, invalid, ungrounded, progress: newIn(args).length > 0 };
+  return { args, invalid, ungrounded: ungrounded.map((keys) => keys.join('.')), progress: newIn(args).length > 0 };
 }
 
 /** The items of a list that was given whole have nothing to do with those that stood in their places. */
-function isInNewList(tool: Tool, given: Args, path: string): boolean {
-  const keys = path.split('.');
-  return keys.some((key, at) => isIndex(key) && Array.isArray(valueAt(tool, given, keys.slice(0, at).join('.'))));
-}
+const isInNewList = (given: Args, keys: string[]) =>
+  keys.some((_, at) => Array.isArray(keys.slice(0, at).reduce<unknown>(childOf, given)));
 
-async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Promise<string[]> {
-  const paths = new Set<string>();
+/** By their keys, since no schema tells where a dotted path divides inside a free-form value. */
+async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Promise<string[][]> {
+  const places = new Map<string, string[]>();
   for (const { keys, name, value } of leaves) {
     if (typeof value === 'boolean' || !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
     // A list of ids stands or falls as one, or the call would quietly be about fewer things.
-    const path = keys.slice(0, keys.lastIndexOf(name) + 1).join('.');
-    if (!paths.has(path) && !(await grounds.knows(value))) paths.add(path);
+    const place = keys.slice(0, keys.lastIndexOf(name) + 1);
+    const id = JSON.stringify(place);
+    if (!places.has(id) && !(await grounds.knows(value))) places.set(id, place);
   }
-  return [...paths];
+  return [...places.values()];
 }

@@ -4,7 +4,7 @@ import { childOf, isObject, objectOf, own, parseExactJson } from '../../support/
 import { abridge } from './schema/abridge.js';
 import { check, checkObject } from './schema/check.js';
 import { complete } from './schema/complete.js';
-import { itemsOf, objectSchemaOf, otherPropertiesOf } from './schema/shape.js';
+import { closed, itemsOf, objectSchemaOf, otherPropertiesOf } from './schema/shape.js';
 import type { Schema, Tool } from './tool.js';
 
 /** Deeper arguments are a model's runaway, and would overflow the stack of whatever walks them. */
@@ -25,12 +25,12 @@ export function parseArguments(text: string): Args | undefined {
 }
 
 /**
- * Checks each given value on its own. `null` is kept, and names that the tool does not have, bound ones among them, are
- * dropped. A date-time with no zone is read in `timeZone`.
+ * Checks each given value on its own. `null` is kept. Parameters that the tool does not have, bound values, and keys that
+ * an object rules out are dropped. A date-time with no zone is read in `timeZone`.
  */
 export function checkArguments(tool: Tool, args: Args, timeZone = 'UTC'): { valid: Args; invalid: string[] } {
   const unbound = Object.entries(args).filter(([name]) => !Object.hasOwn(tool.policy.bind, name));
-  const { value = {}, invalid } = checkObject(schemaOf(tool), Object.fromEntries(unbound), timeZone);
+  const { value = {}, invalid } = checkObject(closed(schemaOf(tool)), Object.fromEntries(unbound), timeZone);
   return { valid: value, invalid: dotted(invalid) };
 }
 
@@ -55,7 +55,7 @@ export const valueAt = (tool: Tool, args: Args, path: string): unknown => keysOf
 export const withValueAt = (tool: Tool, args: Args, path: string, value: unknown): Args =>
   objectOf(withChild(args, keysOf(tool, path), value));
 
-function withChild(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
+export function withChild(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
   if (value === undefined && childOf(parent, key) === undefined) return parent;
   const child = withChild(childOf(parent, key), rest, value);
@@ -63,10 +63,10 @@ function withChild(parent: unknown, [key, ...rest]: string[], value: unknown): u
   return Object.fromEntries(Object.entries({ ...objectOf(parent), [key]: child }).filter(([, v]) => v !== undefined));
 }
 
-const keysOf = (tool: Tool, path: string) => locate(schemaOf(tool), path)?.keys ?? [path];
+export const keysOf = (tool: Tool, path: string) => locate(schemaOf(tool), path)?.keys ?? [path];
 
 /** A name may hold dots, so only the schema can tell where a path divides. The longest name is tried first. */
-function locate(schema: Schema, path: string): { keys: string[]; schema: Schema } | undefined {
+export function locate(schema: Schema, path: string): { keys: string[]; schema: Schema } | undefined {
   const object = objectSchemaOf(schema);
   const words = path.split('.');
   for (let count = words.length; count > 0; count--) {

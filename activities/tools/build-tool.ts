@@ -4,12 +4,14 @@ import { UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
 import { lazy } from '../../support/lazy.js';
 import { clip } from '../../support/text.js';
+import { locate } from './arguments.js';
 import { createBreaker } from './breaker.js';
 import type { Operation } from './operation.js';
 import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';
 import { runnerOf } from './run.js';
 import { abridge } from './schema/abridge.js';
+import { namesInsteadOf, withoutBound } from './schema/bound.js';
 import type { OpenSource } from './sources/index.js';
 import type { Schema, Tool } from './tool.js';
 
@@ -27,10 +29,9 @@ export interface Listing {
 export async function buildTool(config: Config, { name, operation, source, override }: Listing): Promise<Tool> {
   const { effect, policy } = policyOf(operation, { config, source: source.config, override });
   const schema = lazy(operation.parameters);
-  const bound = Object.keys(policy.bind);
-  for (const parameter of bound) requireParameter(name, schema(), parameter);
+  const bound = new Map(Object.keys(policy.bind).map((path) => [path, boundKeys(name, schema(), path)]));
 
-  const whole = lazy(() => without(schema(), bound));
+  const whole = lazy(() => [...bound.values()].reduce(withoutBound, schema()));
   const fingerprint = lazy(() => hashOf([name, operation.target, effect, policy, abridge(schema())]));
   return {
     name,
@@ -51,6 +52,7 @@ export async function buildTool(config: Config, { name, operation, source, overr
       operation: { ...operation, parameters: schema },
       effect,
       policy,
+      bound,
       credentials: source.credentials,
       takeSlot: source.takeSlot,
       breaker: createBreaker(source.config.breaker),
@@ -59,14 +61,13 @@ export async function buildTool(config: Config, { name, operation, source, overr
   };
 }
 
-function requireParameter(tool: string, { properties = {} }: Schema, name: string): void {
-  if (Object.hasOwn(properties, name)) return;
-  const known = Object.keys(properties).join(', ') || 'none';
-  throw new UsageError(`overrides.${tool}.bind names "${name}", which is no parameter of ${tool}. It has: ${known}.`);
-}
-
-function without(schema: Schema, names: string[]): Schema {
-  const properties = Object.entries(schema.properties ?? {}).filter(([name]) => !names.includes(name));
-  const required = schema.required?.filter((name) => !names.includes(name));
-  return { ...schema, properties: Object.fromEntries(properties), required };
+function boundKeys(tool: string, schema: Schema, path: string): string[] {
+  const divisions = [[path], path.split('.'), locate(schema, path)?.keys ?? [path]];
+  const keys = divisions.find((each) => !namesInsteadOf(schema, each));
+  if (keys) return keys;
+  const known = namesInsteadOf(schema, path.split('.'))?.join(', ');
+  const advice = known
+    ? `It has: ${known}.`
+    : 'Only a parameter, or a field of an object outside any list, can be bound.';
+  throw new UsageError(`overrides.${tool}.bind names "${path}", which is no parameter of ${tool}. ${advice}`);
 }

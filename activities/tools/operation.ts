@@ -8,6 +8,8 @@ export interface Attempt {
   args: Args;
   context: CallContext;
   effect: 'read' | 'write';
+  /** For opening a session. `Send` may be given newer ones. */
+  credentials: Credentials;
 }
 
 /** What it throws may have had an effect, unless it is a `Failure` that says otherwise. */

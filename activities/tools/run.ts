@@ -1,15 +1,16 @@
 // One attempt at a call, whatever its source: prepare, claim, send, and clean what came back.
 import type { Args } from '../../protocol/reply.js';
-import { objectOf } from '../../support/json.js';
+import { objectOf, own } from '../../support/json.js';
 import type { TakeSlot } from '../../support/slots.js';
 import { clip } from '../../support/text.js';
+import { locate, withChild } from './arguments.js';
 import type { Breaker } from './breaker.js';
 import type { CredentialSource, Credentials } from './credentials/credentials.js';
 import { withDeadline } from './deadline.js';
 import { Failure, faultOf, unsent } from './failure.js';
 import type { Operation, Send } from './operation.js';
 import type { Projection } from './project.js';
-import { checkObject } from './schema/check.js';
+import { check } from './schema/check.js';
 import { complete } from './schema/complete.js';
 import type { CallContext, Fault, Policy, Schema, Tool, ToolResult } from './tool.js';
 
@@ -19,6 +20,8 @@ export interface RunOptions {
   operation: Operation;
   effect: Tool['effect'];
   policy: Policy;
+  /** The keys down to each bound value, by its path. */
+  bound: Map<string, string[]>;
   credentials: CredentialSource;
   takeSlot: TakeSlot;
   breaker: Breaker;
@@ -26,8 +29,9 @@ export interface RunOptions {
 }
 
 export function runnerOf(options: RunOptions): Tool['run'] {
-  const { operation, effect, policy, credentials, takeSlot, breaker, project } = options;
+  const { operation, effect, policy, bound, credentials, takeSlot, breaker, project } = options;
   const { timeout } = policy;
+  const wantsNewToken = ({ httpStatus }: Fault) => httpStatus === 401 && credentials.refreshes;
 
   return async (args, context, claim = async () => true) => {
     const used: Credentials[] = [];
@@ -41,27 +45,29 @@ export function runnerOf(options: RunOptions): Tool['run'] {
       used.push(current);
       return current;
     };
+    const prepare = async (current: Credentials) => {
+      if (!operation.prepare) throw new Failure('refused', "Only the caller's own program can run this tool.");
+      const final = finalArguments(operation.parameters(), bound, args);
+      return [await operation.prepare({ args: final, context, effect, credentials: current }), current] as const;
+    };
 
     let release: (() => void) | undefined;
     try {
       const [send, first] = await beforeSending(async (signal) => {
         release = await takeSlot(signal);
         breaker.admit();
-        if (!operation.prepare) throw new Failure('refused', "Only the caller's own program can run this tool.");
         const current = await authorize();
-        const ready = await operation.prepare({
-          args: finalArguments(operation.parameters(), policy, args),
-          context,
-          effect,
-        });
-        return [ready, current] as const;
+        // An MCP server can refuse a token already as its session opens.
+        return prepare(current).catch(async (error: unknown) =>
+          wantsNewToken(faultOf(error)) ? prepare(await authorize(current)) : Promise.reject(error),
+        );
       });
       if (!(await claim().catch((error: unknown) => Promise.reject(unsent(error))))) {
         throw new Failure('refused', 'Another attempt has claimed this call.');
       }
 
       let result = await sendOnce(send, first, context);
-      if (!result.ok && result.fault.httpStatus === 401 && credentials.refreshes) {
+      if (!result.ok && wantsNewToken(result.fault)) {
         result = await sendOnce(send, await beforeSending(() => authorize(first)), context);
       }
       if (!result.ok) return { ok: false, fault: finalFault(result.fault, scrub) };
@@ -103,11 +109,17 @@ export function runnerOf(options: RunOptions): Tool['run'] {
 }
 
 /** Bound values come straight from the context, so this is the first that a schema sees of them. */
-function finalArguments(schema: Schema, { bind }: Policy, args: Args): Args {
-  const bound = Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(bind, name)));
-  const checked = checkObject(schema, bound, 'UTC');
-  const { value, missing } = complete(schema, { ...args, ...checked.value });
-  const faulty = [...checked.invalid, ...missing].map((path) => path.join('.'));
+function finalArguments(schema: Schema, bound: RunOptions['bound'], args: Args): Args {
+  let placed: unknown = Object.fromEntries(Object.entries(args).filter(([name]) => !bound.has(name)));
+  const invalid: string[] = [];
+  for (const [path, keys] of bound) {
+    const given = own(args, path);
+    const checked = given === undefined ? undefined : check(locate(schema, path)?.schema ?? {}, given, 'UTC');
+    if (checked?.invalid.length !== 0) invalid.push(path);
+    placed = withChild(placed, keys, checked?.value);
+  }
+  const { value, missing } = complete(schema, placed);
+  const faulty = [...new Set([...invalid, ...missing.map((keys) => keys.join('.'))])];
   if (faulty.length > 0) throw new Failure('invalid', `Missing or invalid: ${faulty.join(', ')}.`);
   return objectOf(value);
 }

@@ -17,6 +17,8 @@ export interface Schema {
   required?: string[];
   items?: Schema;
   anyOf?: Schema[];
+  /** Names that an object does not take, however open it is: its `readOnly` and its bound ones. */
+  withheld?: string[];
   [keyword: string]: unknown;
 }
 
@@ -28,7 +30,7 @@ export interface Policy {
   /** Milliseconds for one attempt. */
   timeout: number;
   attempts: number;
-  /** The path in the conversation's context from which each bound parameter comes, such as `['customerId']`. */
+  /** The path in the conversation's context from which each bound value comes, by its dotted path in the arguments. */
   bind: Record<string, string[]>;
   /** Liquid, perhaps by language. */
   template?: string | Record<string, string>;
@@ -80,8 +82,9 @@ export interface Tool {
   /** Changes when the operation, its parameters or its policy do, and is the same on every worker. */
   readonly fingerprint: string;
   /**
-   * Makes one attempt, with bound values among `args`, and never throws. Whatever can fail with no effect (the circuit
-   * breaker, a concurrency slot, fetching a token) comes before `claim`; nothing is sent unless `claim` gives true.
+   * Makes one attempt, and never throws. Bound values are among `args`, each under its dotted path. Whatever can fail
+   * with no effect (the circuit breaker, a concurrency slot, fetching a token) comes before `claim`; nothing is sent
+   * unless `claim` gives true.
    */
   run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
 }

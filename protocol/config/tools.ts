@@ -55,6 +55,11 @@ const mcp = remote.extend({
     }),
     z.strictObject({ url: httpUrl.describe('A streamable HTTP endpoint.') }),
   ]),
+  listAs: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('With a userToken: the userId whose token lists the tools at the start.'),
   trustHints: z.boolean().default(false).describe("Whether the server's readOnlyHint makes a tool a read."),
 });
 
@@ -93,7 +98,10 @@ const contextPath = z
 const override = policy.extend({
   deny: z.boolean().optional().describe('True takes the tool out of the catalog: it is neither offered nor run.'),
   description: z.string().optional().describe('Replaces what the model and the search are told about the tool.'),
-  bind: z.record(z.string(), contextPath).optional().describe('Parameters that come from the context alone.'),
+  bind: z
+    .record(z.string(), contextPath)
+    .optional()
+    .describe('Parameters, or fields such as customer.id, that come from the context alone.'),
   template: z
     .union([z.string(), z.record(z.string(), z.string())])
     .optional()

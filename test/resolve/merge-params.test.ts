@@ -70,3 +70,8 @@ it("does not give a new list's item the value of the item that stood in its plac
     expect((await merge(base, { lines: [{ itemId: 'invented', count: 1 }] })).args.lines).toEqual([{ count: 1 }]);
     expect((await merge(base, { lines: { 0: { count: 99 } } })).args).toEqual(base);
   }));
+
+it('removes an invented value from any depth of what no schema describes', async () => {
+  const first = { count: 1, 'ship.to': { userId: 'invented', contact: { email: 'invented', phone: 'real1' } } };
+  expect((await merge({}, { first })).args).toEqual({ first: { count: 1, 'ship.to': { contact: { phone: 'real1' } } } });
+});

@@ -109,15 +109,41 @@ describe('nested arguments', () => {
     gift: { type: 'boolean' },
   });
 
-  it('names a bad value by its path, keeps its siblings and drops unknown names', async () => {
+  it('names a bad value by its path, keeps its siblings and drops unknown parameters', async () => {
     const given = {
       address: { city: 'Tartu', zip: 'x', floor: 2 },
       lines: [{ part: 'bell', quantity: 'some' }],
       rush: true,
     };
     expect(checkArguments(await toolWith(order), given)).toEqual({
-      valid: { address: { city: 'Tartu' }, lines: [{ part: 'bell' }] },
+      valid: { address: { city: 'Tartu', floor: 2 }, lines: [{ part: 'bell' }] },
       invalid: ['address.zip', 'lines.0.quantity'],
+    });
+  });
+
+  it('keeps a nested key that is not listed, unless the schema rules it out', async () => {
+    const open = object({ city: string, id: { readOnly: true } }, []);
+    const shut = { ...open, additionalProperties: false };
+    const schemas = { open, shut, either: { oneOf: [shut, open] }, neither: { oneOf: [shut, { ...shut }] } };
+    const value = { city: 'Tartu', door: { code: 7 }, id: 1 };
+    const given = { open: value, shut: value, either: value, neither: value };
+    const [whole, listed] = [{ city: 'Tartu', door: { code: 7 } }, { city: 'Tartu' }];
+    expect(checkArguments(await toolWith(object(schemas)), given).valid).toEqual({
+      open: whole,
+      shut: listed,
+      either: whole,
+      neither: listed,
+    });
+  });
+
+  it('follows a chain of references of any length, and multiplies unions only so far', async () => {
+    const links = Array.from({ length: 20_000 }, (_, n) => [n, { $ref: `#/$defs/${n + 1}` }]);
+    const union = (name) => ({ oneOf: Array.from({ length: 50 }, (_, n) => object({ [name + n]: string }, [])) });
+    const properties = { far: { $ref: '#/$defs/0' }, wide: { allOf: [...'abcd'].map(union) } };
+    const tool = await toolWith({ properties, $defs: { ...Object.fromEntries(links), 20000: integer } });
+    expect(checkArguments(tool, { far: '5', wide: { a1: 1, d1: 'x' } }).valid).toEqual({
+      far: 5,
+      wide: { a1: '1', d1: 'x' },
     });
   });
 

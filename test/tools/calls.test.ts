@@ -21,6 +21,7 @@ describe('results', () => {
     ['exact numbers', answering(200, '{"id":9007199254740993,"price":12.50}'), '{"id":9007199254740993,"price":12.50}'],
     ['no content', answering(204, ''), ''],
     ['another charset', raw('text/plain; charset=ISO-8859-1', Buffer.from('Jüri', 'latin1')), 'Jüri'],
+    ['windows-1252', raw('text/plain; charset=windows-1252', Buffer.from([0x80, 0x9a])), '€š'],
     ['a byte order mark', raw('application/json; charset=nonsense', '\ufeff{"a":1}'), '{"a":1}'],
     ['compression', raw('application/json', gzipSync('[1]'), { 'content-encoding': 'gzip' }), '[1]'],
     ['a page', raw('text/html', '<style>p{}</style><p>Fish &amp; chips</p>'), 'Fish & chips'],

@@ -54,6 +54,9 @@ describe('fixed credentials', () => {
       (text) => JSON.stringify(JSON.stringify(text)),
       (text) => text.replace(/\W/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`),
       (text) => text.replace(/\W/g, (character) => `&#${character.charCodeAt(0)};`),
+      (text) => Buffer.from(text).toString('hex'),
+      ...['%', '\\u00', '\\x'].map((mark) => (text) => Buffer.from(text).toString('hex').replace(/../g, `${mark}$&`)),
+      (text) => text.replace(/./g, (character) => `&#${character.charCodeAt(0)};`),
       ...['', 'a', 'ab'].map((before) => (text) => base64(`${before}${text}!`)),
     ];
     fc.assert(
@@ -63,6 +66,10 @@ describe('fixed credentials', () => {
       }),
       { seed: 5 },
     );
+  });
+
+  it('leaves escapes that hide no secret as they are', () => {
+    expect(scrubberOf([SECRET])('%41 \\u0042 &#67;')).toBe('%41 \\u0042 &#67;');
   });
 
   it('follows a redirect with them at home and without them abroad', async () => {

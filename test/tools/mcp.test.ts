@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { linePacker } from '../../activities/tools/sources/mcp-digits.js';
 import { respond } from '../support/http.js';
+import { answerTo } from './mcp-bare-server.js';
 import { notesServer } from './mcp-server.js';
 import { apiOf, catalogOf } from './setup.js';
 
@@ -98,6 +101,95 @@ it.each([
   const { run } = await catalogOf({ tools: [{ mcp: { url: server.url } }] });
   expect((await run('picture')).fault).toMatchObject(fault);
   expect(server.requests.filter(isCall)).toHaveLength(1);
+});
+
+describe("with each user's own token", () => {
+  const userToken = (userId, { refresh }) => `${userId}-token-${refresh ? 'new' : 'old'}`;
+  const tokenOf = ({ headers }) => headers.authorization?.replace('Bearer ', '');
+  const isCall = ({ body }) => body.includes('tools/call');
+  const refusing = (isRefused) => (response, request) =>
+    isRefused(request) && !respond(response, 401, { seen: tokenOf(request) });
+  const open = ({ url }, more = {}) => catalogOf({ tools: [{ mcp: { url }, auth: { userToken }, ...more }] });
+
+  it('gives each user a session, and calls for nobody else', async () => {
+    const server = await overHttp(withSessions());
+    const { run } = await open(server);
+    expect(server.requests.filter(tokenOf)).toEqual([]);
+    await Promise.all(['ann', 'bob', 'ann', 'bob'].map((userId) => run('picture', {}, { userId })));
+    expect((await run('picture')).fault.kind).toBe('unauthorized');
+    const seen = server.requests.filter(isCall).map((each) => [tokenOf(each), each.headers['mcp-session-id']]);
+    expect(seen.map(([token]) => token).sort()).toEqual(['ann', 'ann', 'bob', 'bob'].map((id) => `${id}-token-old`));
+    expect([new Set(seen.map(String)).size, new Set(seen.map(([, session]) => session)).size]).toEqual([2, 2]);
+  });
+
+  it.each([
+    ['sessions', () => withSessions()],
+    ['no sessions', () => createMcpHandler(notesServer).fetch],
+  ])('refreshes a token that is refused at the opening or in a call, with %s', async (_, handler) => {
+    const isRefused = (request) =>
+      tokenOf(request) === 'ann-token-old' || (tokenOf(request) === 'bob-token-old' && isCall(request));
+    const server = await overHttp(handler(), refusing(isRefused));
+    const { run } = await open(server);
+    for (const userId of ['ann', 'bob']) {
+      expect((await run('notes_find', { query: `${userId}-token-new` }, { userId })).body).toContain('"[redacted]"');
+    }
+    expect(server.requests.filter(isCall).map(tokenOf)).toEqual(['ann-token-new', 'bob-token-old', 'bob-token-new']);
+  });
+
+  it('gives up after one refresh', async () => {
+    const server = await overHttp(withSessions(), refusing(isCall));
+    const { fault } = await (await open(server)).run('picture', {}, { userId: 'ann' });
+    expect(fault).toMatchObject({ kind: 'unauthorized', mayHaveActed: false });
+    expect(fault.detail).not.toContain('ann-token');
+    expect(server.requests.filter(isCall)).toHaveLength(2);
+  });
+
+  it('knows that a call refused for its scope did nothing', async () => {
+    const challenge = { 'www-authenticate': 'Bearer error="insufficient_scope", scope="notes"' };
+    const server = await overHttp(
+      withSessions(),
+      (response, request) => isCall(request) && !respond(response, 403, {}, challenge),
+    );
+    const { fault } = await (await open(server)).run('picture', {}, { userId: 'ann' });
+    expect(fault).toMatchObject({ kind: 'unauthorized', mayHaveActed: false });
+  });
+
+  it('lists the tools as the user that it is told to', async () => {
+    const server = await overHttp(
+      withSessions(),
+      refusing((request) => !tokenOf(request)),
+    );
+    await expect(open(server)).rejects.toThrow(/HTTP 401.*listAs/s);
+    expect((await open(server, { listAs: 'robot' })).names).toContain('picture');
+  });
+});
+
+const bareOverHttp = (type, frame) => async () => {
+  const { url } = await apiOf((response, { body }) => {
+    const answer = answerTo(body);
+    respond(response, answer ? 200 : 202, answer ? frame(answer) : '', { 'content-type': type });
+  });
+  return { url };
+};
+
+it.each([
+  ['stdio', async () => ({ command: process.execPath, args: [`${import.meta.dirname}/mcp-bare-server.js`] })],
+  ['JSON', bareOverHttp('application/json', (json) => json.replace('{', '{\n'))],
+  ['events', bareOverHttp('text/event-stream', (json) => `: hello\r\ndata: ${json}\r\n\r\n`)],
+])('keeps long integers both ways, and every tool of a long and flawed list, over %s', async (_, start) => {
+  const { run, names } = await catalogOf({ tools: [{ mcp: await start() }] });
+  expect(names).toHaveLength(100);
+  const { body } = await run('echo0', { ids: ['9007199254740993'], text: '9007199254740993 ü' });
+  expect(body).toBe('[1] found\n{"ids":[9007199254740993],"text":"9007199254740993 ü"}');
+});
+
+it('passes on all lines that need no packing, however they are cut', () => {
+  fc.assert(
+    fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'{}"1\r\n ') })), (chunks) => {
+      expect([...chunks, '\n'].map(linePacker()).join('')).toBe(`${chunks.join('')}\n`);
+    }),
+    { seed: 6 },
+  );
 });
 
 it('says why a server did not start', async () => {

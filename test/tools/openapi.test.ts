@@ -116,6 +116,21 @@ describe('loading', () => {
     await expect(catalogOf({ tools: [{ openapi: 'api.json' }] }, { 'api.json': document })).rejects.toThrow(message);
   });
 
+  const aliases = (count, write) =>
+    `a0: &a0 [x]\n${Array.from({ length: count }, (_, n) => `a${n + 1}: &a${n + 1} ${write(`*a${n}`)}`).join('\n')}`;
+  it.each([
+    ['a long file', () => ' '.repeat(51 << 20), /api.yaml is over 50 MiB, the limit/],
+    ['an alias bomb', () => aliases(30, (alias) => `[${Array(9).fill(alias)}]`), /over 50 MiB with its aliases/],
+    ['a tower of aliases', () => aliases(5000, (alias) => `[${alias}]`), /nests more than 200 levels/],
+    ['an alias inside itself', () => 'a: &a [*a]', /nests more than 200 levels/],
+    ['deep JSON', () => '['.repeat(100_000) + ']'.repeat(100_000), /nests more than 200 levels/],
+    ['deep YAML', () => `a: ${'['.repeat(100_000)}`, /maxDepth \(200\)/],
+  ])('refuses %s', async (_, text, message) => {
+    for (const kind of ['openapi', 'endpoints']) {
+      await expect(catalogOf({ tools: [{ [kind]: 'api.yaml' }] }, { 'api.yaml': text() })).rejects.toThrow(message);
+    }
+  });
+
   it('merges allOf, leaves out readOnly fields, and follows a discriminator', async () => {
     const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
     const schemas = {
@@ -204,6 +219,17 @@ describe('parameters', () => {
     },
   );
 
+  it('lets an exploded object add no parameter that it does not list', async () => {
+    const schema = { properties: { size: integer } };
+    const parameters = [
+      { name: 'flat', in: 'query', schema },
+      { name: 'deep', in: 'query', style: 'deepObject', schema },
+    ];
+    const { tools, run, requests } = await served({ document: one({ parameters }) });
+    await run('tool', checkArguments(tools[0], { flat: { size: 1, admin: true }, deep: { more: 2 } }).valid);
+    expect(requests[0].url).toBe('/things?size=1&deep%5Bmore%5D=2');
+  });
+
   it('does not ask for what HTTP or a credential supplies', async () => {
     const parameters = [
       ...['Host', 'Authorization', 'Idempotency-Key', 'x-tenant', 'X-Trace'].map((name) => ({ name, in: 'header' })),
@@ -253,7 +279,9 @@ describe('bodies', () => {
       note: 'é',
       tags: ['x', 'y'],
       file: 'text',
+      meta: { k: 1 },
     });
+    expect(body).toContain('name="meta"\r\nContent-Type: application/json\r\n\r\n{"k":1}');
     const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
     expect([form.get('note'), form.getAll('tags'), await form.get('file').text()]).toEqual(['é', ['x', 'y'], 'text']);
   });
@@ -264,6 +292,25 @@ describe('bodies', () => {
       body: '<a/>',
       headers: { 'content-type': 'application/xml' },
     });
+  });
+
+  it.each([{ type: 'object' }, {}, { $ref: '#/nowhere' }])(
+    'asks nothing about a required body of %j',
+    async (schema) => {
+      const { tools, run, requests } = await served({
+        document: one({ requestBody: jsonBody(schema, { required: true }) }),
+      });
+      expect(missingArguments(tools[0], {})).toEqual([]);
+      for (const args of [{}, { body: { a: 1 } }, { a: 1 }]) await run('tool', checkArguments(tools[0], args).valid);
+      expect(requests.map(({ body }) => body)).toEqual(['{}', '{"a":1}', '{"a":1}']);
+    },
+  );
+
+  it('prefers plain JSON, and takes no readOnly field even into an open body', async () => {
+    const schema = { properties: { id: { readOnly: true }, name: string }, additionalProperties: true };
+    const content = { 'application/json-patch+json': { schema: { type: 'array' } }, 'application/json': { schema } };
+    const [tool] = (await served({ document: one({ requestBody: { content } }) })).tools;
+    expect(checkArguments(tool, { id: 1, name: 'a', more: 2 }).valid).toEqual({ name: 'a', more: 2 });
   });
 
   it('asks for the fields of an optional body only once it is begun', async () => {

@@ -14,13 +14,28 @@ export type Scrub = (text: string) => string;
 export function scrubberOf(secrets: string[]): Scrub {
   const forms = [...new Set(secrets)]
     .filter((secret) => secret.length >= MIN_LENGTH)
-    .flatMap((secret) => [secret, ...base64Forms(secret)])
+    .flatMap((secret) => [secret, ...encodedForms(secret)])
     .sort((a, b) => b.length - a.length);
   if (forms.length === 0) return (text) => text;
   // The full expression for a long token takes milliseconds to compile, and hardly any result holds a trace of one.
   const trace = new RegExp(forms.map(traceOf).join('|'), 'i');
   const expression = lazy(() => new RegExp(forms.map(patternOf).join('|'), 'gi'));
-  return (text) => (trace.test(text) ? text.replace(expression(), REDACTED) : text);
+  const redact = (text: string) => (trace.test(text) ? text.replace(expression(), REDACTED) : text);
+  return (text) => {
+    const clean = redact(text);
+    const plain = clean.replace(ESCAPED_ASCII, withPlainLetter);
+    if (plain === clean) return clean;
+    const cleaner = redact(plain);
+    return cleaner === plain ? clean : cleaner;
+  };
+}
+
+/** Some encoders escape even letters and digits, which whoever reads the result would turn back into the secret. */
+const ESCAPED_ASCII = /(?:%|\\{1,2}u00|\\{1,2}x)([3-7][\da-f])|&#x0*([3-7][\da-f]);|&#0*(\d{2,3});/gi;
+
+function withPlainLetter(sequence: string, hex?: string, entity?: string, decimal?: string): string {
+  const character = String.fromCharCode(Number(decimal ?? `0x${hex ?? entity}`));
+  return /[a-z0-9]/i.test(character) ? character : sequence;
 }
 
 /** The longest run, up to a point, of the characters that no spelling changes. */
@@ -41,15 +56,18 @@ function spellingsOf(character: string): string {
     `\\\\{0,3}${escapeRegExp(character)}`,
     Array.from(Buffer.from(character), (byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
     character.replace(/[\s\S]/g, (unit) => `\\\\{1,2}u${hex(unit.charCodeAt(0), 4)}`),
+    `\\\\{1,2}x${hex(code, 2)}`,
     `&(?:#0*${code}|#x0*${hex(code, 1)}|${ENTITIES[character] ?? '#'});`,
     ...(character === ' ' ? ['\\+'] : []),
   ];
   return `(?:${spellings.join('|')})`;
 }
 
+const encodedForms = (secret: string) =>
+  secret.length < DISTINCT_LENGTH ? [] : [Buffer.from(secret).toString('hex'), ...base64Forms(secret)];
+
 /** Within longer base64, a secret has one of three forms, by where it starts. Each leaves out the mixed ends. */
 function base64Forms(secret: string): string[] {
-  if (secret.length < DISTINCT_LENGTH) return [];
   return [0, 1, 2].flatMap((shift) => {
     const bytes = Buffer.from(' '.repeat(shift) + secret);
     const core = (encoding: BufferEncoding) =>

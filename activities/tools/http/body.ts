@@ -31,6 +31,8 @@ async function encodeMultipart({ schema }: Body, fields: [string, unknown][]): P
     const isFile = (itemsOf(property) ?? property).format === 'binary';
     for (const part of Array.isArray(value) ? value : [value]) {
       if (isFile) form.append(name, new Blob([toText(part)]), name);
+      // With no file name, the part is a plain field that has a type.
+      else if (isObject(part)) form.append(name, new Blob([toJson(part)], { type: 'application/json' }), '');
       else form.append(name, toText(part));
     }
   }

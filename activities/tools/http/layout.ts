@@ -4,7 +4,7 @@ import { isObject, own } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
 import { withExactNumbers } from '../schema/complete.js';
-import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
+import { branchesOf, closed, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
 import type { Schema } from '../tool.js';
 import { type Body, type Field, type Inputs, placeholdersIn } from './route.js';
 
@@ -15,6 +15,8 @@ const RESERVED_HEADER =
 export interface Layout {
   schema: Schema;
   body?: Body;
+  /** Whether the body is an object, which can be sent empty. */
+  isObjectBody: boolean;
   /** `payload` is `undefined` if no argument belongs in the body. */
   sort(args: Args): { fields: [Field, unknown][]; payload: unknown };
 }
@@ -23,9 +25,15 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
   const { body } = inputs;
   const fields = askedFields(url, inputs.fields, credentials);
   // A body with named properties is spread among the parameters. Any other is one parameter, `body`.
-  const spread = body && branchesOf(body.schema).every(isObjectSchema) ? objectSchemaOf(body.schema) : undefined;
-  const isSpread = spread?.properties !== undefined;
-  const whole: Schema = { properties: { body: body?.schema ?? {} }, required: ['body'] };
+  const object = body && objectBodyOf(body.schema);
+  const isSpread = object?.properties !== undefined;
+  // Nobody could answer a question about an object of which nothing is known, so that may stay empty. A model that
+  // gives its keys beside the other parameters, as it does for any other object, is understood too.
+  const whole: Schema = {
+    properties: { body: body?.schema ?? {} },
+    required: object ? [] : ['body'],
+    additionalProperties: object && otherPropertiesOf(object),
+  };
   const bodyForms = body ? (isSpread ? branchesOf(body.schema) : [whole]) : [];
   const bodyNames = new Set(bodyForms.flatMap(({ properties = {} }) => Object.keys(properties)));
 
@@ -40,7 +48,7 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
   const byParameter = new Map(fields.map((field) => [parameterOf(field.name, field.place), field]));
   const inBody = new Map([...bodyNames].map((name) => [parameterOf(name, 'body'), name]));
 
-  const fieldSchemas = [...byParameter].map(([parameter, { schema, place }]) => [parameter, { ...schema, place }]);
+  const fieldSchemas = [...byParameter].map(([parameter, field]) => [parameter, fieldSchemaOf(field)]);
   const requiredFields = [...byParameter].filter(([, { required }]) => required).map(([parameter]) => parameter);
   const withFields = (form: Schema): Schema => ({
     type: 'object',
@@ -50,6 +58,7 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
     ]),
     required: [...requiredFields, ...(form.required ?? []).map((name) => parameterOf(name, 'body'))],
     additionalProperties: otherPropertiesOf(form) ?? false,
+    withheld: form.withheld,
     discriminator: form.discriminator,
   });
   const forms = [...(!body || body.optional ? [{ properties: {} }] : []), ...bodyForms].map(withFields);
@@ -60,25 +69,43 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
   return {
     schema,
     body,
+    isObjectBody: object !== undefined,
     sort(given) {
       const args = withExactNumbers(schema, given) as Args;
       const values = [...byParameter].map(([parameter, field]): [Field, unknown] => [field, own(args, parameter)]);
       for (const [field, value] of values) refuseImpostors(field, value, inputs.fields);
-      const rest = Object.entries(args)
+      const entries = Object.entries(args)
         .filter(([parameter]) => inBody.has(parameter) || isExtra(parameter))
         .map(([parameter, value]) => [inBody.get(parameter) ?? parameter, value] as const);
-      const spreadPayload = rest.length > 0 ? Object.fromEntries(rest) : undefined;
+      const named = entries.length > 0 ? Object.fromEntries(entries) : undefined;
+      const { body: inner, ...beside } = named ?? {};
+      const unwrapped = isObject(inner) ? { ...beside, ...inner } : (inner ?? named);
       return {
         fields: values.filter(([, value]) => value !== undefined && value !== null),
-        payload: isSpread ? spreadPayload : rest[0]?.[1],
+        payload: isSpread ? named : unwrapped,
       };
     },
   };
 }
 
-/** The keys of an exploded object become parameters of their own, and must not pass for others. */
+/** A JSON body that is not described at all counts as a free-form object. */
+function objectBodyOf(schema: Schema): Schema | undefined {
+  if (!schema.type && !schema.anyOf && !schema.enum) return schema;
+  return branchesOf(schema).every(isObjectSchema) ? objectSchemaOf(schema) : undefined;
+}
+
+/** Whether the keys of an object in this field become parameters of their own. */
+const isExploded = ({ style, explode }: Field) => style === 'form' && explode;
+
+function fieldSchemaOf(field: Field): Schema {
+  const { schema, place } = field;
+  const object = isExploded(field) && branchesOf(schema).every(isObjectSchema) && objectSchemaOf(schema);
+  return { ...(object ? closed(object) : schema), place };
+}
+
+/** The keys of an exploded object must not pass for other parameters. */
 function refuseImpostors(field: Field, value: unknown, declared: Field[]): void {
-  if (field.style !== 'form' || !field.explode || !isObject(value)) return;
+  if (!isExploded(field) || !isObject(value)) return;
   const isTaken = (other: Field) => other !== field && other.place === field.place && Object.hasOwn(value, other.name);
   const taken = declared.find(isTaken);
   if (taken) throw new Failure('invalid', `${field.name} cannot hold "${taken.name}", which is another parameter.`);

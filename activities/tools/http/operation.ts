@@ -5,7 +5,6 @@ import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
 import type { Attempt, Operation } from '../operation.js';
 import { fitsPlace } from '../schema/scalar.js';
-import { objectSchemaOf } from '../schema/shape.js';
 import { encodeBody } from './body.js';
 import type { HttpRequest } from './exchange.js';
 import { type Layout, layoutOf } from './layout.js';
@@ -54,7 +53,7 @@ async function requestOf(
   const request = { method, url: withQuery(filled, pairsAt('query')), headers };
 
   const { body } = layout;
-  const wantsEmpty = body && !body.optional && !isReadMethod(method) && objectSchemaOf(body.schema);
+  const wantsEmpty = body && !body.optional && !isReadMethod(method) && layout.isObjectBody;
   if (!body || (payload === undefined && !wantsEmpty)) return request;
   const { contentType, content } = await encodeBody(body, payload ?? {});
   return { ...request, headers: { ...headers, 'content-type': contentType }, body: content };

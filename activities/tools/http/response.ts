@@ -16,7 +16,8 @@ export async function readBody(response: HttpResponse): Promise<string> {
   if (!TEXT_TYPE.test(mediaType) && (BINARY_TYPE.test(mediaType) || bytes.includes(0) || !isUtf8(bytes))) {
     return describeBinary(mediaType, bytes.length);
   }
-  const text = decoderFor(/charset="?([\w-]+)/.exec(contentType)?.[1]).decode(bytes);
+  // Unless it streams, Node 20 reads windows-1252 as Latin-1, which has no €.
+  const text = decoderFor(/charset="?([\w-]+)/.exec(contentType)?.[1]).decode(bytes, { stream: true });
   return mediaType.includes('html') && text.trimStart().startsWith('<') ? textOfHtml(text) : text;
 }
 

@@ -14,7 +14,7 @@ interface Checked<Value = unknown> {
 const INVALID: Checked<never> = { invalid: [[]] };
 const under = (key: string, { invalid }: Checked) => invalid.map((path) => [key, ...path]);
 
-/** Keeps `null`, drops unknown names, and does not mind what is absent. */
+/** Keeps `null`, drops names that the object does not take, and does not mind what is absent. */
 export function checkObject(object: Schema, given: JsonObject, timeZone: string): Checked<JsonObject> {
   const checked = Object.entries(given).flatMap(([name, value]) => {
     const property = propertyOf(object, name);

@@ -5,8 +5,9 @@ import { atPointer, isObject, type JsonObject, listOf, objectOf, own, textOf } f
 import type { Schema } from '../tool.js';
 import { choicesOf, keywordsOf } from './keywords.js';
 
-/** Each union that is expanded multiplies the branches, so one value has no more than this many. */
+/** Each union that is expanded multiplies the branches of a value. Past either limit, a further one goes unchecked. */
 const MAX_UNIONS = 4;
+const MAX_BRANCHES = 5000;
 
 export interface Resolver {
   /** The object that a chain of `$ref`s ends at; an empty one if it dangles. */
@@ -24,16 +25,22 @@ export function resolverFor(document: unknown): Resolver {
   const targetOf = ({ $ref }: JsonObject) =>
     typeof $ref === 'string' && $ref.startsWith('#') ? atPointer(document, unescapeUrl($ref.slice(1))) : undefined;
 
-  function follow(node: unknown, seen = new Set<unknown>()): JsonObject {
-    if (!isObject(node) || seen.has(node)) return {};
-    return node.$ref === undefined ? node : follow(targetOf(node), seen.add(node));
+  function follow(node: unknown): JsonObject {
+    for (const seen = new Set(); isObject(node) && !seen.has(node); node = targetOf(node)) {
+      if (node.$ref === undefined) return node;
+      seen.add(node);
+    }
+    return {};
   }
 
-  function gather(nodes: unknown[], parts = new Set<JsonObject>()): Set<JsonObject> {
-    for (const node of nodes) {
+  function gather(nodes: unknown[]): Set<JsonObject> {
+    const parts = new Set<JsonObject>();
+    for (let stack = nodes.toReversed(); stack.length > 0; ) {
+      const node = stack.pop();
       if (!isObject(node) || parts.has(node)) continue;
+      parts.add(node);
       const choices = choicesOf(node);
-      gather([targetOf(node), ...listOf(node.allOf), choices.length === 1 && choices[0]], parts.add(node));
+      stack.push(choices.length === 1 && choices[0], ...listOf(node.allOf).toReversed(), targetOf(node));
     }
     return parts;
   }
@@ -61,7 +68,9 @@ export function resolverFor(document: unknown): Resolver {
     // A union is settled once one of its choices is among the parts, as when a subtype extends its own parent.
     const open = unions.filter((union) => !choicesOf(union).some((choice) => parts.includes(follow(choice))));
     const [union] = open;
-    if (union && unions.length - open.length < MAX_UNIONS) {
+    const expanded = unions.filter((each) => each === union || !open.includes(each));
+    const branches = expanded.reduce((product, each) => product * choicesOf(each).length, 1);
+    if (union && expanded.length <= MAX_UNIONS && branches <= MAX_BRANCHES) {
       schema.anyOf = choicesOf(union).map((choice) => branchOf(parts, union, choice));
     } else addChildren(schema, parts);
   }
@@ -85,10 +94,13 @@ export function resolverFor(document: unknown): Resolver {
     const declared = parts.map((part) => objectOf(part.properties));
     const described = new Set(declared.flatMap(Object.keys));
     const required = new Set(parts.flatMap((part) => listOf(part.required)).map(String));
-    const properties = [...new Set([...described, ...required])]
-      .map((name) => [name, declared.map((each) => own(each, name))] as const)
-      .filter(([, nodes]) => ![...gather(nodes)].some((part) => part.readOnly === true))
-      .map(([name, nodes]) => [name, begin(...nodes)] as const);
+    const names = [...new Set([...described, ...required])];
+    const nodesOf = (name: string) => declared.map((each) => own(each, name));
+    const withheld = names.filter((name) => [...gather(nodesOf(name))].some((part) => part.readOnly === true));
+    const properties = names
+      .filter((name) => !withheld.includes(name))
+      .map((name) => [name, begin(...nodesOf(name))] as const);
+    if (withheld.length > 0) schema.withheld = withheld;
     if (described.size + required.size > 0) {
       schema.properties = Object.fromEntries(properties);
       schema.required = properties.map(([name]) => name).filter((name) => required.has(name));

@@ -9,6 +9,8 @@ export interface ObjectSchema extends Schema {
 
 interface Variant extends Schema {
   discriminator?: { name: string; values: unknown[] };
+  /** It has no place for a value that is bound, and so will be sent. */
+  lacksBound?: boolean;
 }
 
 export const typesOf = (schema: Schema): string[] => [schema.type ?? []].flat();
@@ -34,11 +36,13 @@ function unite(variants: Schema[]): ObjectSchema {
     name,
     anyOf(variants.flatMap<Schema>((each) => own(each.properties, name) ?? [])),
   ]);
+  const isClosed = variants.every(({ additionalProperties }) => additionalProperties === false);
   return {
     type: 'object',
     properties: Object.fromEntries(properties),
     required: names.filter((name) => variants.every(({ required }) => required?.includes(name))),
-    additionalProperties: variants.some((variant) => otherPropertiesOf(variant)),
+    additionalProperties: variants.some((variant) => otherPropertiesOf(variant)) || (isClosed ? false : undefined),
+    withheld: variants.flatMap(({ withheld = [] }) => withheld),
     variants,
   };
 }
@@ -54,8 +58,22 @@ export function otherPropertiesOf({ properties, additionalProperties = !properti
   return additionalProperties ? {} : undefined;
 }
 
-export const propertyOf = (object: Schema, name: string): Schema | undefined =>
-  own(object.properties, name) ?? otherPropertiesOf(object);
+/** For an object whose keys become parameters: it takes unlisted ones only if it is free-form. */
+export const closed = (object: Schema): Schema => ({
+  ...object,
+  additionalProperties: otherPropertiesOf(object) ?? false,
+});
+
+/** Many servers take `customer_id` or `CustomerID` for `customerId`. */
+const spellingOf = (name: string) => name.toUpperCase().replace(/[\s_-]/g, '');
+
+/** `undefined` if the object does not take the name. As in JSON Schema, it takes any unless it says otherwise. */
+export function propertyOf(object: Schema, name: string): Schema | undefined {
+  const listed = own(object.properties, name);
+  if (listed || object.additionalProperties === false) return listed;
+  const isWithheld = object.withheld?.some((other) => spellingOf(other) === spellingOf(name));
+  return isWithheld ? undefined : (otherPropertiesOf(object) ?? {});
+}
 
 export const itemsOf = (schema: Schema): Schema | undefined => branchesOf(schema).find(({ items }) => items)?.items;
 
@@ -71,8 +89,8 @@ export function requiredOf(object: ObjectSchema, value: JsonObject): string[] {
 /** A value that names another branch says more than any number of names that this one lacks. */
 const CONTRADICTION = 1000;
 
-function misfit({ properties, discriminator }: Variant, value: JsonObject): number {
-  let total = 0;
+function misfit({ properties, discriminator, lacksBound }: Variant, value: JsonObject): number {
+  let total = lacksBound ? 1 : 0;
   for (const [name, given] of Object.entries(value)) {
     const property = own(properties, name);
     if (!property) total += 1;

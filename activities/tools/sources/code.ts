@@ -5,7 +5,8 @@ import { codeSourceSchema, type SourceOf } from '../../../protocol/config/tools.
 import type { CodeTool } from '../../../protocol/define-tool.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { importModule } from '../../../support/import-module.js';
-import { isObject, toText } from '../../../support/json.js';
+import { childOf, isObject, type JsonObject, own, toText } from '../../../support/json.js';
+import { withChild } from '../arguments.js';
 import { Failure, MAX_RESULT_BYTES, tooLarge } from '../failure.js';
 import type { Operation, Source } from '../operation.js';
 import { parametersFrom } from '../schema/parameters.js';
@@ -36,7 +37,7 @@ export function codeOperation(tool: CodeTool): Operation {
     target: 'code',
     parameters: () => parametersFrom(described),
     async prepare({ args, context, effect }) {
-      const parsed = await parameters.safeParseAsync(args);
+      const parsed = await parse(parameters, args);
       if (!parsed.success) throw new Failure('invalid', z.prettifyError(parsed.error));
       return async (_, signal) => {
         const value = await (async () => tool.run(parsed.data, { ...context, signal }))().catch(rethrow);
@@ -49,6 +50,24 @@ export function codeOperation(tool: CodeTool): Operation {
   };
 }
 
+/** The types that JSON lacks: how each is described, and how it is made of a value that fits that description. */
+const BEYOND_JSON: Record<string, { schema: JsonObject; revive(text: string): unknown }> = {
+  bigint: { schema: { type: 'integer' }, revive: BigInt },
+  date: { schema: { type: 'string', format: 'date-time' }, revive: (text) => new Date(text) },
+};
+
+/** zod itself says where it wants such a type. */
+async function parse(parameters: z.ZodType, args: unknown) {
+  const parsed = await parameters.safeParseAsync(args);
+  let revived = args;
+  for (const issue of parsed.error?.issues ?? []) {
+    const type = issue.code === 'invalid_type' && own(BEYOND_JSON, issue.expected);
+    const keys = issue.path.map(String);
+    if (type) revived = withChild(revived, keys, type.revive(String(keys.reduce(childOf, args))));
+  }
+  return revived === args ? parsed : parameters.safeParseAsync(revived);
+}
+
 /** By name, since a tool's module may have its own copy of the class. */
 function rethrow(error: unknown): never {
   throw error instanceof Error && error.name === 'ToolFailure' ? new Failure('invalid', error.message) : error;
@@ -56,7 +75,16 @@ function rethrow(error: unknown): never {
 
 function jsonSchemaOf(name: string, parameters: z.ZodType) {
   try {
-    const described = z.toJSONSchema(parameters, { io: 'input', unrepresentable: 'any' });
+    const described = z.toJSONSchema(parameters, {
+      io: 'input',
+      unrepresentable: 'any',
+      override({ zodSchema, jsonSchema }) {
+        const { type } = zodSchema._zod.def;
+        Object.assign(jsonSchema, own(BEYOND_JSON, type)?.schema);
+        // zod strips the keys that it does not know, so a confirmation must not show them.
+        if (type === 'object') jsonSchema.additionalProperties ??= false;
+      },
+    });
     if (described.type && described.type !== 'object') throw new Error(`it is of type ${described.type}`);
     return described;
   } catch (cause) {

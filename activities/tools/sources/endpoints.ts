@@ -5,14 +5,13 @@ import { httpUrl } from '../../../protocol/config/credentials.js';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, own, textOf } from '../../../support/json.js';
-import { readText } from '../../../support/read-text.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
 import { type Field, type Inputs, placeholdersIn } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
 import type { Schema } from '../tool.js';
-import { parseDocument } from './document.js';
+import { parseDocument, readDocumentFile } from './document.js';
 
 const ORIGIN = /^\w+:\/\/[^/?#]*/;
 
@@ -58,7 +57,7 @@ export async function loadEndpoints(
   credentials: CredentialSource,
 ): Promise<Source> {
   const file = resolve(dir, path);
-  const endpoints = parseEndpoints(file, await parseDocument(file, await readText(file)));
+  const endpoints = parseEndpoints(file, await parseDocument(file, await readDocumentFile(file)));
   credentials.alsoHide(endpoints.flatMap(({ url }) => secretsNamed(new URL(url).searchParams)));
 
   const operations = endpoints.map((endpoint): Operation => {

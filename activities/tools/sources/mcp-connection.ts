@@ -1,18 +1,25 @@
-// The connection to one MCP server. It is made when first needed, and again after it is lost.
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+// The sessions with one MCP server: one for all, or one for each user who has a token of their own. Each is made when
+// first needed, and again after it is lost.
+import { Client, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { LRUCache } from 'lru-cache';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf } from '../../../support/errors.js';
-import type { CredentialSource } from '../credentials/credentials.js';
-import { MAX_RESULT_BYTES } from '../failure.js';
+import type { Credentials } from '../credentials/credentials.js';
+import type { Scrub } from '../credentials/scrub.js';
+import { httpFailure } from '../failure.js';
 import { fetchWith } from './mcp-fetch.js';
+import { StdioTransport } from './mcp-stdio.js';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const KEPT_STDERR_LENGTH = 100_000;
 const SHOWN_STDERR_LENGTH = 500;
+/** One that is pushed out needs no closing: between calls, a session over HTTP holds no socket. */
+const MAX_SESSIONS = 1000;
 
 export interface Session {
   client: Client;
+  /** What its requests carry. A session outlives a token, so each call sets them. */
+  credentials: Credentials;
   /** Set if it was closed over a result past the size limit: the client has no other way to end that call. */
   overflowed: boolean;
   /** The next `get` makes a new session. */
@@ -20,19 +27,20 @@ export interface Session {
 }
 
 export interface Connection {
-  get(): Promise<Session>;
+  get(credentials: Credentials, userId?: string): Promise<Session>;
   close(): Promise<void>;
 }
 
-export function connectionTo({ mcp }: SourceOf<'mcp'>, dir: string, credentials: CredentialSource): Connection {
-  let current: Promise<Session> | undefined;
+export function connectionTo({ mcp, auth }: SourceOf<'mcp'>, dir: string, scrub: Scrub): Connection {
+  const sessions = new LRUCache<string, Promise<Session>>({ max: MAX_SESSIONS });
 
-  async function connect(forget: () => void): Promise<Session> {
+  async function connect(credentials: Credentials, forget: () => void): Promise<Session> {
     // Over stdio, asking for the newest protocol would start the server twice.
     const mode = 'url' in mcp ? 'auto' : 'legacy';
     const client = new Client({ name: 'errand', version: '1' }, { versionNegotiation: { mode } });
     const session: Session = {
       client,
+      credentials,
       overflowed: false,
       close() {
         forget();
@@ -44,14 +52,15 @@ export function connectionTo({ mcp }: SourceOf<'mcp'>, dir: string, credentials:
       void session.close();
     }
     client.onclose = forget;
-    client.onerror = ({ message }) => message.startsWith('ReadBuffer exceeded') && onTooLarge();
 
     const transport =
       'url' in mcp
-        ? new StreamableHTTPClientTransport(new URL(mcp.url), { fetch: fetchWith(credentials, onTooLarge) })
-        : new StdioClientTransport({ ...mcp, cwd: dir, stderr: 'pipe', maxBufferSize: MAX_RESULT_BYTES });
+        ? new StreamableHTTPClientTransport(new URL(mcp.url), {
+            fetch: fetchWith(() => session.credentials, onTooLarge),
+          })
+        : new StdioTransport({ ...mcp, cwd: dir }, onTooLarge);
     let stderr = '';
-    if (transport instanceof StdioClientTransport) {
+    if (transport instanceof StdioTransport) {
       transport.stderr?.on('data', (chunk) => {
         if (stderr.length < KEPT_STDERR_LENGTH) stderr += chunk;
       });
@@ -61,21 +70,25 @@ export function connectionTo({ mcp }: SourceOf<'mcp'>, dir: string, credentials:
       return session;
     } catch (error) {
       await session.close();
-      const said = credentials.scrub(stderr).trim().slice(-SHOWN_STDERR_LENGTH);
+      // With no body: the calls that wait for this session may have other tokens than the one that it would echo.
+      if (error instanceof SdkHttpError) throw httpFailure(error.status, '');
+      const said = scrub(stderr).trim().slice(-SHOWN_STDERR_LENGTH);
       throw said ? new Error(`${messageOf(error)}. It said: ${said}`) : error;
     }
   }
 
   return {
-    get() {
+    get(credentials, userId) {
+      const key = auth?.userToken && userId !== undefined ? `user ${userId}` : 'shared';
       const connecting: Promise<Session> =
-        current ??
-        connect(() => {
-          if (current === connecting) current = undefined;
+        sessions.get(key) ??
+        connect(credentials, () => {
+          if (sessions.peek(key) === connecting) sessions.delete(key);
         });
-      current = connecting;
+      sessions.set(key, connecting);
       return connecting;
     },
-    close: async () => current?.then((session) => session.close()).catch(() => {}),
+    close: async () =>
+      void (await Promise.allSettled([...sessions.values()].map(async (each) => (await each).close()))),
   };
 }

@@ -1,17 +1,21 @@
-// The HTTP under an MCP connection: with credentials and the size limit, and following no redirect.
+// The HTTP under an MCP connection: with credentials, exact numbers and the size limit, and following no redirect.
 import { Agent, fetch, type RequestInit as UndiciInit } from 'undici';
-import type { CredentialSource } from '../credentials/credentials.js';
+import type { Credentials } from '../credentials/credentials.js';
 import { httpFailure, MAX_RESULT_BYTES, tooLarge, unsent } from '../failure.js';
 import { withCredentials } from '../http/send.js';
+import { linePacker, packResult, unpackArguments } from './mcp-digits.js';
 
 /** No connection is kept, so a call is never lost to one that the server had just closed. */
 const dispatcher = new Agent({ pipelining: 0, headersTimeout: 0, bodyTimeout: 0 });
 
-export function fetchWith(credentials: CredentialSource, onTooLarge: () => void) {
+export function fetchWith(credentials: () => Credentials, onTooLarge: () => void) {
   return async (address: string | URL, init: RequestInit = {}): Promise<Response> => {
     const request = { url: new URL(address), headers: Object.fromEntries(new Headers(init.headers)) };
-    const { url, headers } = withCredentials(request, await credentials.get({}));
-    const response = await fetch(url, { ...(init as UndiciInit), headers, dispatcher, redirect: 'manual' }).catch(
+    // Errand has no use for the server's own stream of notices, which would hold a socket for every session.
+    if (init.method === 'GET' && !request.headers['last-event-id']) return new Response(null, { status: 405 });
+    const { url, headers } = withCredentials(request, credentials());
+    const body = typeof init.body === 'string' ? unpackArguments(init.body) : undefined;
+    const response = await fetch(url, { ...(init as UndiciInit), headers, body, dispatcher, redirect: 'manual' }).catch(
       (error: Error) => {
         const cause = error.cause as NodeJS.ErrnoException | undefined;
         const neverConnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/.test(cause?.code ?? '');
@@ -24,10 +28,19 @@ export function fetchWith(credentials: CredentialSource, onTooLarge: () => void)
       await response.body?.cancel();
       throw httpFailure(status, '', response.headers.get('retry-after') ?? '');
     }
-    // A GET is the server's stream of notices, which may rightly go on for ever.
-    const body = init.method === 'POST' ? response.body?.pipeThrough(sizeLimit(onTooLarge)) : response.body;
-    return new Response(body, { status, headers: [...response.headers] });
+    const limited = response.body?.pipeThrough(sizeLimit(onTooLarge));
+    const isEvents = /event-stream/i.test(response.headers.get('content-type') ?? '');
+    const packed = limited && (isEvents ? packedEvents(limited) : packResult(await new Response(limited).text()));
+    return new Response(packed, { status, headers: [...response.headers] });
   };
+}
+
+function packedEvents(events: ReadableStream<Uint8Array>) {
+  const pack = linePacker();
+  return events
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new TransformStream<string, string>({ transform: (chunk, next) => next.enqueue(pack(chunk)) }))
+    .pipeThrough(new TextEncoderStream());
 }
 
 function sizeLimit(onTooLarge: () => void) {

@@ -2,22 +2,26 @@
 import {
   type CallToolResult,
   type ContentBlock,
-  type Tool as McpTool,
+  InsufficientScopeError,
   ProtocolError,
   ProtocolErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
-import { toJson } from '../../../support/json.js';
+import { parseJson, toJson } from '../../../support/json.js';
+import { lazy } from '../../../support/lazy.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { Failure, httpFailure, tooLarge } from '../failure.js';
 import { labelOf } from '../http/download.js';
 import { describeBinary } from '../http/response.js';
 import type { Operation, Source } from '../operation.js';
+import { withExactNumbers } from '../schema/complete.js';
 import { parametersFrom } from '../schema/parameters.js';
 import { type Connection, connectionTo, type Session } from './mcp-connection.js';
+import { packArguments, unpackResult } from './mcp-digits.js';
+import { listTools, type McpTool } from './mcp-list.js';
 
 /** Errand's own deadline ends a call, not the client's default of a minute. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -28,10 +32,11 @@ const NOT_RUN: number[] = [
 ];
 
 export async function loadMcp(config: SourceOf<'mcp'>, dir: string, credentials: CredentialSource): Promise<Source> {
-  const { mcp, trustHints } = config;
+  const { mcp, trustHints, listAs } = config;
   const label = 'url' in mcp ? labelOf(new URL(mcp.url)) : mcp.command;
-  if (config.auth?.userToken)
-    throw new UsageError(`The MCP server ${label} has one session for all users, so it cannot have a userToken.`);
+  const isPerUser = config.auth?.userToken !== undefined;
+  if (listAs !== undefined && !isPerUser)
+    throw new UsageError(`The MCP server ${label} has listAs, but no auth.userToken.`);
   if ('command' in mcp && (config.auth || config.headers)) {
     throw new UsageError(
       `The MCP server ${label} runs over stdio, which has no headers. Put its credentials under env.`,
@@ -39,46 +44,56 @@ export async function loadMcp(config: SourceOf<'mcp'>, dir: string, credentials:
   }
   credentials.alsoHide(secretsNamed('url' in mcp ? new URL(mcp.url).searchParams : Object.entries(mcp.env)));
 
-  const connection = connectionTo(config, dir, credentials);
+  const connection = connectionTo(config, dir, credentials.scrub);
+  let lister = credentials.fixed;
   try {
-    const { tools } = await (await connection.get()).client.listTools();
+    if (!isPerUser || listAs !== undefined) lister = await credentials.get({ userId: listAs });
+    const tools = await listTools((await connection.get(lister, listAs)).client);
     const operations = tools.map(
       (tool): Operation => ({
         name: tool.name,
         description: tool.description ?? tool.title ?? tool.name,
         readOnly: trustHints && tool.annotations?.readOnlyHint === true,
         target: `mcp ${label} ${tool.name}`,
-        parameters: () => parametersFrom(tool.inputSchema),
-        prepare: callerOf(connection, tool),
+        ...callerOf(connection, tool),
       }),
     );
     return { operations, close: connection.close };
   } catch (cause) {
     await connection.close();
-    throw new UsageError(`Cannot list the tools of the MCP server ${label}: ${credentials.scrub(messageOf(cause))}`);
+    const why = credentials.scrub(lister.token?.scrub(messageOf(cause)) ?? messageOf(cause));
+    const advice = isPerUser && listAs === undefined ? '\nIf it wants a token for that, name a user under listAs.' : '';
+    throw new UsageError(`Cannot list the tools of the MCP server ${label}: ${why}${advice}`);
   }
 }
 
-function callerOf(connection: Connection, tool: McpTool): Operation['prepare'] {
-  // A result that does not fit the declared schema still tells that the call was carried out.
-  const toolDefinition = { ...tool, outputSchema: undefined };
-  return async ({ args }) => {
-    const session = await connection.get();
-    return async (_, signal) => {
-      const result = await session.client
-        .callTool({ name: tool.name, arguments: args }, { signal, timeout: NO_TIMEOUT, toolDefinition })
-        .catch(async (error: unknown) => {
-          throw signal.aborted ? signal.reason : await failureOf(error, session);
-        });
-      if (result.isError) throw new Failure('invalid', bodyOf(result) || 'The tool reported an error.');
-      return { ok: true, body: bodyOf(result) };
-    };
+function callerOf(connection: Connection, { name, inputSchema }: McpTool): Pick<Operation, 'parameters' | 'prepare'> {
+  // With no output schema: a result that does not fit one still tells that the call was carried out.
+  const toolDefinition = { name, inputSchema: { ...inputSchema, type: 'object' as const } };
+  const parameters = lazy(() => parametersFrom(inputSchema));
+  return {
+    parameters,
+    async prepare({ args, context, credentials }) {
+      const params = { name, ...packArguments(args, withExactNumbers(parameters(), args)) };
+      const session = await connection.get(credentials, context.userId);
+      return async (current, signal) => {
+        session.credentials = current;
+        const result = await session.client
+          .callTool(params, { signal, timeout: NO_TIMEOUT, toolDefinition })
+          .catch(async (error: unknown) => {
+            throw signal.aborted ? signal.reason : await failureOf(error, session);
+          });
+        if (result.isError) throw new Failure('invalid', bodyOf(result) || 'The tool reported an error.');
+        return { ok: true, body: bodyOf(result) };
+      };
+    },
   };
 }
 
 async function failureOf(error: unknown, session: Session): Promise<unknown> {
   if (session.overflowed) return tooLarge();
   if (error instanceof ProtocolError && NOT_RUN.includes(error.code)) return new Failure('invalid', error.message);
+  if (error instanceof InsufficientScopeError) return httpFailure(403, error.message);
   if (!(error instanceof SdkHttpError)) return error;
   if (error.status !== 400 && error.status !== 404) return httpFailure(error.status, error.message);
   // This is how a server that has restarted turns away a session from before.
@@ -86,12 +101,13 @@ async function failureOf(error: unknown, session: Session): Promise<unknown> {
   return new Failure('unavailable', error.message, { transient: true });
 }
 
-/** Text comes first, because the client has already rounded the long numbers in structured content. */
+/** Text that is JSON is taken for the copy of the structured content that the protocol asks servers to give. */
 function bodyOf({ content, structuredContent }: CallToolResult): string {
-  const text = content.map(textOfBlock).join('\n');
-  return structuredContent === undefined || /^\s*[[{]/.test(text)
-    ? text
-    : `${text}\n${toJson(structuredContent)}`.trim();
+  const texts = content.map(textOfBlock);
+  const isCopy = ({ type }: ContentBlock, at: number) =>
+    type === 'text' && typeof parseJson(texts[at] ?? '') === 'object';
+  if (structuredContent !== undefined && !content.some(isCopy)) texts.push(unpackResult(structuredContent));
+  return texts.join('\n');
 }
 
 function textOfBlock(block: ContentBlock): string {

@@ -72,7 +72,7 @@ const swaggerStyleOf = ({ collectionFormat }: JsonObject) => ({
 });
 
 const preferred = (mediaTypes: string[]) =>
-  mediaTypes.find((type) => type.startsWith('application/json')) ??
+  mediaTypes.find((type) => /^application\/json\s*(;|$)/.test(type)) ??
   mediaTypes.find(isJsonType) ??
   mediaTypes.find((type) => type.startsWith(FORM)) ??
   mediaTypes.find((type) => type.startsWith(MULTIPART)) ??
