@@ -73,5 +73,7 @@ it("does not give a new list's item the value of the item that stood in its plac
 
 it('removes an invented value from any depth of what no schema describes', async () => {
   const first = { count: 1, 'ship.to': { userId: 'invented', contact: { email: 'invented', phone: 'real1' } } };
-  expect((await merge({}, { first })).args).toEqual({ first: { count: 1, 'ship.to': { contact: { phone: 'real1' } } } });
+  expect((await merge({}, { first })).args).toEqual({
+    first: { count: 1, 'ship.to': { contact: { phone: 'real1' } } },
+  });
 });

@@ -69,6 +69,8 @@ describe('checking one value', () => {
     [{ ...string, pattern: '(?i)broken[' }, 'any', 'any'],
     [{ ...string, pattern: '^\\p{L}+$' }, 'Jüri', 'Jüri'],
     [{ ...integer, minimum: 'one' }, 0, 0],
+    [{ ...string, format: 'url' }, 'http://intranet/a', 'http://intranet/a'],
+    [{ type: 'array', prefixItems: [string], items: integer }, ['a', 1], ['a', 1]],
   ])('%j takes %j as %j', async (schema, given, value) => {
     expect(await check(schema, given)).toEqual({ valid: { value }, invalid: [] });
   });

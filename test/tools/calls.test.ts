@@ -24,10 +24,23 @@ describe('results', () => {
     ['windows-1252', raw('text/plain; charset=windows-1252', Buffer.from([0x80, 0x9a])), '€š'],
     ['a byte order mark', raw('application/json; charset=nonsense', '\ufeff{"a":1}'), '{"a":1}'],
     ['compression', raw('application/json', gzipSync('[1]'), { 'content-encoding': 'gzip' }), '[1]'],
+    ['nothing, said to be compressed', raw('application/json', '', { 'content-encoding': 'gzip' }), ''],
     ['a page', raw('text/html', '<style>p{}</style><p>Fish &amp; chips</p>'), 'Fish & chips'],
     ['a file', raw('application/pdf', '%PDF'), '{"binary":true,"mediaType":"application/pdf","bytes":4}'],
   ])('reads %s', async (_, answer, body) => {
     expect(await (await served({ answer })).run('read')).toMatchObject({ ok: true, body });
+  });
+
+  it('projects long integers digit for digit, also where they are compared or joined', async () => {
+    const answer = answering(
+      200,
+      '[{"id":9007199254740993},{"id":9007199254740995},{"id":9007199254740997,"s":"9007199254740997"}]',
+    );
+    const project = '{"id": $[id != "9007199254740993"][0].id, "link": "/o/" & $[0].id, "s": $[2].s}';
+    const { run } = await served({ answer, overrides: { read: { project } } });
+    expect((await run('read')).body).toBe(
+      '{"id":9007199254740995,"link":"/o/9007199254740993","s":"9007199254740997"}',
+    );
   });
 
   it('passes on no-store', async () => {

@@ -157,9 +157,17 @@ describe('code tools', () => {
 
   it('gives a bigint and a date as such, and shows no key that zod would strip', async () => {
     const parameters = z.object({ ids: z.array(z.int64()), slot: z.object({ at: z.date() }) });
-    const book = defineTool({ name: 'book', description: '', parameters, run: ({ ids, slot }) => [ids[0] + 1n, slot.at.getTime()] });
+    const book = defineTool({
+      name: 'book',
+      description: '',
+      parameters,
+      run: ({ ids, slot }) => [ids[0] + 1n, slot.at.getTime()],
+    });
     const { run, tools } = await catalogOf({ tools: [book] });
-    const { valid } = checkArguments(tools[0], { ids: ['9007199254740994'], slot: { at: '1970-01-01 00:01', more: 1 } });
+    const { valid } = checkArguments(tools[0], {
+      ids: ['9007199254740994'],
+      slot: { at: '1970-01-01 00:01', more: 1 },
+    });
     expect(valid.slot).toEqual({ at: '1970-01-01T00:01:00Z' });
     expect((await run('book', valid)).body).toBe('[9007199254740995,60000]');
     expect(checkArguments(tools[0], { ids: [1.5], slot: { at: 'soon' } }).invalid).toEqual(['ids', 'slot.at']);

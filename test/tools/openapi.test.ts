@@ -131,6 +131,41 @@ describe('loading', () => {
     }
   });
 
+  it.each(['', '# YAML\n'])('keeps the digits of an enum and a default in a document that begins %j', async (start) => {
+    const schemas = { a: { enum: ['LONG'] }, b: { default: 'LONG' }, c: { maximum: 'LONG' } };
+    const properties = Object.fromEntries(
+      Object.entries(schemas).map(([name, more]) => [name, { ...integer, ...more }]),
+    );
+    const text = JSON.stringify(one({ requestBody: jsonBody({ properties, required: ['b'] }) }));
+    const { tools, run, requests } = await served({ document: start + text.replaceAll('"LONG"', '9007199254740993') });
+    const { valid, invalid } = checkArguments(tools[0], { a: '9007199254740993', c: '9907199254740993' });
+    await run('tool', valid);
+    expect([invalid, requests[0].body]).toEqual([['c'], '{"b":9007199254740993,"a":9007199254740993}']);
+  });
+
+  it.each([
+    ['#/components/schemas', { propertyName: 'kind', mapping: { hound: 'Dog', lost: '#/nowhere' } }, 'hound'],
+    ['#/definitions', 'kind', 'Dog'],
+  ])('knows the subtypes in %s of a schema that only has a discriminator', async (home, discriminator, kind) => {
+    const extending = (more) => ({ allOf: [{ $ref: `${home}/Pet` }, more] });
+    const schemas = {
+      Pet: { properties: { kind: string }, required: ['kind'], discriminator },
+      Cat: extending({ properties: { lives: integer }, required: ['lives'] }),
+      Dog: extending({ properties: { breed: string, age: integer }, required: ['age'] }),
+    };
+    const taking = (name) => ({ post: { requestBody: jsonBody({ $ref: `${home}/${name}` }) } });
+    const rest = home === '#/definitions' ? { definitions: schemas } : { components: { schemas } };
+    const [pet, cat] = (await served({ document: documentOf({ '/p': taking('Pet'), '/c': taking('Cat') }, rest) }))
+      .tools;
+    expect(checkArguments(pet, { kind, breed: 'pug' }).valid).toEqual({ kind, breed: 'pug' });
+    expect([{}, { kind }, { kind: 'Fish' }].map((args) => missingArguments(pet, args))).toEqual([
+      ['kind'],
+      ['age'],
+      [],
+    ]);
+    expect(Object.keys(cat.parameters.properties)).toEqual(['kind', 'lives']);
+  });
+
   it('merges allOf, leaves out readOnly fields, and follows a discriminator', async () => {
     const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
     const schemas = {
@@ -272,6 +307,10 @@ describe('bodies', () => {
     expect((await requestFor(bodyOf(type, { encoding: { meta: { style: 'deepObject' } } }), args)).body).toMatch(
       /meta%5Bk%5D=1$/,
     );
+  });
+
+  it.each(['Application/JSON', 'application/*'])('writes %s as JSON', async (type) => {
+    expect((await requestFor(bodyOf(type), { note: 'a' })).body).toBe('{"note":"a"}');
   });
 
   it('writes multipart', async () => {

@@ -10,7 +10,7 @@ import { type Body, type Field, type Inputs, placeholdersIn } from './route.js';
 
 /** HTTP itself, the credentials or Errand set these. Neither a model nor a user may. */
 const RESERVED_HEADER =
-  /^(accept|authorization|connection|content-(length|type)|cookie|expect|host|idempotency-key|transfer-encoding|upgrade)$/i;
+  /^(accept|authorization|connection|content-(length|type)|cookie|expect|host|idempotency-key|keep-alive|transfer-encoding|upgrade)$/i;
 
 export interface Layout {
   schema: Schema;

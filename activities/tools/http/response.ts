@@ -1,7 +1,7 @@
 // Turns a response's body into text that a model or a template can use.
 import { isUtf8 } from 'node:buffer';
-import { pipeline, type Readable } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { promisify } from 'node:util';
+import { brotliDecompress, unzip } from 'node:zlib';
 import { MAX_RESULT_BYTES, tooLarge } from '../failure.js';
 import { type HttpResponse, headerOf } from './exchange.js';
 
@@ -9,7 +9,7 @@ const TEXT_TYPE = /^text\/|json|xml\b(?!formats)|yaml|javascript|urlencoded/;
 const BINARY_TYPE = /^(image|audio|video|font)\/|pdf|zip/;
 
 export async function readBody(response: HttpResponse): Promise<string> {
-  const bytes = await readBytes(response);
+  const bytes = await decompressed(await readBytes(response), headerOf(response, 'content-encoding'));
   if (bytes.length === 0) return '';
   const contentType = headerOf(response, 'content-type').toLowerCase();
   const mediaType = contentType.split(';')[0]?.trim() ?? '';
@@ -27,7 +27,7 @@ export const describeBinary = (mediaType: string, bytes: number) =>
 async function readBytes(response: HttpResponse): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of decompressed(response)) {
+  for await (const chunk of response.body) {
     size += chunk.length;
     if (size > MAX_RESULT_BYTES) throw tooLarge();
     chunks.push(chunk);
@@ -35,12 +35,13 @@ async function readBytes(response: HttpResponse): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Errand does not ask for compression, but some servers compress regardless. */
-function decompressed(response: HttpResponse): Readable {
-  const encoding = headerOf(response, 'content-encoding');
-  if (!/gzip|deflate|br/.test(encoding)) return response.body;
-  // An error reaches the reader through the stream that it reads.
-  return pipeline(response.body, encoding === 'br' ? createBrotliDecompress() : createUnzip(), () => {});
+/** Errand does not ask for compression, but some servers compress regardless, and say so even of an empty body. */
+async function decompressed(bytes: Buffer, encoding: string): Promise<Buffer> {
+  if (bytes.length === 0 || !/gzip|deflate|br/.test(encoding)) return bytes;
+  const expand = encoding === 'br' ? promisify(brotliDecompress) : promisify(unzip);
+  return expand(bytes, { maxOutputLength: MAX_RESULT_BYTES }).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'ERR_BUFFER_TOO_LARGE' ? tooLarge() : error;
+  });
 }
 
 function decoderFor(charset: string | undefined) {

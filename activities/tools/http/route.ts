@@ -35,6 +35,6 @@ export const placeholdersIn = (url: string) => [
   ...new Set(Array.from(url.matchAll(PLACEHOLDER), ([, name = '']) => name)),
 ];
 
-export const isJsonType = (mediaType: string) => /[/+]json\b|^\*\/\*$/.test(mediaType);
+export const isJsonType = (mediaType: string) => /[/+]json\b|^(\*|application)\/\*$/i.test(mediaType);
 export const FORM = 'application/x-www-form-urlencoded';
 export const MULTIPART = 'multipart/form-data';

@@ -27,6 +27,8 @@ function compile(keyword: string, rule: unknown): Test {
   );
   try {
     if (keyword === 'pattern') return matcherOf(String(rule));
+    // Ajv's `url` refuses any host that is not public.
+    if (keyword === 'format' && rule === 'url') return (value) => typeof value !== 'string' || URL.canParse(value);
     // APIs that say `time` mostly mean a time of day, with no zone.
     return ajv.compile({ [keyword]: keyword === 'format' && rule === 'time' ? 'iso-time' : rule });
   } catch {

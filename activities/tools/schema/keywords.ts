@@ -1,4 +1,5 @@
 // The keywords of a schema that hold no other schema, gathered from all its parts.
+import { isInteger } from 'lossless-json';
 import { isObject, type JsonObject, listOf, objectOf } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
 import { ASSERTIONS } from './assertions.js';
@@ -19,7 +20,10 @@ export function keywordsOf(parts: JsonObject[]): Schema {
   const schema: Schema = {};
   for (const part of parts) {
     for (const keyword of ['default', ...ASSERTIONS]) {
-      if (part[keyword] !== undefined && part[keyword] !== null) schema[keyword] ??= part[keyword];
+      const rule = part[keyword];
+      // A long integer was read as its digits, and a bound has to be a number.
+      const isDigits = keyword !== 'default' && typeof rule === 'string' && isInteger(rule);
+      if (rule !== undefined && rule !== null) schema[keyword] ??= isDigits ? Number(rule) : rule;
     }
     for (const keyword of ['title', 'description', 'format', 'pattern']) {
       if (typeof part[keyword] === 'string') schema[keyword] ??= part[keyword];

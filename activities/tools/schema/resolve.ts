@@ -3,7 +3,8 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { atPointer, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
 import type { Schema } from '../tool.js';
-import { choicesOf, keywordsOf } from './keywords.js';
+import { keywordsOf } from './keywords.js';
+import { choicesWithSubtypes, discriminatorOf } from './subtypes.js';
 
 /** Each union that is expanded multiplies the branches of a value. Past either limit, a further one goes unchecked. */
 const MAX_UNIONS = 4;
@@ -21,6 +22,7 @@ export function resolverFor(document: unknown): Resolver {
   const resolved = new Map<string, Schema>();
   /** Children are filled in from a list, since schemas can refer on to each other further than the stack is deep. */
   const unfinished: (() => void)[] = [];
+  const choicesOf = choicesWithSubtypes(follow);
 
   const targetOf = ({ $ref }: JsonObject) =>
     typeof $ref === 'string' && $ref.startsWith('#') ? atPointer(document, unescapeUrl($ref.slice(1))) : undefined;
@@ -78,8 +80,9 @@ export function resolverFor(document: unknown): Resolver {
   function branchOf(parts: JsonObject[], union: JsonObject, choice: JsonObject): Schema {
     if (Object.keys(follow(choice)).length === 0) return {};
     const branch = begin(...parts, choice);
-    const { propertyName, mapping } = objectOf(union.discriminator);
-    if (typeof propertyName === 'string') {
+    const propertyName = discriminatorOf(union);
+    if (propertyName) {
+      const { mapping } = objectOf(union.discriminator);
       const name = textOf(choice.$ref).split('/').at(-1);
       const mapped = Object.entries(objectOf(mapping)).filter(([, target]) => [choice.$ref, name].includes(target));
       branch.discriminator = { name: propertyName, values: [name, ...mapped.map(([value]) => value)] };
@@ -88,7 +91,8 @@ export function resolverFor(document: unknown): Resolver {
   }
 
   function addChildren(schema: Schema, parts: JsonObject[]): void {
-    const items = parts.map((part) => part.items).filter(isObject);
+    // Beside `prefixItems`, `items` is only for the rest of a tuple.
+    const items = parts.map((part) => !part.prefixItems && part.items).filter(isObject);
     if (items.length > 0) schema.items = begin(...items);
 
     const declared = parts.map((part) => objectOf(part.properties));

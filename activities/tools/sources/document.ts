@@ -3,7 +3,7 @@
 import { stat } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { messageOf, UsageError } from '../../../support/errors.js';
-import { isObject, objectOf, textOf } from '../../../support/json.js';
+import { isObject, numberOrDigits, objectOf, parseExactJson, textOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
 import { readText } from '../../../support/read-text.js';
 import type { Credentials } from '../credentials/credentials.js';
@@ -31,18 +31,19 @@ export async function parseDocument(label: string, text: string): Promise<unknow
   return document;
 }
 
+/** A long integer, as in an enum or a default, is read as its digits, like one among arguments. */
 async function parseText(label: string, text: string): Promise<unknown> {
+  const json = parseExactJson(text);
+  if (json !== undefined) return json;
+  // Not JSON, so YAML, whose parser also says where a mistake in JSON is.
+  const { CORE_SCHEMA, intCoreTag, load, mergeTag } = await import('js-yaml');
+  const resolve = (...[source, ...rest]: Parameters<typeof intCoreTag.resolve>) =>
+    /^-?[1-9]\d+$/.test(source) ? numberOrDigits(source) : intCoreTag.resolve(source, ...rest);
+  const schema = CORE_SCHEMA.withTags(mergeTag, { ...intCoreTag, resolve });
   try {
-    return JSON.parse(text);
-  } catch {
-    // Not JSON, so YAML, whose parser also says where a mistake in JSON is.
-    const { CORE_SCHEMA, load, mergeTag } = await import('js-yaml');
-    const limits = { maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 };
-    try {
-      return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true, ...limits });
-    } catch (cause) {
-      throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}`, { cause });
-    }
+    return load(text, { schema, json: true, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 });
+  } catch (cause) {
+    throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}`, { cause });
   }
 }
 
