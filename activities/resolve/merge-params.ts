@@ -1,7 +1,7 @@
 // Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
 import type { Args } from '../../protocol/reply.js';
 import { childOf, isObject, objectOf } from '../../support/json.js';
-import { checkArguments, keysOf, schemaAt, withChild } from '../tools/arguments.js';
+import { acceptArguments, keysOf, schemaAt, withChild } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';
@@ -37,7 +37,7 @@ interface Merging {
 }
 
 export async function mergeParams({ tool, base, given, timeZone, grounds }: Merging): Promise<Merged> {
-  const { valid, invalid } = checkArguments(tool, objectOf(overlay(base, given)), timeZone);
+  const { valid, invalid } = acceptArguments(tool, objectOf(overlay(base, given)), timeZone);
   const newIn = (args: Args) =>
     leavesOf(args).filter(({ keys, value }) => keys.reduce<unknown>(childOf, base) !== value);
   const ungrounded = grounds ? await ungroundedAmong(newIn(valid), tool, grounds) : [];

@@ -28,10 +28,27 @@ export function parseArguments(text: string): Args | undefined {
  * Checks each given value on its own. `null` is kept. Parameters that the tool does not have, bound values, and keys that
  * an object rules out are dropped. A date-time with no zone is read in `timeZone`.
  */
-export function checkArguments(tool: Tool, args: Args, timeZone = 'UTC'): { valid: Args; invalid: string[] } {
+export function acceptArguments(tool: Tool, args: Args, timeZone = 'UTC'): { valid: Args; invalid: string[] } {
   const unbound = Object.entries(args).filter(([name]) => !Object.hasOwn(tool.policy.bind, name));
   const { value = {}, invalid } = checkObject(closed(schemaOf(tool)), Object.fromEntries(unbound), timeZone);
   return { valid: value, invalid: dotted(invalid) };
+}
+
+/** The same, but for a person's edit, in which a key that no schema describes is more likely a slip than a value. */
+export function checkArguments(tool: Tool, args: Args): { valid: Args; invalid: string[] } {
+  const { valid, invalid } = acceptArguments(tool, args);
+  return { valid: objectOf(describedPart(schemaOf(tool), valid)), invalid };
+}
+
+function describedPart(schema: Schema, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => describedPart(itemsOf(schema) ?? {}, item));
+  const object = objectSchemaOf(schema);
+  if (!object || !isObject(value)) return value;
+  const entries = Object.entries(value).flatMap(([name, child]) => {
+    const property = own(object.properties, name) ?? otherPropertiesOf(object);
+    return property ? [[name, describedPart(property, child)]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The required values that are absent and have no default. */

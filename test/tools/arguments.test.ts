@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
-  checkArguments,
+  acceptArguments,
   missingArguments,
   parseArguments,
   schemaAt,
@@ -42,7 +42,7 @@ describe('parsing', () => {
 
 describe('checking one value', () => {
   const check = async (schema, value, timeZone?) =>
-    checkArguments(await toolWith(object({ value: schema })), { value }, timeZone);
+    acceptArguments(await toolWith(object({ value: schema })), { value }, timeZone);
   const date = { type: 'string', format: 'date' };
   const dateTime = { type: 'string', format: 'date-time' };
 
@@ -117,7 +117,7 @@ describe('nested arguments', () => {
       lines: [{ part: 'bell', quantity: 'some' }],
       rush: true,
     };
-    expect(checkArguments(await toolWith(order), given)).toEqual({
+    expect(acceptArguments(await toolWith(order), given)).toEqual({
       valid: { address: { city: 'Tartu', floor: 2 }, lines: [{ part: 'bell' }] },
       invalid: ['address.zip', 'lines.0.quantity'],
     });
@@ -130,7 +130,7 @@ describe('nested arguments', () => {
     const value = { city: 'Tartu', door: { code: 7 }, id: 1 };
     const given = { open: value, shut: value, either: value, neither: value };
     const [whole, listed] = [{ city: 'Tartu', door: { code: 7 } }, { city: 'Tartu' }];
-    expect(checkArguments(await toolWith(object(schemas)), given).valid).toEqual({
+    expect(acceptArguments(await toolWith(object(schemas)), given).valid).toEqual({
       open: whole,
       shut: listed,
       either: whole,
@@ -143,7 +143,7 @@ describe('nested arguments', () => {
     const union = (name) => ({ oneOf: Array.from({ length: 50 }, (_, n) => object({ [name + n]: string }, [])) });
     const properties = { far: { $ref: '#/$defs/0' }, wide: { allOf: [...'abcd'].map(union) } };
     const tool = await toolWith({ properties, $defs: { ...Object.fromEntries(links), 20000: integer } });
-    expect(checkArguments(tool, { far: '5', wide: { a1: 1, d1: 'x' } }).valid).toEqual({
+    expect(acceptArguments(tool, { far: '5', wide: { a1: 1, d1: 'x' } }).valid).toEqual({
       far: 5,
       wide: { a1: '1', d1: 'x' },
     });
@@ -172,10 +172,10 @@ describe('nested arguments', () => {
 
   it('keeps any name in a free-form object', async () => {
     const tool = await toolWith(object({ tags: { additionalProperties: integer }, query: { type: 'object' } }));
-    const { valid } = checkArguments(tool, { tags: { a: '1' }, query: { any: [{ thing: null }] } });
+    const { valid } = acceptArguments(tool, { tags: { a: '1' }, query: { any: [{ thing: null }] } });
     expect(valid).toEqual({ tags: { a: 1 }, query: { any: [{ thing: null }] } });
-    expect(checkArguments(await toolWith({ type: 'object' }), { a: 1 }).valid).toEqual({ a: 1 });
-    expect(checkArguments(await toolWith(object({})), { a: 1 }).valid).toEqual({});
+    expect(acceptArguments(await toolWith({ type: 'object' }), { a: 1 }).valid).toEqual({ a: 1 });
+    expect(acceptArguments(await toolWith(object({})), { a: 1 }).valid).toEqual({});
   });
 
   it('addresses names that hold dots, and items', async () => {
@@ -197,7 +197,7 @@ describe('nested arguments', () => {
     const nested = object({ ['__proto__']: object({ polluted: string }), constructor: string });
     const tool = await toolWith(object({ nested }));
     expect(missingArguments(tool, {})).toEqual(['nested.__proto__.polluted', 'nested.constructor']);
-    const { valid } = checkArguments(tool, withValueAt(tool, { toString: 1 }, 'nested.__proto__.polluted', 'yes'));
+    const { valid } = acceptArguments(tool, withValueAt(tool, { toString: 1 }, 'nested.__proto__.polluted', 'yes'));
     expect([JSON.stringify(valid), {}.polluted]).toEqual(['{"nested":{"__proto__":{"polluted":"yes"}}}', undefined]);
   });
 
@@ -208,7 +208,7 @@ describe('nested arguments', () => {
     const tool = await toolWith({ ...object(links, []), $defs });
     expect(JSON.stringify(tool.parameters).length).toBeLessThan(9000);
     expect(Object.keys(tool.parameters.properties)).toEqual(names);
-    expect(checkArguments(tool, { n1: { n1: { n2: { size: 'big' } } } }).invalid).toEqual(['n1.n1.n2.size']);
+    expect(acceptArguments(tool, { n1: { n1: { n2: { size: 'big' } } } }).invalid).toEqual(['n1.n1.n2.size']);
   });
 
   it('ends when an object requires itself', async () => {
@@ -220,8 +220,8 @@ describe('nested arguments', () => {
     const key = fc.constantFrom('address', 'lines', 'gift', 'city', 'zip', 'part', 'quantity');
     fc.assert(
       fc.property(fc.object({ key, maxDepth: 3 }), (args) => {
-        const { valid } = checkArguments(tool, JSON.parse(JSON.stringify(args)));
-        expect(checkArguments(tool, valid)).toEqual({ valid, invalid: [] });
+        const { valid } = acceptArguments(tool, JSON.parse(JSON.stringify(args)));
+        expect(acceptArguments(tool, valid)).toEqual({ valid, invalid: [] });
       }),
       { seed: 2, numRuns: 300 },
     );

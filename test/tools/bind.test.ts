@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { withBound } from '../../activities/bind.js';
-import { checkArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
 import { documentOf, jsonBody, served } from './setup.js';
 
 const string = { type: 'string' };
@@ -12,7 +12,7 @@ async function binding(path, schema, rest = {}) {
   const { tools, run, requests } = await served({ document, overrides: { tool: { bind: { [path]: 'context.id' } } } });
   const [tool] = tools;
   async function sent(given, id: unknown = '9007199254740993') {
-    const result = await run('tool', withBound(tool, checkArguments(tool, given).valid, { id }));
+    const result = await run('tool', withBound(tool, acceptArguments(tool, given).valid, { id }));
     return result.ok ? requests.at(-1).body : result.fault.detail;
   }
   return { offered: tool.parameters.properties, missing: (args) => missingArguments(tool, args), sent };

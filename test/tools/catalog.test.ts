@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { checkArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { defineTool, ToolFailure } from '../../protocol/define-tool.js';
 import { catalogOf, documentOf, jsonBody, served } from './setup.js';
@@ -40,7 +40,7 @@ describe('policy', () => {
       [],
       [['user', 'id']],
     ]);
-    expect(checkArguments(tools[0], { customerId: 9 }).valid).toEqual({});
+    expect(acceptArguments(tools[0], { customerId: 9 }).valid).toEqual({});
     for (const args of [{}, { customerId: 'all' }]) expect((await run('getCustomer', args)).fault.kind).toBe('invalid');
     await run('getCustomer', { customerId: '17' });
     expect(requests.map(({ url }) => url)).toEqual(['/customers/17']);
@@ -164,13 +164,13 @@ describe('code tools', () => {
       run: ({ ids, slot }) => [ids[0] + 1n, slot.at.getTime()],
     });
     const { run, tools } = await catalogOf({ tools: [book] });
-    const { valid } = checkArguments(tools[0], {
+    const { valid } = acceptArguments(tools[0], {
       ids: ['9007199254740994'],
       slot: { at: '1970-01-01 00:01', more: 1 },
     });
     expect(valid.slot).toEqual({ at: '1970-01-01T00:01:00Z' });
     expect((await run('book', valid)).body).toBe('[9007199254740995,60000]');
-    expect(checkArguments(tools[0], { ids: [1.5], slot: { at: 'soon' } }).invalid).toEqual(['ids', 'slot.at']);
+    expect(acceptArguments(tools[0], { ids: [1.5], slot: { at: 'soon' } }).invalid).toEqual(['ids', 'slot.at']);
   });
 
   it('loads the tools that a TypeScript module exports', async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { checkArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments } from '../../activities/tools/arguments.js';
 import { apiOf, catalogOf } from './setup.js';
 
 const endpoint = (more) => ({
@@ -22,7 +22,7 @@ it('sends typed values in the query of a GET and the body of a POST', async () =
   );
   const { tools, run, requests } = await load(endpoint({ params }), endpoint({ name: 'post', method: 'post', params }));
   const given = { Näitaja: 5, at: '2031-03-05T09:15:00.5+02:00', lat: '58.4', query: { a: 1 } };
-  for (const tool of tools) await run(tool.name, checkArguments(tool, given).valid);
+  for (const tool of tools) await run(tool.name, acceptArguments(tool, given).valid);
   const sent = { Näitaja: '5', at: '2031-03-05T07:15:00Z', lat: 58.4, query: { a: 1 } };
   expect(Object.fromEntries(new URLSearchParams(requests[0].url.split('?')[1]))).toEqual({
     ...sent,
@@ -30,7 +30,7 @@ it('sends typed values in the query of a GET and the body of a POST', async () =
     query: '{"a":1}',
   });
   expect(JSON.parse(requests[1].body)).toEqual(sent);
-  expect(checkArguments(tools[0], { at: '2031-03-05 09:15' }, 'Europe/Tallinn').valid.at).toBe('2031-03-05T09:15:00Z');
+  expect(acceptArguments(tools[0], { at: '2031-03-05 09:15' }, 'Europe/Tallinn').valid.at).toBe('2031-03-05T09:15:00Z');
 });
 
 it("fills a URL's placeholders and keeps its query", async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
 import { respond } from '../support/http.js';
 import { apiOf, catalogOf, documentOf, jsonBody, served } from './setup.js';
 
@@ -66,7 +66,7 @@ describe('loading', () => {
     expect(tools).toHaveLength(900);
     for (const tool of tools) {
       expect(JSON.parse(JSON.stringify(tool.parameters)).type).toBe('object');
-      expect(() => missingArguments(tool, checkArguments(tool, { a: 1, body: [{}] }).valid)).not.toThrow();
+      expect(() => missingArguments(tool, acceptArguments(tool, { a: 1, body: [{}] }).valid)).not.toThrow();
     }
   });
 
@@ -138,7 +138,7 @@ describe('loading', () => {
     );
     const text = JSON.stringify(one({ requestBody: jsonBody({ properties, required: ['b'] }) }));
     const { tools, run, requests } = await served({ document: start + text.replaceAll('"LONG"', '9007199254740993') });
-    const { valid, invalid } = checkArguments(tools[0], { a: '9007199254740993', c: '9907199254740993' });
+    const { valid, invalid } = acceptArguments(tools[0], { a: '9007199254740993', c: '9907199254740993' });
     await run('tool', valid);
     expect([invalid, requests[0].body]).toEqual([['c'], '{"b":9007199254740993,"a":9007199254740993}']);
   });
@@ -157,7 +157,7 @@ describe('loading', () => {
     const rest = home === '#/definitions' ? { definitions: schemas } : { components: { schemas } };
     const [pet, cat] = (await served({ document: documentOf({ '/p': taking('Pet'), '/c': taking('Cat') }, rest) }))
       .tools;
-    expect(checkArguments(pet, { kind, breed: 'pug' }).valid).toEqual({ kind, breed: 'pug' });
+    expect(acceptArguments(pet, { kind, breed: 'pug' }).valid).toEqual({ kind, breed: 'pug' });
     expect([{}, { kind }, { kind: 'Fish' }].map((args) => missingArguments(pet, args))).toEqual([
       ['kind'],
       ['age'],
@@ -230,7 +230,7 @@ describe('parameters', () => {
     await fc.assert(
       fc.asyncProperty(text, async (id) => {
         const args = { id_path: id, id_query: id, id_cookie: id, id_body: id };
-        fc.pre(checkArguments(tools[0], args).invalid.length === 0);
+        fc.pre(acceptArguments(tools[0], args).invalid.length === 0);
         await run('tool', args);
         const { url, headers, body } = requests.at(-1);
         const [, segment, query] = /^\/things\/([^/?]+)\/parts\?id=([^&#]*)$/.exec(url);
@@ -245,7 +245,7 @@ describe('parameters', () => {
     'refuses %j',
     async (bad) => {
       const { run, tools, requests } = await served({ document: everywhere });
-      expect(checkArguments(tools[0], bad).invalid).toEqual(Object.keys(bad));
+      expect(acceptArguments(tools[0], bad).invalid).toEqual(Object.keys(bad));
       expect((await run('tool', { id_path: 'a', ...bad })).fault).toMatchObject({
         kind: 'invalid',
         mayHaveActed: false,
@@ -261,7 +261,7 @@ describe('parameters', () => {
       { name: 'deep', in: 'query', style: 'deepObject', schema },
     ];
     const { tools, run, requests } = await served({ document: one({ parameters }) });
-    await run('tool', checkArguments(tools[0], { flat: { size: 1, admin: true }, deep: { more: 2 } }).valid);
+    await run('tool', acceptArguments(tools[0], { flat: { size: 1, admin: true }, deep: { more: 2 } }).valid);
     expect(requests[0].url).toBe('/things?size=1&deep%5Bmore%5D=2');
   });
 
@@ -340,7 +340,7 @@ describe('bodies', () => {
         document: one({ requestBody: jsonBody(schema, { required: true }) }),
       });
       expect(missingArguments(tools[0], {})).toEqual([]);
-      for (const args of [{}, { body: { a: 1 } }, { a: 1 }]) await run('tool', checkArguments(tools[0], args).valid);
+      for (const args of [{}, { body: { a: 1 } }, { a: 1 }]) await run('tool', acceptArguments(tools[0], args).valid);
       expect(requests.map(({ body }) => body)).toEqual(['{}', '{"a":1}', '{"a":1}']);
     },
   );
@@ -349,7 +349,7 @@ describe('bodies', () => {
     const schema = { properties: { id: { readOnly: true }, name: string }, additionalProperties: true };
     const content = { 'application/json-patch+json': { schema: { type: 'array' } }, 'application/json': { schema } };
     const [tool] = (await served({ document: one({ requestBody: { content } }) })).tools;
-    expect(checkArguments(tool, { id: 1, name: 'a', more: 2 }).valid).toEqual({ name: 'a', more: 2 });
+    expect(acceptArguments(tool, { id: 1, name: 'a', more: 2 }).valid).toEqual({ name: 'a', more: 2 });
   });
 
   it('asks for the fields of an optional body only once it is begun', async () => {
