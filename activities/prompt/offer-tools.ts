@@ -31,10 +31,11 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
   const chosen = chosenTools(catalog, turn);
   const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
   const query = [...new Set([turn.conversation.originalQuery, turn.message?.text, said])].join('\n');
+  const after = turn.past.turns.at(-1)?.entries.findLast(({ role }) => role === 'assistant')?.text;
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
   let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {
-    const tools = await catalog.shortlist({ query, keep, limit, signal: turn.signal });
+    const tools = await catalog.shortlist({ query, after, keep, limit, signal: turn.signal });
     const definitions = [...tools, ...builtins].map(definitionOf);
     if (tools.length <= 1 || jsonTokens(definitions) <= room) return definitions;
     limit = Math.floor(tools.length * 0.75);

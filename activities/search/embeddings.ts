@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Config } from '../../protocol/config/index.js';
 import { log } from '../../support/log.js';
 import { clientFor } from '../models/index.js';
-import type { Tool } from '../tools/tool.js';
+import type { Sought, Tool } from '../tools/tool.js';
 
 const BATCH_SIZE = 128;
 const MAX_INPUT_LENGTH = 1000;
@@ -70,7 +70,7 @@ export function rankByMeaning(endpoint: NonNullable<Config['embeddings']>, tools
     }
   }
 
-  return async (query: string, signal?: AbortSignal): Promise<Tool[]> => {
+  return async ({ query, signal }: Sought): Promise<Tool[]> => {
     if (Date.now() < restUntil || !query.trim()) return [];
     const givenUp = setTimeout(PATIENCE_MS, [], { signal, ref: false }).catch(() => []);
     return Promise.race([rank(query.slice(0, MAX_INPUT_LENGTH)), givenUp]);

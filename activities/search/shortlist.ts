@@ -3,7 +3,7 @@
 import type { Config } from '../../protocol/config/index.js';
 import { besideMain } from '../../protocol/config/model.js';
 import { builtinTool } from '../tools/builtin.js';
-import type { Catalog, Tool } from '../tools/tool.js';
+import type { Catalog, Sought, Tool } from '../tools/tool.js';
 import { edgesOf } from './lexical.js';
 import { searchLoosely } from './loose.js';
 import { wordsOf } from './terms.js';
@@ -14,11 +14,11 @@ const MAX_TOOLS_OFFERED_WHOLE = 26;
 const SEARCH_RESULTS = 8;
 const MAX_DESCRIPTION_LENGTH = 300;
 /** How many places each reading of a request gets, for each that the whole of it gets. */
-const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25 };
+const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25, lastReply: 0.25 };
 const MAX_RANKED = 64;
 const SENTENCE_END = /[.?!]\s|\n/;
 
-type Ranker = (query: string, signal?: AbortSignal) => Promise<Tool[]>;
+type Ranker = (sought: Sought) => Promise<Tool[]>;
 
 /** The rankings take turns, so that a tool which only one of them finds is not outvoted. */
 function fuse(rankings: Partial<Record<keyof typeof PLACES, Tool[]>>): Tool[] {
@@ -32,7 +32,7 @@ function fuse(rankings: Partial<Record<keyof typeof PLACES, Tool[]>>): Tool[] {
 
 function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranker {
   let byMeaning: Promise<Ranker> | undefined;
-  return async (query, signal) => {
+  return async ({ query, after = '', signal }) => {
     const index = toolIndexOf(tools);
     const { best, inOtherWords } = searchLoosely(index, query);
     // After a long preamble, the request is mostly at the end.
@@ -46,7 +46,8 @@ function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranke
       whole: best,
       otherWords: inOtherWords,
       lastSentence: sentences.length > 1 ? searchLoosely(index, sentences.at(-1) ?? '').best : [],
-      meaning: await (await byMeaning)?.(query, signal),
+      lastReply: index.search(after).map(({ item }) => item),
+      meaning: await (await byMeaning)?.({ query, signal }),
     });
   };
 }
@@ -63,7 +64,7 @@ function searchToolFor(rank: Ranker): Tool {
       required: ['query'],
     },
     async run({ query }, { signal }) {
-      const found = (await rank(String(query), signal)).slice(0, SEARCH_RESULTS);
+      const found = (await rank({ query: String(query), signal })).slice(0, SEARCH_RESULTS);
       return JSON.stringify({
         tools: found.map(({ name, description }) => ({
           name,
@@ -81,11 +82,11 @@ export function createShortlist(
   const rank = rankerFor(config, tools);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return {
-    async shortlist({ query, keep, limit, signal }) {
+    async shortlist({ keep, limit, ...sought }) {
       if (tools.length <= limit) return [...tools];
       const chosen = new Set<Tool>();
       // Places that nothing matches go to the catalog's first tools, so that small talk is always offered the same list.
-      for (const candidates of [keep.flatMap((name) => byName.get(name) ?? []), await rank(query, signal), tools]) {
+      for (const candidates of [keep.flatMap((name) => byName.get(name) ?? []), await rank(sought), tools]) {
         for (const tool of candidates) if (chosen.size < limit) chosen.add(tool);
       }
       return tools.filter((tool) => chosen.has(tool));

@@ -89,6 +89,13 @@ export interface Tool {
   run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
 }
 
+export interface Sought {
+  query: string;
+  /** The reply before it, which says what a "yes, please" is for. */
+  after?: string;
+  signal?: AbortSignal;
+}
+
 export interface Catalog {
   /** The team's tools in a stable order, without denied and built-in ones. */
   tools: readonly Tool[];
@@ -97,7 +104,7 @@ export interface Catalog {
   /** The built-in tools. */
   builtins: readonly Tool[];
   /** At most `limit` of `tools`, in catalog order: those named in `keep`, then the best matches for `query`. */
-  shortlist(options: { query: string; keep: string[]; limit: number; signal?: AbortSignal }): Promise<Tool[]>;
+  shortlist(options: Sought & { keep: string[]; limit: number }): Promise<Tool[]>;
   /** Every context path that some tool binds. */
   boundPaths: string[][];
   close(): Promise<void>;

@@ -13,6 +13,7 @@ const SGD_NAME = /^[A-Za-z]+_\d_/;
 
 interface Request {
   query: string;
+  after?: string;
   needed: string[];
 }
 
@@ -72,13 +73,13 @@ async function readBfcl(dataFolder: string) {
   };
 }
 
-/** Each intent, from the turn in which a dialogue first pursues it. */
+/** Each intent, from the turn in which a dialogue first pursues it, and the reply before that. */
 async function sgdRecall(dataFolder: string, others: Operation[]): Promise<Row> {
   const dialogues = await readDialogues(dataFolder);
   const intents = new Set(dialogues.flatMap(({ intents }) => intents));
   const requests = dialogues.slice(FIRST_UNSEEN_DIALOGUE).flatMap(({ exchanges }) => {
-    const wants = exchanges.flatMap(({ text, wanted }) =>
-      wanted ? { query: text, needed: [wanted.intent.name] } : [],
+    const wants = exchanges.flatMap(({ text, wanted }, n) =>
+      wanted ? { query: text, after: exchanges[n - 1]?.response, needed: [wanted.intent.name] } : [],
     );
     return groupBy(wants, ({ needed }) => String(needed)).map(([first]) => first);
   });

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { createShortlist } from '../../activities/search/shortlist.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { parseConfig } from '../../support/load-config.js';
-import { calls, respond, serve, stage } from '../support/index.js';
+import { calls, respond, says, serve, stage } from '../support/index.js';
 import { shopDocument } from '../support/shop-operations.js';
 
 const ledgers = (count: number) =>
@@ -75,13 +75,28 @@ it('finds by meaning where there is an embeddings model, and by words when it fa
   expect(await namesFor('How is the weather?', { written })).toContain('getForecast');
 });
 
-it('lets the model search for a tool that was not offered, and then call it', async () => {
+async function largeShop() {
   const others = Array.from({ length: 100 }, (_, n) => [`/ledgers/${n}`, { get: { operationId: `ledger${n}` } }]);
   const shop = shopDocument('http://shop.invalid');
   const errand = await stage({
     files: { 'shop.json': { ...shop, paths: { ...Object.fromEntries(others), ...shop.paths } } },
   });
   onTestFinished(errand.stop);
+  return errand;
+}
+
+it('offers the tool that the last reply suggested, when the user only agrees', async () => {
+  const errand = await largeShop();
+  errand.model.when('unhappy', says('Would you like a refund?'));
+  errand.model.when('Yes, please', calls('refundOrder'));
+  const chat = errand.chat();
+  await chat.say('I am unhappy');
+  await chat.say('Yes, please');
+  expect(errand.model.requests[1].tools.map((tool) => tool.function.name)).toContain('refundOrder');
+});
+
+it('lets the model search for a tool that was not offered, and then call it', async () => {
+  const errand = await largeShop();
   errand.model.when('avatud', calls('search_tools', { query: 'opening hours' }), calls('getOpeningHours'));
   const reply = await errand.chat().say('Millal olete avatud?');
   const offered = errand.model.requests.map(({ tools = [] }) => tools.map((tool) => tool.function.name));
