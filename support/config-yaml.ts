@@ -1,5 +1,5 @@
 // Parses a configuration's YAML, or its JSON, in time that grows no faster than the text.
-// `js-yaml` is quicker, but refuses a closing bracket that stands under its key, and calls most slips bad indentation.
+// `js-yaml` is quicker, but cannot tell where a key stands, and calls most slips bad indentation.
 import {
   Composer,
   type CST,

@@ -70,6 +70,16 @@ describe('loading', () => {
     }
   });
 
+  it('reads YAML with pasted JSON, whose closing brackets stand under their keys', async () => {
+    const parameter = 'parameters: [\n        {"name": "size", "in": "query", "schema": {"enum": [0x10, 2]}}\n      ]';
+    const text = `openapi: 3.0.0\npaths:\n  /a:\n    get:\n      ${parameter}\n`;
+    const { tools } = await catalogOf(
+      { tools: [{ openapi: 'api.yaml', baseUrl: 'http://127.0.0.1:1' }] },
+      { 'api.yaml': text },
+    );
+    expect(tools[0].parameters.properties.size.enum).toEqual([16, 2]);
+  });
+
   it('reads YAML that is spread over files, merge keys included', async () => {
     const { find } = await catalogOf(
       { tools: [{ openapi: 'my api/main.yaml' }] },

@@ -36,12 +36,17 @@ async function parseText(label: string, text: string): Promise<unknown> {
   const json = parseExactJson(text);
   if (json !== undefined) return json;
   // Not JSON, so YAML, whose parser also says where a mistake in JSON is.
-  const { CORE_SCHEMA, intCoreTag, load, mergeTag } = await import('js-yaml');
-  const resolve = (...[source, ...rest]: Parameters<typeof intCoreTag.resolve>) =>
-    /^-?[1-9]\d+$/.test(source) ? numberOrDigits(source) : intCoreTag.resolve(source, ...rest);
-  const schema = CORE_SCHEMA.withTags(mergeTag, { ...intCoreTag, resolve });
+  // Version 5 refuses a closing bracket that stands under its key, as in pasted JSON, which API tools accept.
+  const { CORE_SCHEMA, load, Type } = await import('js-yaml');
+  const scalar = (tag: string, pattern: RegExp, construct?: (source: string) => unknown) =>
+    new Type(`tag:yaml.org,2002:${tag}`, { kind: 'scalar', resolve: (source) => pattern.test(source), construct });
+  const integer = scalar('int', /^(?:[-+]?\d+|0x[\da-fA-F]+|0o[0-7]+)$/, (source) =>
+    /^-?[1-9]\d+$/.test(source) ? numberOrDigits(source) : Number(source),
+  );
+  const schema = CORE_SCHEMA.extend({ implicit: [integer, scalar('merge', /^<<$/)] });
+  const limits = { maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 };
   try {
-    return load(text, { schema, json: true, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 });
+    return load(text, { schema, json: true, ...limits });
   } catch (cause) {
     throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}`, { cause });
   }
