@@ -7,6 +7,8 @@ import { installRuntime } from './runtime.js';
 /** Activities, and how to close what they use. */
 type Assemble = (connection: NativeConnection) => Promise<{ activities: object; close(): Promise<void> }>;
 
+const POLLERS = { type: 'autoscaling', minimum: 2, initial: 10 } as const;
+
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
 export interface RunningWorker {
@@ -44,6 +46,9 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       maxConcurrentWorkflowTaskExecutions: 500,
       maxConcurrentLocalActivityExecutions: 1000,
       maxConcurrentActivityTaskExecutions: 1000,
+      // With the SDK's fixed few, a burst waits in Temporal's queues, and its first turns wait longest.
+      workflowTaskPollerBehavior: POLLERS,
+      activityTaskPollerBehavior: POLLERS,
       // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
       maxCachedWorkflows: 500,
       // The SDK ends workflow code that has run for 5 s by the wall clock, and Node aborts when that happens inside an

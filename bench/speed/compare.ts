@@ -22,10 +22,11 @@ const WARM_UP: Workload = {
   atOnce: 10,
   modelMs: 0,
 };
+/** Each comes to 1,000 turns or more, so that its p99 rests on ten of them. */
 const WORKLOADS: Workload[] = [
-  { name: 'tool turns, 1 at once', dialogue: toolTurns(10), conversations: 7, atOnce: 1, modelMs: 0 },
-  { name: 'tool turns, 20 at once', dialogue: toolTurns(10), conversations: 20, atOnce: 20, modelMs: 0 },
-  { name: 'mixed, 1 at once', dialogue: MIXED, conversations: 10, atOnce: 1, modelMs: 0 },
+  { name: 'tool turns, 1 at once', dialogue: toolTurns(10), conversations: 34, atOnce: 1, modelMs: 0 },
+  { name: 'tool turns, 20 at once', dialogue: toolTurns(10), conversations: 40, atOnce: 20, modelMs: 0 },
+  { name: 'mixed, 1 at once', dialogue: MIXED, conversations: 56, atOnce: 1, modelMs: 0 },
   {
     name: 'mixed, 800 ms model, 200 at once',
     dialogue: MIXED,

@@ -37,6 +37,10 @@ const SETTINGS = {
   'history.transferProcessorEnsureCloseBeforeDelete': false,
 };
 
+/** As safe as SQLite's default journal, which costs the server twice the CPU. */
+const DURABLE = ['journal_mode=wal', 'synchronous=full'];
+const SCRATCH = ['journal_mode=memory', 'synchronous=off'];
+
 /**
  * The server has a process group of its own, so that Ctrl-C leaves it up while the worker finishes. This go-between
  * ends it when our end of the pipe closes, which also happens if we are killed outright. Its database is crash-safe.
@@ -107,7 +111,7 @@ function flagsOf({ database, scratch, namespace, settings }: TemporalOptions, po
     `--search-attribute=${PHASE_ATTRIBUTE}=Keyword`,
     `--search-attribute=${ATTENTION_ATTRIBUTE}=Bool`,
     ...(database ? [`--db-filename=${database}`] : []),
-    ...(scratch ? ['--sqlite-pragma=synchronous=off', '--sqlite-pragma=journal_mode=memory'] : []),
+    ...(database ? (scratch ? SCRATCH : DURABLE).map((pragma) => `--sqlite-pragma=${pragma}`) : []),
     ...(namespace && namespace !== 'default' ? [`--namespace=${namespace}`] : []),
     ...Object.entries({ ...SETTINGS, ...settings }).map(([key, value]) => `--dynamic-config-value=${key}=${value}`),
   ];
