@@ -11,6 +11,19 @@ const POLLERS = { type: 'autoscaling', minimum: 2, initial: 10 } as const;
 
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
+/**
+ * The SDK ends workflow code that has run for 5 s by the wall clock. For that Node starts and joins a thread at every
+ * entry into the sandbox, a dozen times a turn, and aborts if the time runs out inside an async hook, as on a paused
+ * machine. Only Errand's own code runs there. No public option lifts the limit, which is one reason to pin the SDK.
+ */
+class UnwatchedWorker extends Worker {
+  protected static override createWorkflowCreator(
+    ...[bundle, options, logger]: Parameters<typeof Worker.createWorkflowCreator>
+  ) {
+    return Worker.createWorkflowCreator(bundle, { ...options, isolateExecutionTimeoutMs: undefined as never }, logger);
+  }
+}
+
 export interface RunningWorker {
   /** Takes no new work, lets claimed writes finish, and resolves once the worker has stopped. */
   stop(): Promise<void>;
@@ -30,7 +43,7 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
   try {
     const { activities, close } = await assemble(connection);
     cleanups.push(close);
-    const worker = await Worker.create({
+    const worker = await UnwatchedWorker.create({
       connection,
       namespace,
       taskQueue,
@@ -51,9 +64,6 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       activityTaskPollerBehavior: POLLERS,
       // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
       maxCachedWorkflows: 500,
-      // The SDK ends workflow code that has run for 5 s by the wall clock, and Node aborts when that happens inside an
-      // async hook. A paused machine would so lose its worker. The option is not public, which is one reason to pin the SDK.
-      ...{ isolateExecutionTimeout: '1h' },
     });
     const done = worker.run().finally(cleanUp);
     return {
