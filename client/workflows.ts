@@ -2,7 +2,7 @@
 import type { WorkflowClient } from '@temporalio/client';
 import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../protocol/names.js';
 import type { Input } from '../protocol/signals.js';
-import { createSlots } from '../support/slots.js';
+import { createSlots, withSlot } from '../support/slots.js';
 import { noSuchConversation, UnavailableError } from './errors.js';
 import { PATIENCE_MS } from './reach.js';
 import type { TemporalSettings } from './temporal.js';
@@ -31,20 +31,17 @@ export function createWorkflows(settings: TemporalSettings) {
     opening ??= openTemporal(settings);
     const temporal = await opening;
     const outagesBefore = outages;
-    const release = await takeSlot();
-    try {
+    return withSlot(takeSlot, () => {
       // Those who queued behind a request that found Temporal down are told at once, not each after its own deadline.
       if (outages > outagesBefore) throw unavailable();
       const deadline = Date.now() + PATIENCE_MS;
-      return await temporal
+      return temporal
         .withDeadline(deadline, () => operation(temporal))
         .catch((cause: unknown) => {
           if (Date.now() >= deadline) outages++;
           throw unavailable(cause);
         });
-    } finally {
-      release();
-    }
+    });
   }
 
   function unavailable(cause?: unknown) {

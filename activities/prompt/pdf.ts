@@ -1,7 +1,7 @@
 // Reads a user's PDF in a process of its own, so that no file can stall or crash the worker.
 import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { createSlots } from '../../support/slots.js';
+import { createSlots, withSlot } from '../../support/slots.js';
 import { type Accepts, type AttachmentPart, unusable } from './attachment-parts.js';
 
 export interface PdfJob {
@@ -15,14 +15,7 @@ const HEAP_MEGABYTES = 512;
 
 const takeSlot = createSlots(2);
 
-export async function pdfParts(job: PdfJob): Promise<AttachmentPart[]> {
-  const release = await takeSlot();
-  try {
-    return await readApart(job);
-  } finally {
-    release();
-  }
-}
+export const pdfParts = (job: PdfJob): Promise<AttachmentPart[]> => withSlot(takeSlot, () => readApart(job));
 
 function readApart(job: PdfJob): Promise<AttachmentPart[]> {
   const reader = fork(createRequire(import.meta.url).resolve('#root/dist/activities/prompt/pdf-reader.js'), {
