@@ -7,8 +7,6 @@ import { installRuntime } from './runtime.js';
 /** Activities, and how to close what they use. */
 type Assemble = (connection: NativeConnection) => Promise<{ activities: object; close(): Promise<void> }>;
 
-const POLLERS = { type: 'autoscaling', minimum: 2, initial: 10 } as const;
-
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
 /**
@@ -55,13 +53,14 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       maxHeartbeatThrottleInterval: '1500ms',
       // Then regular reads and model calls are left to another worker. Claimed writes and local steps go on to their end.
       shutdownGraceTime: '2s',
-      // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile.
-      maxConcurrentWorkflowTaskExecutions: 500,
+      // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile. But with many more
+      // tasks a busy machine lets them all outlast their 3 s. The rest wait in Temporal's queue, where no timeout runs.
+      maxConcurrentWorkflowTaskExecutions: 170,
       maxConcurrentLocalActivityExecutions: 1000,
       maxConcurrentActivityTaskExecutions: 1000,
-      // With the SDK's fixed few, a burst waits in Temporal's queues, and its first turns wait longest.
-      workflowTaskPollerBehavior: POLLERS,
-      activityTaskPollerBehavior: POLLERS,
+      // The SDK's few polls, most of them for conversations in the cache, leave a burst's first turns waiting longest.
+      maxConcurrentWorkflowTaskPolls: 40,
+      nonStickyToStickyPollRatio: 0.5,
       // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
       maxCachedWorkflows: 500,
     });
