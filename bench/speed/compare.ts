@@ -79,19 +79,30 @@ async function race(world: World, contestants: Contestant[], workload: Workload)
   );
 }
 
-/** `only` picks workloads by a part of their name. */
-export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
-  const contestants = [
-    await startErrand(world),
-    ...(peers
-      ? [await startPeer(world, { useLocalActivity: false }), await startPeer(world, { useLocalActivity: true })]
-      : []),
-  ];
+async function raceAll(world: World, contestants: Contestant[], workloads: Workload[]): Promise<void> {
   try {
     for (const contestant of contestants) await run(world, contestant, WARM_UP);
-    for (const workload of WORKLOADS.filter(({ name }) => name.includes(only)))
-      await race(world, contestants, workload);
+    for (const workload of workloads) await race(world, contestants, workload);
   } finally {
     await Promise.all(contestants.map(({ stop }) => stop()));
   }
+}
+
+/** `only` picks workloads by a part of their name. */
+export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
+  const contestants = [await startErrand(world)];
+  for (const useLocalActivity of peers ? [false, true] : [])
+    contestants.push(await startPeer(world, { useLocalActivity }));
+  await raceAll(
+    world,
+    contestants,
+    WORKLOADS.filter(({ name }) => name.includes(only)),
+  );
+}
+
+/** Far more than the machine can serve at once, to show whether the rate holds. */
+export async function burst(world: World): Promise<void> {
+  const name = 'mixed, 800 ms model, 2,000 at once';
+  const workload = { name, dialogue: MIXED, conversations: 2000, atOnce: 2000, modelMs: 800, rounds: 1 };
+  await raceAll(world, [await startErrand(world)], [workload]);
 }

@@ -20,6 +20,8 @@ export interface Contestant {
 export const stageIn = ({ model, shop }: World, { config, ...options }: StageOptions = {}) =>
   stageApart({ model, shop, ...options, config: { instructions: INSTRUCTIONS, ...config } });
 
+export type Errand = Awaited<ReturnType<typeof stageIn>>;
+
 /** With `templates`, code words each result, in place of a second model call. */
 export async function startErrand(world: World, { templates = false } = {}): Promise<Contestant> {
   const overrides = Object.fromEntries(routes.map(({ name }) => [name, { template: ANSWER }]));

@@ -8,13 +8,15 @@ export const ANSWER = 'That is done, and here is what I found.';
 export const toolTurn = (turn: number) => `Where is order A-${1000 + turn}?`;
 export const toolTurns = (count: number) => Array.from({ length: count }, (_, turn) => toolTurn(turn));
 
+export const BUY = 'Buy 2 bells';
+
 /** A question, a short answer, a follow-up, a repeat, and a confirmed write. */
 export const MIXED = [
   'What does express delivery cost?',
   '2031-03-05',
   'And standard?',
   'Tell me the express price again',
-  'Buy 2 bells',
+  BUY,
   'yes',
 ];
 
@@ -25,7 +27,7 @@ function firstMove(text: string, isErrand: boolean): Move {
   if (orderId) return calls('getOrder', { orderId });
   // Errand asks for what a call lacks. The peer's model must ask by itself.
   if (text === MIXED[0]) return isErrand ? calls('quoteDelivery', { speed: 'express' }) : says('For which day?');
-  if (text === MIXED[4]) return calls('placeOrder', { product: 'bell', quantity: 2 });
+  if (text === BUY) return calls('placeOrder', { product: 'bell', quantity: 2 });
   return quote(text === MIXED[2] ? 'standard' : 'express');
 }
 

@@ -1,6 +1,6 @@
 // npm run bench [-- SUITE [PART]]. The figures and their method are in docs/performance.md.
 import { cpus, totalmem } from 'node:os';
-import { compare } from './compare.js';
+import { burst, compare } from './compare.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
 import { start } from './start.js';
@@ -10,6 +10,7 @@ import { startWorld, type World } from './world.js';
 const SUITES: Record<string, (world: World, only?: string) => Promise<void>> = {
   compare: (world, only) => compare(world, { peers: true, only }),
   alone: (world, only) => compare(world, { peers: false, only }),
+  burst,
   costs,
   growth,
   open,

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../../protocol/names.js';
 import { respond, says, serve } from '../../test/support/index.js';
-import { stageIn } from './contestants.js';
+import { commandTimes, storeCopies } from './commands.js';
+import { type Errand, stageIn } from './contestants.js';
 import { toolTurn } from './dialogues.js';
-import { median, printTable, spread, typical } from './measure.js';
+import { median, printTable, typical } from './measure.js';
 import type { World } from './world.js';
 
-type Errand = Awaited<ReturnType<typeof stageIn>>;
 type Row = [string, number];
 
 const RUNS = 40;
@@ -125,34 +125,6 @@ async function catalog(world: World, tools: number): Promise<Row[]> {
   }
 }
 
-/** Stores copies of a real turn, without Temporal, and times the commands that look at them. */
-async function stored(errand: Errand, count: number, from: number): Promise<Row[]> {
-  const { messageId } = await errand.client.send(`sample-${count}`, toolTurn(0));
-  const { conversation, handled } = await errand.store.conversations.look(`sample-${count}`, messageId);
-  const [call] = await errand.store.calls.list({ limit: 1 });
-  if (!conversation || !handled || !call) throw new Error('The sample turn was not stored.');
-  await spread(count - from, 4, async (index) => {
-    const conversationId = `stored-${from + index}`;
-    await errand.store.conversations.ensure(conversationId, conversationId);
-    const rest = {
-      joined: [],
-      entries: [],
-      lines: [],
-      voidCache: false,
-      calls: [{ ...call, conversationId, callId: conversationId }],
-    };
-    await errand.store.turns.commit({ ...handled, ...rest, conversationId, runId: conversationId, conversation });
-  });
-  const rows: Row[] = [];
-  for (const args of [['list'], ['show', 'stored-1'], ['calls', '--status', 'failed'], ['export', 'stored-1']]) {
-    rows.push([`errand ${args[0]}, ${count} conversations`, await typical(3, () => errand.run(...args))]);
-  }
-  return [
-    ...rows,
-    [`a tool turn among ${count} conversations`, await turnsThrough((id, text) => errand.client.send(id, text))],
-  ];
-}
-
 /** With `ERRAND_STORE` set, all of this runs on that Postgres database. */
 export async function wide(world: World, only = ''): Promise<void> {
   const pushes = new EventEmitter();
@@ -162,11 +134,17 @@ export async function wide(world: World, only = ''): Promise<void> {
   });
   const channels = { bench: { url: channel.url, secret: `whsec_${Buffer.alloc(24, 1).toString('base64')}` } };
   const errand = await stageIn(world, { config: { channels }, env: { ERRAND_STORE: process.env.ERRAND_STORE } });
+  const among = async (count: number, from: number): Promise<Row[]> => {
+    await storeCopies(errand, count, from);
+    const turn = await turnsThrough((id, text) => errand.client.send(id, text));
+    const times = { 'a tool turn': turn, ...(await commandTimes(errand)) };
+    return Object.entries(times).map(([what, ms]) => [`${what}, ${count} conversations`, ms]);
+  };
   const parts = {
     doors: () => doors(world, errand, pushes),
     results: () => results(world, errand),
     readers: async () => [await firstToken(world, errand, 1), await firstToken(world, errand, 1000)],
-    stored: async () => [...(await stored(errand, 10, 0)), ...(await stored(errand, 100_000, 10))],
+    stored: async () => [...(await among(10, 0)), ...(await among(100_000, 10))],
     catalog: async () => [...(await catalog(world, 10)), ...(await catalog(world, 5000))],
   };
   try {
