@@ -39,7 +39,7 @@ export interface Index<Item> {
   search(query: string, ignored?: ReadonlySet<string>): Hit<Item>[];
   /** The term itself and whatever is like it, the most alike first, with the term's weight and its count of matches. */
   lookUp(term: string): { forms: Form[]; weight: number; count: number };
-  /** The items that hold exactly this form, by their place in `items`. */
+  /** The items that hold exactly this form, best first, by their place in `items`. */
   matchesOf(form: string): readonly Match[];
   /** The rarer a form is, the more it weighs. */
   weightOf(form: string): number;

@@ -6,28 +6,36 @@ import { valueKindsIn } from './value-kinds.js';
 
 /** Of a longer request, the words that are rarest in the index are used. */
 const MAX_WORDS = 32;
+/** Of a form that more items hold, only the best matches count. It tells them apart too little to matter. */
+const MAX_MATCHES = 150;
 const KIND_SHARE = 0.5;
 
-/** A score for each of the index's items. */
-type Scores = Float32Array;
+/** By the item's place in the index. */
+type Scores = Map<number, number>;
+
+function raise(scores: Scores, id: number, score: number): void {
+  if (score > (scores.get(id) ?? 0)) scores.set(id, score);
+}
+
+function add(sums: Scores, scores: Scores): void {
+  for (const [id, score] of scores) sums.set(id, (sums.get(id) ?? 0) + score);
+}
 
 /** Each item's best match among `forms`, which come with what they are worth. */
-function scoresOf(index: Index<unknown>, forms: Iterable<[string, number]>, weight = Infinity): Scores {
-  const scores = new Float32Array(index.items.length);
+function scoresOf(index: Index<unknown>, forms: Map<string, number>, weight = Infinity): Scores {
+  const scores: Scores = new Map();
   for (const [form, share] of forms) {
-    const matches = index.matchesOf(form);
+    const matches = index.matchesOf(form).slice(0, MAX_MATCHES);
     if (matches.length === 0) continue;
     // A rare form of a common word says no more than the word did.
     const worth = share * Math.sqrt(Math.min(weight, index.weightOf(form)));
-    for (const { id, score } of matches) scores[id] = Math.max(scores[id] as number, score * worth);
+    for (const { id, score } of matches) raise(scores, id, score * worth);
   }
   return scores;
 }
 
-function ranked<Item>({ items }: Index<Item>, scoreOf: (id: number) => number): Item[] {
-  const scored = items.map((item, id) => ({ item, score: scoreOf(id) })).filter(({ score }) => score > 0);
-  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
-}
+const ranked = <Item>({ items }: Index<Item>, scores: Scores) =>
+  [...scores].sort((a, b) => b[1] - a[1]).map(([id]) => items[id] as Item);
 
 /** The items for `request` by all that it says, and by other words alone, which its own words would crowd out. */
 export function searchLoosely<Item>(index: Index<Item>, request: string): { best: Item[]; inOtherWords: Item[] } {
@@ -35,25 +43,23 @@ export function searchLoosely<Item>(index: Index<Item>, request: string): { best
   const words = [...new Map(wordsOf(text).map((word) => [stemOf(word), word]))]
     .map(([term, word]) => ({ term, word, ...index.lookUp(term) }))
     .sort((a, b) => (a.count || index.items.length) - (b.count || index.items.length))
-    .slice(0, MAX_WORDS)
-    .map(({ term, word, forms, weight }) => {
-      const guesses = new Map(relatedTerms(word));
-      for (const { form, likeness } of forms) if (form !== term) guesses.set(form, likeness);
-      const said = new Map(forms.map(({ form, share }) => [form, share]));
-      return { said: scoresOf(index, said, weight), guessed: scoresOf(index, guesses, weight) };
-    });
-  const kinds = valueKindsIn(text).map((names) =>
-    scoresOf(
-      index,
-      termsOf(names).map((form) => [form, KIND_SHARE]),
-    ),
-  );
-  const sure = [...words.map(({ said }) => said), ...kinds];
+    .slice(0, MAX_WORDS);
 
   // Words add up. Guesses do not, or the longest descriptions would win by chance: only an item's best one counts.
-  const sum = (id: number) => sure.reduce((sum, scores) => sum + (scores[id] as number), 0);
-  const bestGuess = (id: number) => words.reduce((best, { guessed }) => Math.max(best, guessed[id] as number), 0);
-  const gain = (id: number) =>
-    words.reduce((best, { said, guessed }) => Math.max(best, (guessed[id] as number) - (said[id] as number)), 0);
-  return { best: ranked(index, (id) => sum(id) + gain(id)), inOtherWords: ranked(index, bestGuess) };
+  const [sums, bestGuesses, gains]: [Scores, Scores, Scores] = [new Map(), new Map(), new Map()];
+  for (const { term, word, forms, weight } of words) {
+    const said = scoresOf(index, new Map(forms.map(({ form, share }) => [form, share])), weight);
+    add(sums, said);
+    const guesses = new Map(relatedTerms(word));
+    for (const { form, likeness } of forms) if (form !== term) guesses.set(form, likeness);
+    for (const [id, score] of scoresOf(index, guesses, weight)) {
+      raise(bestGuesses, id, score);
+      raise(gains, id, score - (said.get(id) ?? 0));
+    }
+  }
+  add(sums, gains);
+  for (const names of valueKindsIn(text)) {
+    add(sums, scoresOf(index, new Map(termsOf(names).map((form) => [form, KIND_SHARE]))));
+  }
+  return { best: ranked(index, sums), inOtherWords: ranked(index, bestGuesses) };
 }

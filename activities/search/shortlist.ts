@@ -4,7 +4,7 @@ import type { Config } from '../../protocol/config/index.js';
 import { besideMain } from '../../protocol/config/model.js';
 import { builtinTool } from '../tools/builtin.js';
 import type { Catalog, Sought, Tool } from '../tools/tool.js';
-import { edgesOf } from './lexical.js';
+import { edgesOf, type Index } from './lexical.js';
 import { searchLoosely } from './loose.js';
 import { wordsOf } from './terms.js';
 import { toolIndexOf } from './tool-index.js';
@@ -18,10 +18,11 @@ const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25, last
 const MAX_RANKED = 64;
 const SENTENCE_END = /[.?!]\s|\n/;
 
+type Rankings = Partial<Record<keyof typeof PLACES, Tool[]>>;
 type Ranker = (sought: Sought) => Promise<Tool[]>;
 
 /** The rankings take turns, so that a tool which only one of them finds is not outvoted. */
-function fuse(rankings: Partial<Record<keyof typeof PLACES, Tool[]>>): Tool[] {
+function fuse(rankings: Rankings): Tool[] {
   const turns = Object.entries(PLACES).flatMap(([reading, places]) =>
     (rankings[reading as keyof typeof PLACES] ?? [])
       .slice(0, MAX_RANKED)
@@ -30,25 +31,26 @@ function fuse(rankings: Partial<Record<keyof typeof PLACES, Tool[]>>): Tool[] {
   return [...new Set(turns.sort((a, b) => a.at - b.at).map(({ tool }) => tool))];
 }
 
+function rankByWords(index: Index<Tool>, query: string, after: string): Rankings {
+  const { best, inOtherWords } = searchLoosely(index, query);
+  // After a long preamble, the request is mostly at the end.
+  const sentences = query.split(SENTENCE_END).filter((sentence) => wordsOf(sentence).length > 0);
+  return {
+    whole: best,
+    otherWords: inOtherWords,
+    lastSentence: sentences.length > 1 ? searchLoosely(index, sentences.at(-1) ?? '').best : [],
+    lastReply: index.search(after).map(({ item }) => item),
+  };
+}
+
 function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranker {
   let byMeaning: Promise<Ranker> | undefined;
   return async ({ query, after = '', signal }) => {
-    const index = toolIndexOf(tools);
-    const { best, inOtherWords } = searchLoosely(index, query);
-    // After a long preamble, the request is mostly at the end.
-    const sentences = edgesOf(query)
-      .split(SENTENCE_END)
-      .filter((sentence) => wordsOf(sentence).length > 0);
     byMeaning ??=
       embeddings &&
       import('./embeddings.js').then(({ rankByMeaning }) => rankByMeaning(besideMain(embeddings, model), tools));
-    return fuse({
-      whole: best,
-      otherWords: inOtherWords,
-      lastSentence: sentences.length > 1 ? searchLoosely(index, sentences.at(-1) ?? '').best : [],
-      lastReply: index.search(after).map(({ item }) => item),
-      meaning: await (await byMeaning)?.({ query, signal }),
-    });
+    const byWords = rankByWords(toolIndexOf(tools), edgesOf(query), after);
+    return fuse({ ...byWords, meaning: await (await byMeaning)?.({ query, signal }) });
   };
 }
 
@@ -84,11 +86,10 @@ export function createShortlist(
   return {
     async shortlist({ keep, limit, ...sought }) {
       if (tools.length <= limit) return [...tools];
-      const chosen = new Set<Tool>();
+      const kept = keep.flatMap((name) => byName.get(name) ?? []);
       // Places that nothing matches go to the catalog's first tools, so that small talk is always offered the same list.
-      for (const candidates of [keep.flatMap((name) => byName.get(name) ?? []), await rank(sought), tools]) {
-        for (const tool of candidates) if (chosen.size < limit) chosen.add(tool);
-      }
+      const wanted = new Set([...kept, ...(await rank(sought)), ...tools.slice(0, limit)]);
+      const chosen = new Set([...wanted].slice(0, limit));
       return tools.filter((tool) => chosen.has(tool));
     },
     searchTool: tools.length > MAX_TOOLS_OFFERED_WHOLE ? searchToolFor(rank) : undefined,

@@ -39,12 +39,12 @@ async function times(operations: Operation[], queries: string[]): Promise<Row[]>
   const large = await catalogOf(many.map((operation, n) => ({ ...operation, name: `${operation.name}_${n}` })));
   const ask = (query: string) => large.shortlist({ query, keep: [], limit: LIMIT });
   const longest = queries.join(' ').padEnd(64 * 1024, ' and more');
-  const mean = async () => (await cpuMs(() => Promise.all(queries.map(ask)))) / queries.length;
+  const mean = async (asked: string[]) => (await cpuMs(() => Promise.all(asked.map(ask)))) / asked.length;
   const figures = {
     'indexing, once,': await cpuMs(() => ask('thesaurus')),
-    'mean query in a new process': await mean(),
-    'mean query, its words seen before,': await mean(),
-    '64 KiB query': await cpuMs(() => ask(longest)),
+    'mean query in a new process': await mean(queries),
+    'mean query, its words seen before,': await mean(queries),
+    '64 KiB query': await mean(Array(20).fill(longest)),
   };
   return Object.entries(figures).map(([what, ms]) => ({
     data: 'bfcl',
