@@ -68,6 +68,19 @@ describe('fixed credentials', () => {
     );
   });
 
+  it('keeps JSON whole when a secret of digits comes back as a number', () => {
+    const body = String.raw`{"key": 48151623, "in":[-9948151623.5,7],"say":"\"48151623\\","id":9007199254740993}`;
+    expect(scrubberOf(['48151623'])(body)).toBe(
+      String.raw`{"key": "[redacted]", "in":["[redacted]",7],"say":"\"[redacted]\\","id":9007199254740993}`,
+    );
+    expect(scrubberOf(['4815'])('{"pin":4815,"id":148150}')).toBe('{"pin":"[redacted]","id":148150}');
+    expect(scrubberOf(['4815'])('Bad key: 4815')).toBe('Bad key: [redacted]');
+  });
+
+  it.each(['\\n', '\\t', '%20', '%253D', '\\u003d'])('finds a short secret after %s', (before) => {
+    expect(scrubberOf(['hunter2'])(`key${before}hunter2`)).toBe(`key${before}[redacted]`);
+  });
+
   it('leaves escapes that hide no secret as they are', () => {
     expect(scrubberOf([SECRET])('%41 \\u0042 &#67;')).toBe('%41 \\u0042 &#67;');
   });

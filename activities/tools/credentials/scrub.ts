@@ -1,4 +1,5 @@
 // Removes credentials from what an API says, in the spellings in which APIs echo them.
+import { parseJson } from '../../../support/json.js';
 import { lazy } from '../../../support/lazy.js';
 import { escapeRegExp } from '../../../support/text.js';
 
@@ -7,6 +8,8 @@ const REDACTED = '[redacted]';
 const MIN_LENGTH = 4;
 /** Below this, a secret could be part of an ordinary word, so it is removed only where it stands alone. */
 const DISTINCT_LENGTH = 8;
+/** An escaped space or line break ends in a letter or a digit, yet is no part of the next word. */
+const WORD_START = String.raw`(?<=^|[^a-z0-9]|\\[nrt]|(?:%|%25|\\u00)[\da-f]{2})`;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
 export type Scrub = (text: string) => string;
@@ -21,13 +24,24 @@ export function scrubberOf(secrets: string[]): Scrub {
   const trace = new RegExp(forms.map(traceOf).join('|'), 'i');
   const expression = lazy(() => new RegExp(forms.map(patternOf).join('|'), 'gi'));
   const redact = (text: string) => (trace.test(text) ? text.replace(expression(), REDACTED) : text);
+  const fitsNumber = forms.some((form) => /^[\d.-]+$/.test(form));
   return (text) => {
-    const clean = redact(text);
+    const hasNumbers = fitsNumber && trace.test(text) && parseJson(text) !== undefined;
+    const clean = redact(hasNumbers ? withoutSecretNumbers(text, redact) : text);
     const plain = clean.replace(ESCAPED_ASCII, withPlainLetter);
     if (plain === clean) return clean;
     const cleaner = redact(plain);
     return cleaner === plain ? clean : cleaner;
   };
+}
+
+/** A number that holds a secret becomes a string, so that the JSON still parses. */
+function withoutSecretNumbers(json: string, redact: Scrub): string {
+  let isInString = false;
+  return json.replace(/\\.|"|-?\d[\d.e+-]*/gi, (token) => {
+    if (token === '"') isInString = !isInString;
+    return isInString || redact(token) === token ? token : `"${REDACTED}"`;
+  });
 }
 
 /** Some encoders escape even letters and digits, which whoever reads the result would turn back into the secret. */
@@ -44,7 +58,7 @@ const traceOf = (form: string) =>
 
 function patternOf(form: string): string {
   const pattern = Array.from(form, spellingsOf).join('');
-  return form.length < DISTINCT_LENGTH ? `(?<![a-z0-9])${pattern}(?![a-z0-9])` : pattern;
+  return form.length < DISTINCT_LENGTH ? `${WORD_START}${pattern}(?![a-z0-9])` : pattern;
 }
 
 /** As itself, or escaped for a URL, JSON or HTML, once or twice over. */
