@@ -22,6 +22,9 @@ const CANDIDATES = 32;
 const MAX_SUMMARY_LENGTH = 200;
 /** Where a read and a write fit equally well, the read is the safer mistake. */
 const WRITE_HANDICAP = 0.85;
+/** "How do I book?" shares as much with `cancelBooking` as with `bookVisit`, but who wants a thing undone says so. */
+const UNDOING = new Set(termsOf('cancel revoke delete remove erase undo refund'));
+const UNASKED_UNDOING_HANDICAP = 0.6;
 /** These may tell tools apart, but are no reason to call one: "find me a unicorn" is not for `findSlots`. */
 const VAGUE = new Set(
   termsOf(`find list search fetch check look see view read retrieve display help make use info information data
@@ -36,9 +39,16 @@ const PROPER_NAME = /(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
 
 const subjectOf = (text: string) => termsOf(text).filter((term) => !VAGUE.has(term));
 
+const undoes = (terms: string[]) => terms.some((term) => UNDOING.has(term));
+
+function handicapOf({ name, effect }: Tool, said: string[], named: number): number {
+  if (effect === 'read') return 1;
+  // A sentence that holds the whole of a description may say so in another language than the name.
+  return named < 1 && undoes(termsOf(name)) && !undoes(said) ? UNASKED_UNDOING_HANDICAP : WRITE_HANDICAP;
+}
+
 /** A name may say little, or be in another language than the description and the user. */
-function namedShare({ name, description }: Tool, subject: string[]): number {
-  const said = subject.flatMap((term) => [...partsOf(term), ...synonymsOf(term)]);
+function namedShare({ name, description }: Tool, said: string[]): number {
   const shareOf = (terms: string[]) => terms.filter((term) => isAmong(said, term)).length / Math.max(terms.length, 1);
   const summary = subjectOf(description.slice(0, MAX_SUMMARY_LENGTH).split(/[.\n]/, 1)[0] ?? '');
   return Math.max(shareOf(subjectOf(name)), shareOf(summary));
@@ -48,7 +58,7 @@ function namedShare({ name, description }: Tool, subject: string[]): number {
 export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const index = toolIndexOf(tools);
   const words = text.replace(HOW_MUCH, 'price').replace(VALUE, ' ');
-  const subject = subjectOf(words);
+  const said = subjectOf(words).flatMap((term) => [...partsOf(term), ...synonymsOf(term)]);
   const coveragesOf = (text: string) =>
     new Map(index.search(text, VAGUE).map(({ item, coverage }) => [item, coverage]));
   const readings = [...new Set([words, words.replace(PROPER_NAME, '')])].map(coveragesOf);
@@ -57,14 +67,14 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
     .slice(0, CANDIDATES)
     .map(({ item: tool, score }) => {
       const coverage = Math.max(...readings.map((coverages) => coverages.get(tool) ?? 0));
-      const named = namedShare(tool, subject);
+      const named = namedShare(tool, said);
       const confidence = (1 - NAME_WEIGHT) * coverage + NAME_WEIGHT * named;
       return {
         tool,
         coverage,
         named,
         confidence,
-        score: score * (1 + named) * (tool.effect === 'write' ? WRITE_HANDICAP : 1),
+        score: score * (1 + named) * handicapOf(tool, said, named),
       };
     });
   return routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);
