@@ -43,6 +43,10 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
   });
   const args = open ? merged.args : inherit(tool, { merged, given, turn });
   const missing = missingArguments(tool, args);
+  // A model may leave a refused optional value out on purpose. From the rules, no values means that nothing was answered.
+  const isUnanswered = trusted && Object.keys(given).length === 0;
+  const task = conversation.tasks.find(({ callId }) => callId === open?.callId);
+  const invalid = (isUnanswered && missing.length === 0 && task?.invalid) || merged.invalid;
   const call: ProposedCall = {
     callId: newCallId(),
     tool: tool.name,
@@ -56,16 +60,16 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
   if (!withBound(tool, args, conversation.context)) {
     return refuse(call, 'refused', "The conversation's context lacks a value that this tool is bound to.");
   }
-  if (missing.length + merged.invalid.length === 0)
+  if (missing.length + invalid.length === 0)
     return complete(resolving, tool, { ...call, args: withDefaults(tool, args) });
 
   const listed = (title: string, names: string[]) => (names.length > 0 ? ` ${title}: ${names.join(', ')}.` : '');
-  const note = `Not run yet.${listed('Missing', missing)}${listed('Invalid', merged.invalid)}${listed('Nobody gave the value of', merged.ungrounded)}`;
+  const note = `Not run yet.${listed('Missing', missing)}${listed('Invalid', invalid)}${listed('Nobody gave the value of', merged.ungrounded)}`;
   return {
     call: {
       ...call,
       ...(missing.length > 0 && { missing }),
-      ...(merged.invalid.length > 0 && { invalid: merged.invalid }),
+      ...(invalid.length > 0 && { invalid }),
     },
     note: builtin ? note : `${note} The system asks the user for this.`,
   };

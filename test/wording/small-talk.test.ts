@@ -41,10 +41,17 @@ describe('with no model', () => {
     client('addNote', 'Add a note', { text: { type: 'string' } }),
     client('buyProduct', 'Buy a product', { product: { type: 'string' } }),
     client('goodbye', 'End the visit'),
+    {
+      client: {
+        name: 'sendGift',
+        description: 'Send a gift',
+        parameters: { type: 'object', properties: { quantity: { type: 'integer', maximum: 5 } } },
+      },
+    },
   ];
   let errand: Stage;
   beforeAll(async () => {
-    errand = await stage({ config: { model: null, wording, tools } });
+    errand = await stage({ config: { model: null, wording, tools, overrides: { sendGift: { confirm: 'none' } } } });
   });
   afterAll(() => errand.stop());
 
@@ -72,6 +79,16 @@ describe('with no model', () => {
     const { text, pending } = await chat.say('a bell');
     expect(await chat.say('thanks')).toMatchObject({ kind: 'confirmation', text: `Any time.\n\n${text}`, pending });
   });
+
+  it.each(['hello', 'ok', 'blah blah'])(
+    'runs nothing on "%s" while a refused optional value is asked for',
+    async (text) => {
+      const chat = errand.chat();
+      await chat.say('Send a gift, quantity: 50');
+      expect(await chat.say(text)).toMatchObject({ kind: 'question', missing: ['quantity'], pending: [] });
+      expect((await chat.say('3')).pending).toMatchObject([{ tool: 'sendGift', args: { quantity: 3 } }]);
+    },
+  );
 
   it('takes a greeting as the text that was asked for', async () => {
     const chat = errand.chat();
