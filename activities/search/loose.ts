@@ -5,7 +5,7 @@ import { stemOf, termsOf, wordsOf } from './terms.js';
 import { valueKindsIn } from './value-kinds.js';
 
 /** Of a longer request, the words that are rarest in the index are used. */
-const MAX_WORDS = 32;
+const MAX_WORDS = 24;
 /** Of a form that more items hold, only the best matches count. It tells them apart too little to matter. */
 const MAX_MATCHES = 150;
 const KIND_SHARE = 0.5;
@@ -22,14 +22,14 @@ function add(sums: Scores, scores: Scores): void {
 }
 
 /** Each item's best match among `forms`, which come with what they are worth. */
-function scoresOf(index: Index<unknown>, forms: Map<string, number>, weight = Infinity): Scores {
+function scoresOf(index: Index<unknown>, forms: Iterable<readonly [string, number]>, weight = Infinity): Scores {
   const scores: Scores = new Map();
   for (const [form, share] of forms) {
-    const matches = index.matchesOf(form).slice(0, MAX_MATCHES);
+    const matches = index.matchesOf(form);
     if (matches.length === 0) continue;
     // A rare form of a common word says no more than the word did.
     const worth = share * Math.sqrt(Math.min(weight, index.weightOf(form)));
-    for (const { id, score } of matches) raise(scores, id, score * worth);
+    for (const { id, score } of matches.slice(0, MAX_MATCHES)) raise(scores, id, score * worth);
   }
   return scores;
 }
@@ -50,9 +50,8 @@ export function searchLoosely<Item>(index: Index<Item>, request: string): { best
   for (const { term, word, forms, weight } of words) {
     const said = scoresOf(index, new Map(forms.map(({ form, share }) => [form, share])), weight);
     add(sums, said);
-    const guesses = new Map(relatedTerms(word));
-    for (const { form, likeness } of forms) if (form !== term) guesses.set(form, likeness);
-    for (const [id, score] of scoresOf(index, guesses, weight)) {
+    const variants = forms.filter(({ form }) => form !== term).map(({ form, likeness }) => [form, likeness] as const);
+    for (const [id, score] of scoresOf(index, [...relatedTerms(word), ...variants], weight)) {
       raise(bestGuesses, id, score);
       raise(gains, id, score - (said.get(id) ?? 0));
     }

@@ -35,16 +35,16 @@ function findRelated(word: string): ReadonlyMap<string, number> {
   const note = (text: string, share: number) => {
     for (const term of termsOf(text)) related.set(term, Math.max(related.get(term) ?? 0, share));
   };
-  const noteWords = ({ words }: Sense, share: number) => {
+  const noteWords = (words: string[], share: number) => {
     for (const each of words) note(each, each.includes(' ') ? share * IN_PHRASE : share);
   };
   for (const [rank, sense] of senseListsOf(word).flatMap((senses) => [...senses.entries()])) {
     const likelihood = RARER_SENSE ** rank;
-    noteWords(sense, likelihood * SYNONYM);
+    noteWords(sense.words, likelihood * SYNONYM);
     note(sense.definition, likelihood * IN_DEFINITION);
-    for (const { symbol, follow } of sense.links.slice(0, MAX_LINKS)) {
+    for (const { symbol, words } of sense.links.slice(0, MAX_LINKS)) {
       const share = LINKED[symbol.charAt(0)];
-      if (share) noteWords(follow(), likelihood * share);
+      if (share) noteWords(words(), likelihood * share);
     }
   }
   related.delete(stemOf(word));

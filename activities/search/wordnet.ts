@@ -11,10 +11,11 @@ export interface Sense {
   /** Without its examples. */
   definition: string;
   /** `symbol` is WordNet's name for the relation, such as `@` for "is a kind of". */
-  links: { symbol: string; follow: () => Sense }[];
+  links: { symbol: string; words: () => string[] }[];
 }
 
 const NEWLINE = 10;
+const LINK = / (\S\S?) (\d{8}) ([nvasr])/g;
 const loaded = new Map<string, Buffer>();
 
 function fileOf(kind: 'index' | 'data', part: PartOfSpeech): Buffer {
@@ -25,6 +26,7 @@ function fileOf(kind: 'index' | 'data', part: PartOfSpeech): Buffer {
 }
 
 const lineAt = (file: Buffer, start: number) => file.toString('latin1', start, file.indexOf(NEWLINE, start));
+const dataAt = (offset: string, part: PartOfSpeech) => lineAt(fileOf('data', part), Number(offset));
 
 function indexLineOf(word: string, part: PartOfSpeech): string | undefined {
   const file = fileOf('index', part);
@@ -40,17 +42,23 @@ function indexLineOf(word: string, part: PartOfSpeech): string | undefined {
   return undefined;
 }
 
-/** A line is: offset, file, part, the count of words in hex, each word and its id, the count of links, four fields each. */
+/** A line of data begins with its offset, file and part, then the count of words in hex, and each word with an id. */
+function wordsIn(line: string): string[] {
+  const count = Number.parseInt(line.slice(14, 16), 16);
+  const words = line
+    .slice(17)
+    .split(' ', 2 * count)
+    .filter((_, n) => n % 2 === 0);
+  return words.map((word) => word.replace(/\(.*/, '').replaceAll('_', ' '));
+}
+
 function senseAt(offset: string, part: PartOfSpeech): Sense {
-  const [head = '', gloss = ''] = lineAt(fileOf('data', part), Number(offset)).split(' | ');
-  const [, , , wordCount = '', ...rest] = head.split(' ');
-  const named = rest.splice(0, 2 * Number.parseInt(wordCount, 16));
-  const links = Array.from({ length: Number(rest.shift()) }, (_, n) => {
-    const [symbol = '', target = '', targetPart] = rest.slice(4 * n, 4 * n + 3);
-    return { symbol, follow: () => senseAt(target, targetPart as PartOfSpeech) };
-  });
-  const words = named.filter((_, n) => n % 2 === 0).map((word) => word.replace(/\(.*/, '').replaceAll('_', ' '));
-  return { words, definition: gloss.replace(/;? *".*/, '').trim(), links };
+  const [head = '', gloss = ''] = dataAt(offset, part).split(' | ');
+  const links = Array.from(head.matchAll(LINK), ([, symbol = '', target = '', targetPart]) => ({
+    symbol,
+    words: () => wordsIn(dataAt(target, targetPart as PartOfSpeech)),
+  }));
+  return { words: wordsIn(head), definition: gloss.replace(/;? *".*/, '').trim(), links };
 }
 
 /** The meanings of a word in its dictionary form and lower case, the most common first. */

@@ -22,7 +22,7 @@ it.each([
     expect(senses).toHaveLength(Number(count));
     for (const { words, links } of senses) {
       expect(words.map((each) => each.toLowerCase())).toContain(word.replaceAll('_', ' '));
-      for (const { follow } of links.slice(0, 3)) expect(follow().words[0]).toMatch(/^[\w.']/);
+      for (const link of links.slice(0, 3)) expect(link.words()[0]).toMatch(/^[\w.']/);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 300, examples: [[0], [entries.length - 1]] });
