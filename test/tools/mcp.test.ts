@@ -76,6 +76,13 @@ it('starts a server again after it dies in a call, which may have acted', async 
   expect((await run('picture')).ok).toBe(true);
 });
 
+it('ends its session on the server when it closes', async () => {
+  const server = await overHttp(withSessions());
+  const catalog = await catalogOf({ tools: [{ mcp: { url: server.url } }] });
+  await catalog.close();
+  expect(server.requests.at(-1)).toMatchObject({ method: 'DELETE', headers: { 'mcp-session-id': expect.any(String) } });
+});
+
 it('opens a new session when the server has lost the old one', async () => {
   const sessions = new Map();
   const server = await overHttp(withSessions(sessions));

@@ -4,6 +4,7 @@ import { Client, SdkHttpError, StreamableHTTPClientTransport } from '@modelconte
 import { LRUCache } from 'lru-cache';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf } from '../../../support/errors.js';
+import { within } from '../../../support/within.js';
 import type { Credentials } from '../credentials/credentials.js';
 import type { Scrub } from '../credentials/scrub.js';
 import { httpFailure } from '../failure.js';
@@ -11,9 +12,10 @@ import { fetchWith } from './mcp-fetch.js';
 import { StdioTransport } from './mcp-stdio.js';
 
 const CONNECT_TIMEOUT_MS = 30_000;
+const LEAVE_TIMEOUT_MS = 1000;
 const KEPT_STDERR_LENGTH = 100_000;
 const SHOWN_STDERR_LENGTH = 500;
-/** One that is pushed out needs no closing: between calls, a session over HTTP holds no socket. */
+/** One that is pushed out is left to the server, since a call may still be running in it. It holds no socket after that. */
 const MAX_SESSIONS = 1000;
 
 export interface Session {
@@ -88,7 +90,12 @@ export function connectionTo({ mcp, auth }: SourceOf<'mcp'>, dir: string, scrub:
       sessions.set(key, connecting);
       return connecting;
     },
-    close: async () =>
-      void (await Promise.allSettled([...sessions.values()].map(async (each) => (await each).close()))),
+    close: async () => void (await Promise.allSettled([...sessions.values()].map(async (each) => leave(await each)))),
   };
+}
+
+/** A server keeps a session over HTTP until it is told that it has ended. */
+async function leave({ client: { transport }, close }: Session): Promise<void> {
+  const end = () => (transport instanceof StreamableHTTPClientTransport ? transport.terminateSession() : undefined);
+  await within({ timeout: LEAVE_TIMEOUT_MS, reason: String }, end).finally(close);
 }
