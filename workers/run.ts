@@ -9,6 +9,20 @@ type Assemble = (connection: NativeConnection) => Promise<{ activities: object; 
 
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
+/** How much work one worker takes on. */
+export const CAPACITY = {
+  // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile. But with many more
+  // tasks a busy machine lets them all outlast their 3 s. The rest wait in Temporal's queue, where no timeout runs.
+  maxConcurrentWorkflowTaskExecutions: 170,
+  maxConcurrentLocalActivityExecutions: 1000,
+  maxConcurrentActivityTaskExecutions: 1000,
+  // The SDK's few polls, most of them for conversations in the cache, leave a burst's first turns waiting longest.
+  maxConcurrentWorkflowTaskPolls: 40,
+  nonStickyToStickyPollRatio: 0.5,
+  // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
+  maxCachedWorkflows: 500,
+};
+
 /**
  * The SDK ends workflow code that has run for 5 s by the wall clock. For that Node starts and joins a thread at every
  * entry into the sandbox, a dozen times a turn, and aborts if the time runs out inside an async hook, as on a paused
@@ -53,16 +67,7 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       maxHeartbeatThrottleInterval: '1500ms',
       // Then regular reads and model calls are left to another worker. Claimed writes and local steps go on to their end.
       shutdownGraceTime: '2s',
-      // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile. But with many more
-      // tasks a busy machine lets them all outlast their 3 s. The rest wait in Temporal's queue, where no timeout runs.
-      maxConcurrentWorkflowTaskExecutions: 170,
-      maxConcurrentLocalActivityExecutions: 1000,
-      maxConcurrentActivityTaskExecutions: 1000,
-      // The SDK's few polls, most of them for conversations in the cache, leave a burst's first turns waiting longest.
-      maxConcurrentWorkflowTaskPolls: 40,
-      nonStickyToStickyPollRatio: 0.5,
-      // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
-      maxCachedWorkflows: 500,
+      ...CAPACITY,
     });
     const done = worker.run().finally(cleanUp);
     return {

@@ -3,7 +3,7 @@ const { OpenAIProvider } = require('@openai/agents-openai');
 const { OpenAIAgentsPlugin } = require('@temporalio/openai-agents');
 const { DefaultLogger, NativeConnection, Runtime, Worker } = require('@temporalio/worker');
 
-const { address, taskQueue, modelUrl, shopUrl, routes } = JSON.parse(process.argv[2]);
+const { address, taskQueue, modelUrl, shopUrl, routes, tuning } = JSON.parse(process.argv[2]);
 
 function activityOf({ method, path }) {
   return async (args) => {
@@ -14,15 +14,23 @@ function activityOf({ method, path }) {
   };
 }
 
+/** As Errand's worker. */
+class UnwatchedWorker extends Worker {
+  static createWorkflowCreator(bundle, options, logger) {
+    return Worker.createWorkflowCreator(bundle, { ...options, isolateExecutionTimeoutMs: undefined }, logger);
+  }
+}
+
 async function main() {
   Runtime.install({ logger: new DefaultLogger('ERROR') });
   const modelProvider = new OpenAIProvider({ baseURL: modelUrl, apiKey: 'none', useResponses: false });
-  const worker = await Worker.create({
+  const worker = await (tuning ? UnwatchedWorker : Worker).create({
     connection: await NativeConnection.connect({ address }),
     taskQueue,
     workflowsPath: require.resolve('./workflows.js'),
     activities: Object.fromEntries(routes.map((route) => [route.name, activityOf(route)])),
     plugins: [new OpenAIAgentsPlugin({ modelProvider })],
+    ...tuning,
     // Room for every conversation that a workload has open. With many more, its workflows fill the heap.
     maxCachedWorkflows: 220,
   });

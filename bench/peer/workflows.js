@@ -5,11 +5,15 @@ const {
   TemporalOpenAIRunner,
   WorkflowSafeMemorySession,
 } = require('@temporalio/openai-agents/workflow');
-const { condition, defineUpdate, setHandler } = require('@temporalio/workflow');
+const { condition, defineUpdate, proxyLocalActivities, setHandler } = require('@temporalio/workflow');
 
-function toolOf({ name, description, parameters, write }) {
+function toolOf({ name, description, parameters, write, local }) {
   const tool = activityAsTool({ name, description, parameters }, { startToCloseTimeout: '10s', strict: false });
-  return write ? { ...tool, needsApproval: async () => true } : tool;
+  if (write) return { ...tool, needsApproval: async () => true };
+  if (!local) return tool;
+  // The plugin has no option for this.
+  const activity = proxyLocalActivities({ startToCloseTimeout: '10s' })[name];
+  return { ...tool, invoke: async (_context, input) => JSON.stringify(await activity(JSON.parse(input))) };
 }
 
 exports.chat = async function chat({ instructions, model, tools, answer }) {

@@ -1,6 +1,6 @@
 // Errand beside Temporal's own agent plugin: the same server, model, shop and dialogues, taking turns.
 import { randomUUID } from 'node:crypto';
-import { type Contestant, startErrand, startPeer } from './contestants.js';
+import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
 import { ANSWER, MIXED, toolTurns } from './dialogues.js';
 import { median, percentile, printTable, spread, timed } from './measure.js';
 import type { World } from './world.js';
@@ -60,8 +60,8 @@ async function run(world: World, contestant: Contestant, { dialogue, conversatio
 
 async function race(world: World, contestants: Contestant[], workload: Workload): Promise<void> {
   const results = contestants.map((contestant) => ({ contestant, overheads: [] as number[], rates: [] as number[] }));
-  for (let round = 0; round < (workload.rounds ?? ROUNDS); round++) {
-    // Each round begins with another contestant, since the server's database only grows.
+  for (let round = 1; round <= (workload.rounds ?? ROUNDS); round++) {
+    // The server's database only grows, so each round begins with another of the peers.
     for (const result of [...results.slice(round), ...results.slice(0, round)]) {
       const { overheads, rate } = await run(world, result.contestant, workload);
       result.overheads.push(...overheads);
@@ -91,8 +91,7 @@ async function raceAll(world: World, contestants: Contestant[], workloads: Workl
 /** `only` picks workloads by a part of their name. */
 export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
   const contestants = [await startErrand(world)];
-  for (const useLocalActivity of peers ? [false, true] : [])
-    contestants.push(await startPeer(world, { useLocalActivity }));
+  for (const setting of peers ? PEER_SETTINGS : []) contestants.push(await startPeer(world, setting));
   await raceAll(
     world,
     contestants,

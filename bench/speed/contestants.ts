@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { workflowIdOf } from '../../protocol/names.js';
 import { launch, ROOT, type StageOptions, stageApart } from '../../test/support/index.js';
 import { routes } from '../../test/support/shop-operations.js';
+import { CAPACITY } from '../../workers/run.js';
 import { ANSWER, INSTRUCTIONS } from './dialogues.js';
 import type { World } from './world.js';
 
@@ -39,14 +40,19 @@ export async function startErrand(world: World, { templates = false } = {}): Pro
   };
 }
 
+/** The last goes beyond the plugin's options: it has Errand's worker settings, and its reads are local too. */
+export const PEER_SETTINGS = ['defaults', 'local activities', 'tuned by hand'] as const;
+
 export async function startPeer(
   { address, model, shop }: World,
-  { useLocalActivity = false, templates = false },
+  setting: (typeof PEER_SETTINGS)[number],
+  { templates = false } = {},
 ): Promise<Contestant> {
   const cwd = join(ROOT, 'bench/peer');
   if (!existsSync(join(cwd, 'node_modules'))) execSync('npm ci', { cwd, stdio: 'inherit' });
   const taskQueue = `peer-${randomUUID()}`;
-  const settings = { address, taskQueue, modelUrl: model.baseUrl, shopUrl: shop.url, routes };
+  const tuning = setting === 'tuned by hand' ? CAPACITY : undefined;
+  const settings = { address, taskQueue, modelUrl: model.baseUrl, shopUrl: shop.url, routes, tuning };
   const worker = launch([JSON.stringify(settings)], { cwd, script: join(cwd, 'worker.js') });
   await worker.printed(/ready/);
 
@@ -55,16 +61,17 @@ export async function startPeer(
     description: summary,
     parameters: { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) },
     write: method !== 'GET',
+    local: tuning !== undefined,
   }));
   const agent = { instructions: INSTRUCTIONS, model: 'peer', tools, answer: templates ? ANSWER : undefined };
   const client = await createRequire(import.meta.url)('../peer/client.js').connect({
     address,
     taskQueue,
     agent,
-    useLocalActivity,
+    useLocalActivity: setting !== 'defaults',
   });
   return {
-    name: `peer, ${useLocalActivity ? 'local activities' : 'defaults'}${templates ? ', toolUseBehavior' : ''}`,
+    name: `peer, ${setting}${templates ? ', toolUseBehavior' : ''}`,
     say: client.say,
     workflowIdOf: (conversationId) => conversationId,
     stop: () => Promise.all([client.close(), worker.kill()]),

@@ -1,7 +1,7 @@
 // What Errand and the peer cost in history, Temporal actions and tokens. These are counts, the same on any machine.
 import { randomUUID } from 'node:crypto';
 import { SLOW_MS } from '../../activities/step.js';
-import { type Contestant, startErrand, startPeer } from './contestants.js';
+import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
 import { MIXED, toolTurn, toolTurns } from './dialogues.js';
 import { actions, historyBytes } from './history.js';
 import { printTable } from './measure.js';
@@ -47,10 +47,9 @@ async function costsOf(world: World, contestant: Contestant) {
 export async function costs(world: World): Promise<void> {
   const starts = [
     () => startErrand(world),
-    () => startPeer(world, { useLocalActivity: true }),
-    () => startPeer(world, { useLocalActivity: false }),
+    ...PEER_SETTINGS.map((setting) => () => startPeer(world, setting)),
     () => startErrand(world, { templates: true }),
-    () => startPeer(world, { useLocalActivity: true, templates: true }),
+    () => startPeer(world, 'local activities', { templates: true }),
   ];
   const rows = [];
   for (const start of starts) {
