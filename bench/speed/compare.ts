@@ -1,5 +1,7 @@
 // Errand beside Temporal's own agent plugin: the same server, model, shop and dialogues, taking turns.
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../support/errors.js';
 import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
 import { ANSWER, MIXED, toolTurns } from './dialogues.js';
 import { median, percentile, printTable, spread, timed } from './measure.js';
@@ -15,6 +17,8 @@ interface Workload {
 }
 
 const ROUNDS = 3;
+/** A worker that falls idle collects its heap about 8 s later, which would land in the next contestant's p99. */
+const SETTLE_MS = 12_000;
 const WARM_UP: Workload = {
   name: 'warm-up',
   dialogue: [...MIXED, ...toolTurns(4)],
@@ -41,40 +45,51 @@ const WORKLOADS: Workload[] = [
 async function run(world: World, contestant: Contestant, { dialogue, conversations, atOnce, modelMs }: Workload) {
   world.script.ms = modelMs;
   const overheads: number[] = [];
-  const ms = await timed(() =>
-    spread(conversations, atOnce, async () => {
-      const id = randomUUID();
-      let last = '';
-      for (const said of dialogue) {
-        const began = performance.now();
-        const { text, modelCalls } = await contestant.say(id, said);
-        overheads.push(performance.now() - began - modelCalls * modelMs);
-        last = text;
-      }
-      if (last !== ANSWER) throw new Error(`${contestant.name} ended a dialogue with "${last}".`);
-    }),
-  );
+  let failed = 0;
+  async function converse() {
+    const id = randomUUID();
+    let last = '';
+    for (const said of dialogue) {
+      const began = performance.now();
+      const { text, modelCalls } = await contestant.say(id, said);
+      overheads.push(performance.now() - began - modelCalls * modelMs);
+      last = text;
+    }
+    if (last !== ANSWER) throw new Error(`The dialogue ended with "${last}".`);
+  }
+  const giveUp = (error: unknown) => {
+    if (failed++ === 0) console.error(`${contestant.name}: ${messageOf(error)}`);
+  };
+  const ms = await timed(() => spread(conversations, atOnce, () => converse().catch(giveUp)));
   world.script.ms = 0;
-  return { overheads, rate: (overheads.length / ms) * 1000 };
+  return { overheads, failed, rate: (overheads.length / ms) * 1000 };
 }
 
 async function race(world: World, contestants: Contestant[], workload: Workload): Promise<void> {
-  const results = contestants.map((contestant) => ({ contestant, overheads: [] as number[], rates: [] as number[] }));
+  const results = contestants.map((contestant) => ({
+    contestant,
+    overheads: [] as number[],
+    rates: [] as number[],
+    failed: 0,
+  }));
   for (let round = 1; round <= (workload.rounds ?? ROUNDS); round++) {
     // The server's database only grows, so each round begins with another of the peers.
     for (const result of [...results.slice(round), ...results.slice(0, round)]) {
-      const { overheads, rate } = await run(world, result.contestant, workload);
+      if (workload.atOnce === 1) await sleep(SETTLE_MS);
+      const { overheads, rate, failed } = await run(world, result.contestant, workload);
       result.overheads.push(...overheads);
       result.rates.push(rate);
+      result.failed += failed;
     }
   }
   printTable(
-    [workload.name, 'overhead, median ms', 'p99 ms', 'turns a second'],
-    results.map(({ contestant, overheads, rates }) => [
+    [workload.name, 'overhead, median ms', 'p99 ms', 'turns a second', 'dialogues failed'],
+    results.map(({ contestant, overheads, rates, failed }) => [
       contestant.name,
       median(overheads),
       percentile(overheads, 0.99),
       median(rates),
+      failed,
     ]),
   );
 }
