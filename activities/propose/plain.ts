@@ -2,7 +2,7 @@
 import type { Conversation } from '../../protocol/conversation.js';
 import type { Proposal } from '../../protocol/transcript.js';
 import type { Services } from '../services.js';
-import { checkArguments, withValueAt } from '../tools/arguments.js';
+import { acceptArguments, withValueAt } from '../tools/arguments.js';
 import type { Catalog } from '../tools/tool.js';
 import { kindOf, readAnswer, readOrdinal, readValue, type Speaker } from '../values/index.js';
 import { wordsOfName } from '../wording/labels.js';
@@ -38,7 +38,7 @@ function valueCall(text: string, open: OpenParameter[], speaker: Speaker): Propo
     const reading = readValue(text, schema, speaker);
     if (!reading) return [];
     const args = withValueAt(tool, {}, name, reading.value);
-    return [{ parameter, args, value: reading.value, fits: checkArguments(tool, args).invalid.length === 0 }];
+    return [{ parameter, args, value: reading.value, fits: acceptArguments(tool, args).invalid.length === 0 }];
   });
   // A value that breaks a range is proposed too if nothing else takes it, so that it is explained.
   const fitting = readings.filter(({ fits }) => fits);

@@ -8,7 +8,7 @@ import { type Request, requestsIn } from '../rules/requests.js';
 import { routesFor } from '../rules/route.js';
 import { slotsOf } from '../rules/slots.js';
 import type { Services } from '../services.js';
-import { checkArguments, missingArguments, withValueAt } from '../tools/arguments.js';
+import { acceptArguments, missingArguments, withValueAt } from '../tools/arguments.js';
 import type { Catalog, Tool } from '../tools/tool.js';
 import { findValues, kindOf, readAnswer, readSmallTalk, type SmallTalk, type Speaker } from '../values/index.js';
 import { wordsOfName } from '../wording/labels.js';
@@ -89,7 +89,7 @@ function misshapen(catalog: Catalog, text: string, turn: Turn): Call | undefined
   if (!/\d/.test(text) || text.split(' ').length > MAX_WORDS_IN_VALUE) return undefined;
   if (findValues(text, only.schema, turn).length > 0) return undefined;
   const args = withValueAt(only.tool, {}, only.name, text);
-  return checkArguments(only.tool, args).invalid.length > 0 ? { tool: only.tool, args } : undefined;
+  return acceptArguments(only.tool, args).invalid.length > 0 ? { tool: only.tool, args } : undefined;
 }
 
 /** "Where is A-1001?" names no tool, but only one read may take a code of that pattern. */
