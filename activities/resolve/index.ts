@@ -5,6 +5,7 @@ import { hashOf } from '../../support/hash.js';
 import { signatureOf } from '../bind.js';
 import type { Turn } from '../propose/proposer.js';
 import type { Services } from '../services.js';
+import { valueAt } from '../tools/arguments.js';
 import { inputsOf, shownCalls, wireId } from '../turn-record.js';
 import { groundsOf } from './grounds.js';
 import { matchTasks, openCalls, sharedAnswers } from './match-tasks.js';
@@ -76,10 +77,15 @@ async function resolveAll(
       return { ...told, call: { ...call, ...(fresh && { fresh }) }, extras };
     }),
   );
-  const others = sharedAnswers(matched, kept, resolving.catalog);
-  const shared = await Promise.all(others.map((given) => resolveCall(resolving, given)));
-  // A shared value that does not suit a task was not meant for it.
-  return [...direct, ...shared.filter(({ call }) => !call.invalid)];
+  const shared = await Promise.all(
+    sharedAnswers(matched, kept, resolving.catalog).map(async (answer) => {
+      const resolved = await resolveCall(resolving, answer);
+      // A shared value that does not suit a task was not meant for it.
+      const suits = !resolved.call.invalid?.some((path) => valueAt(answer.tool, answer.given, path) !== undefined);
+      return suits ? [resolved] : [];
+    }),
+  );
+  return [...direct, ...shared.flat()];
 }
 
 /** Why the gate need not hear of a call. */

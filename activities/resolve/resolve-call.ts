@@ -28,6 +28,8 @@ export interface Resolved {
   refusal?: string;
 }
 
+const INTO_LIST = /\.\d+(\..*)?$/;
+
 export const newCallId = () => `c_${randomBytes(9).toString('hex')}`;
 
 export async function resolveCall(resolving: Resolving, { tool, given, open }: Given): Promise<Resolved> {
@@ -43,10 +45,8 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
   });
   const args = open ? merged.args : inherit(tool, { merged, given, turn });
   const missing = missingArguments(tool, args);
-  // A model may leave a refused optional value out on purpose. From the rules, no values means that nothing was answered.
-  const isUnanswered = trusted && Object.keys(given).length === 0;
-  const task = conversation.tasks.find(({ callId }) => callId === open?.callId);
-  const invalid = (isUnanswered && missing.length === 0 && task?.invalid) || merged.invalid;
+  const unanswered = stillRefused(resolving, { tool, given, open }, merged).filter((path) => !missing.includes(path));
+  const invalid = [...merged.invalid, ...unanswered];
   const call: ProposedCall = {
     callId: newCallId(),
     tool: tool.name,
@@ -73,6 +73,16 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
     },
     note: builtin ? note : `${note} The system asks the user for this.`,
   };
+}
+
+/** The values that were refused earlier, and that the call would otherwise run without. */
+function stillRefused({ turn, trusted }: Resolving, { tool, given, open }: Given, merged: Merged): string[] {
+  const { invalid = [] } = turn.conversation.tasks.find(({ callId }) => callId === open?.callId) ?? {};
+  const unmentioned = invalid.filter((path) => valueAt(tool, given, path.replace(INTO_LIST, '')) === undefined);
+  if (merged.progress)
+    return unmentioned.filter((path) => INTO_LIST.test(path) || valueAt(tool, merged.args, path) === undefined);
+  // With nothing new, a model means "go on as it is". From the rules it means that nothing was answered.
+  return trusted ? unmentioned : [];
 }
 
 /** "And for Latvia?": a read that gives some values takes the required rest from the tool's last call. */

@@ -16,6 +16,27 @@ describe('repair', () => {
     expect(reply.calls[0].args).toEqual({ inStock: false, maxPrice: 0, query: '' });
   });
 
+  it.each([
+    ['a value', { maxPrice: 9 }, { query: 'bell', maxPrice: 9 }],
+    ['null', { maxPrice: null }, { query: 'bell' }],
+    ['nothing new', { query: 'bell' }, { query: 'bell' }],
+  ])('asks on for a refused optional value when another is answered, until it gets %s', async (_, last, args) => {
+    const chat = errand.chat();
+    await say(chat, 'Search, but cheap', calls('searchProducts', { maxPrice: 'cheap' }));
+    const reply = await say(chat, 'For a bell', calls('searchProducts', { query: 'bell' }));
+    expect(reply).toMatchObject({ kind: 'question', missing: ['maxPrice'], calls: [] });
+    expect((await say(chat, 'Up to 9, or any', calls('searchProducts', last))).calls[0].args).toEqual(args);
+  });
+
+  it('gives a shared answer to a task that also has a refused value', async () => {
+    const chat = errand.chat();
+    const both = several(['searchProducts', { inStock: true }], ['searchProducts', { maxPrice: 'cheap' }]);
+    await say(chat, 'Search what is in stock, and what is cheap', both);
+    const reply = await say(chat, 'A bell', calls('searchProducts', { query: 'bell', inStock: true }), says('Found.'));
+    expect(reply).toMatchObject({ missing: ['maxPrice'], calls: [{ args: { query: 'bell', inStock: true } }] });
+    expect(await collected(chat)).toEqual([{ query: 'bell' }]);
+  });
+
   it('explains an invalid value, and keeps the good one before it', async () => {
     const chat = errand.chat();
     await say(chat, 'Quote express', calls('quoteDelivery', { speed: 'express' }));
