@@ -139,6 +139,7 @@ configs:
     content: |
       limit.maxIDLength: [{ value: 255 }]
       history.transferProcessorMaxPollRPS: [{ value: 10000 }]
+      system.enableActivityEagerExecution: [{ value: true }]
 
 volumes:
   postgres:

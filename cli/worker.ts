@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
 
@@ -5,6 +6,12 @@ interface WorkerOptions {
   metricsPort?: number;
   metricsHost: string;
 }
+
+/**
+ * Under light load V8 collects a worker's whole heap every hundred turns or so, and each time one turn takes three times
+ * as long. With this it waits until the heap has tripled. It holds for the process, so `startWorker` does not set it.
+ */
+export const HEAP_FLAG = '--heap-growing-percent=200';
 
 export async function worker(context: Context, { metricsPort, metricsHost }: WorkerOptions): Promise<void> {
   const run = async () => {
@@ -23,6 +30,7 @@ export async function worker(context: Context, { metricsPort, metricsHost }: Wor
 }
 
 export async function openWorker(context: Context) {
+  setFlagsFromString(HEAP_FLAG);
   const config = await context.config();
   const [{ startWorker }, store] = await Promise.all([import('../workers/index.js'), context.store()]);
   await (await context.client()).ping();

@@ -1,9 +1,10 @@
 // The peer's worker. Each operation of the shop is an activity.
+const { setFlagsFromString } = require('node:v8');
 const { OpenAIProvider } = require('@openai/agents-openai');
 const { OpenAIAgentsPlugin } = require('@temporalio/openai-agents');
 const { DefaultLogger, NativeConnection, Runtime, Worker } = require('@temporalio/worker');
 
-const { address, taskQueue, modelUrl, shopUrl, routes, tuning } = JSON.parse(process.argv[2]);
+const { address, taskQueue, modelUrl, shopUrl, routes, tuning, heapFlag } = JSON.parse(process.argv[2]);
 
 function activityOf({ method, path }) {
   return async (args) => {
@@ -22,6 +23,7 @@ class UnwatchedWorker extends Worker {
 }
 
 async function main() {
+  if (tuning) setFlagsFromString(heapFlag);
   Runtime.install({ logger: new DefaultLogger('ERROR') });
   const modelProvider = new OpenAIProvider({ baseURL: modelUrl, apiKey: 'none', useResponses: false });
   const worker = await (tuning ? UnwatchedWorker : Worker).create({

@@ -17,8 +17,8 @@ interface Workload {
 }
 
 const ROUNDS = 3;
-/** A worker that falls idle collects its heap about 8 s later, which would land in the next contestant's p99. */
-const SETTLE_MS = 12_000;
+/** A worker that falls idle collects its heap 8 to 24 s later, which would land in the next contestant's p99. */
+const SETTLE_MS = 25_000;
 const WARM_UP: Workload = {
   name: 'warm-up',
   dialogue: [...MIXED, ...toolTurns(4)],

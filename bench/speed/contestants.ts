@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { HEAP_FLAG } from '../../cli/worker.js';
 import { workflowIdOf } from '../../protocol/names.js';
 import { launch, ROOT, type StageOptions, stageApart } from '../../test/support/index.js';
 import { routes } from '../../test/support/shop-operations.js';
@@ -52,7 +53,15 @@ export async function startPeer(
   if (!existsSync(join(cwd, 'node_modules'))) execSync('npm ci', { cwd, stdio: 'inherit' });
   const taskQueue = `peer-${randomUUID()}`;
   const tuning = setting === 'tuned by hand' ? CAPACITY : undefined;
-  const settings = { address, taskQueue, modelUrl: model.baseUrl, shopUrl: shop.url, routes, tuning };
+  const settings = {
+    address,
+    taskQueue,
+    modelUrl: model.baseUrl,
+    shopUrl: shop.url,
+    routes,
+    tuning,
+    heapFlag: HEAP_FLAG,
+  };
   const worker = launch([JSON.stringify(settings)], { cwd, script: join(cwd, 'worker.js') });
   await worker.printed(/ready/);
 

@@ -35,6 +35,8 @@ const SETTINGS = {
   'history.transferProcessorMaxPollRPS': 10_000,
   // and takes a minute or more to delete the history of a forgotten conversation.
   'history.transferProcessorEnsureCloseBeforeDelete': false,
+  // A write goes straight to the worker that scheduled it, not through the task queue.
+  'system.enableActivityEagerExecution': true,
 };
 
 /** As safe as SQLite's default journal, which costs the server twice the CPU. */
