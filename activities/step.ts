@@ -20,6 +20,8 @@ export interface Running {
   /** What began the turn. */
   opening: InputRecord;
   interrupt?: Interrupt;
+  /** Readers hold text of an earlier step or attempt. */
+  streamed?: true;
   /** Counts from 1, over local and regular attempts. */
   attempt: number;
   signal: AbortSignal;
@@ -69,14 +71,14 @@ export async function runOnce<Result>(
   { ref, name }: { ref: StepRef; name: string },
   work: (running: Running) => Promise<Finished<Result>>,
 ): Promise<Result> {
-  const { steps, records, opening, interrupt } = await readTurn(store, ref);
+  const { steps, records, opening, interrupt, streamed } = await readTurn(store, ref);
   const done = steps.find((step) => step.name === name);
   if (done) return done.result as Result;
 
   const watch = watchTurn(store, ref, { interrupt, deadline: opening.startedAt + config.limits.turnTimeout });
   try {
     const attempt = (ref.tried ?? 0) + Context.current().info.attempt;
-    const { result, record, ...also } = await work({ records, opening, interrupt, attempt, ...watch });
+    const { result, record, ...also } = await work({ records, opening, interrupt, streamed, attempt, ...watch });
     return record ? await saveStep(store, ref, { name, result, record }, also) : result;
   } finally {
     watch.close();

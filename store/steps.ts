@@ -26,6 +26,15 @@ const selectSteps = statement((key: TurnKey) =>
         .on('steps.message_id', '=', key.messageId),
     )
     .select(['step', 'interrupt_kind', 'interrupt_id'])
+    .select(({ selectFrom }) =>
+      selectFrom('events')
+        .select('seq')
+        .whereRef('events.conversation_id', '=', 'conversations.id')
+        .whereRef('seq', '>', 'committed_seq')
+        .where('type', '=', 'delta')
+        .limit(1)
+        .as('delta_seq'),
+    )
     .where('conversations.id', '=', key.conversationId)
     .where('conversations.turn', '<', key.turn)
     .orderBy('position'),
@@ -58,6 +67,7 @@ export const createSteps = (db: Database): Pick<Turns, 'read' | 'save'> => ({
     return {
       steps: rows.flatMap(({ step }): Step[] => (step ? [JSON.parse(step)] : [])),
       interrupt: toInterrupt(rows[0]),
+      ...(rows[0].delta_seq !== null && { streamed: true }),
     };
   },
 

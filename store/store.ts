@@ -141,8 +141,11 @@ export interface Conversations {
 }
 
 export interface Turns {
-  /** The steps of this try, in the order saved. `undefined` if the turn has been committed or the conversation erased. */
-  read(key: TurnKey): Promise<{ steps: Step[]; interrupt?: Interrupt } | undefined>;
+  /**
+   * The steps of this try, in the order saved, and whether readers have had text since the last commit. `undefined` if
+   * the turn has been committed or the conversation erased.
+   */
+  read(key: TurnKey): Promise<{ steps: Step[]; interrupt?: Interrupt; streamed?: true } | undefined>;
   /**
    * Keeps a step, with a read's call record and any events, unless one of its name is there: the first wins and is
    * returned. `undefined` as for `read`.

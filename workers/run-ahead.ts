@@ -7,8 +7,11 @@ import { type Activities, type Early, OVERTAKEN, type StepRef, setbackOf } from 
 import { advance, type Effect, type Event, newTurn, type Turn } from '../workflows/gate/index.js';
 import { catchUp, type Plan, planExecute, planPropose } from '../workflows/plan.js';
 
-/** A proposal, its reads and the proposal after them. Further steps show one by one in the Temporal UI. */
-const MAX_STEPS = 3;
+/**
+ * A proposal, its reads and the proposal after them. Further steps show one by one in the Temporal UI. A regular
+ * activity ends before the second proposal, which has to hear of any signal that has reached the workflow meanwhile.
+ */
+const MAX_STEPS = { local: 3, regular: 2 };
 
 export function runningAhead(activities: Activities): Activities['admit'] {
   return async (ref, request) => {
@@ -17,12 +20,13 @@ export function runningAhead(activities: Activities): Activities['admit'] {
     const conversation = catchUp(request.conversation, admission);
     const { limits, storeId } = conversation;
     // The `state` query must show a loaded state at once, and a retried admission has been slow enough.
-    if (!request.runAhead || !admitted || !limits || load || !Context.current().info.isLocal) return admission;
+    const { isLocal, attempt } = Context.current().info;
+    if (!request.runAhead || !admitted || !limits || load || ref.tried || attempt > 1) return admission;
 
-    const run = new RunAhead(activities, { ...ref, storeId });
+    const run = new RunAhead(activities, { ...ref, storeId }, isLocal);
     let turn = newTurn({ conversation, limits, item: { ...request.item, payload }, admitted });
     let event: Event | undefined = { type: 'admitted' };
-    for (let step = 0; event && step < MAX_STEPS; step++) {
+    for (let step = 0; event && step < MAX_STEPS[isLocal ? 'local' : 'regular']; step++) {
       const [next, effect] = advance(turn, event);
       turn = next;
       event = await run.perform(turn, effect);
@@ -37,13 +41,16 @@ class RunAhead {
   constructor(
     private readonly activities: Activities,
     private readonly ref: StepRef,
+    private readonly isLocal: boolean,
   ) {}
 
   /** Gives nothing where the rest must be left to the workflow. */
   async perform(turn: Turn, effect: Effect): Promise<Event | undefined> {
     if (effect.type === 'commit') return undefined;
     if (effect.type === 'propose') {
-      const proposed = await this.step(this.activities.propose, planPropose(turn, effect.mustAnswer, []));
+      const plan = planPropose(turn, effect.mustAnswer, []);
+      if (plan.regular && (this.isLocal || turn.step > 0)) return undefined;
+      const proposed = await this.step(this.activities.propose, plan);
       return !proposed || 'stop' in proposed || 'steer' in proposed ? undefined : { type: 'proposed', proposed };
     }
     const plans = effect.calls.map((call) => planExecute(turn, call));
@@ -60,9 +67,8 @@ class RunAhead {
 
   private async step<Request, Result>(
     activity: (ref: StepRef, request: Request) => Promise<Result>,
-    { key, request, regular }: Plan<Request>,
+    { key, request }: Plan<Request>,
   ): Promise<Result | undefined> {
-    if (regular) return undefined;
     try {
       const result = await activity(this.ref, request);
       this.results[key] = { result };

@@ -17,6 +17,8 @@ export interface Plan<Request> {
   regular: boolean;
 }
 
+export const hasSlowModel = ({ slow }: Conversation) => slow.includes(MODEL);
+
 export function catchUp(known: Conversation, { load, storeId, limits }: Admission): Conversation {
   const conversation = load ?? known;
   return { ...conversation, storeId: storeId ?? conversation.storeId, limits: limits ?? conversation.limits };
@@ -36,7 +38,7 @@ export function planPropose(
   // Only a turn's first proposal can refer to the last reply.
   const brief = step === 0 ? withoutText(conversation) : { ...conversation, lastReply: undefined };
   const request = { conversation: brief, step, closed, mustAnswer, heard };
-  return { key: proposeKey(request), request, regular: conversation.slow.includes(MODEL) };
+  return { key: proposeKey(request), request, regular: hasSlowModel(conversation) };
 }
 
 export function planExecute({ conversation: { owner, context, slow } }: Turn, call: Call): Plan<ExecuteRequest> {

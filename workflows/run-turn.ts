@@ -5,8 +5,8 @@ import type { Refusal } from '../protocol/refusal.js';
 import type { Admission, Item } from '../protocol/steps.js';
 import { newTurn, type Turn } from './gate/index.js';
 import { closeCall, removeWaits } from './gate/waits.js';
-import { catchUp, withoutText } from './plan.js';
-import { hasLongTasks, isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
+import { catchUp, hasSlowModel, withoutText } from './plan.js';
+import { isOvertaken, refTo, runAdmit, runStep, unlessFailed } from './steps.js';
 import { type Live, TurnLoop } from './turn-loop.js';
 
 const UNHANDLED: Refusal = {
@@ -51,9 +51,10 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
 async function admit({ conversation, inbox }: Live, item: Item, again?: true): Promise<Admission> {
   const step = (summary: string, runAhead?: true) => {
     const request = { conversation: withoutText(conversation), item, again, runAhead };
-    return runAdmit({ ref: refTo(conversation, item.id), request, summary });
+    const regular = runAhead && hasSlowModel(conversation);
+    return runAdmit({ ref: refTo(conversation, item.id), request, summary, regular });
   };
-  if (item.name === 'message' && !again && !hasLongTasks() && inbox.steering().length === 0) {
+  if (item.name === 'message' && !again && inbox.steering().length === 0) {
     try {
       return await inbox.untilCancelled(() => step('Admit the message, and begin on it', true));
     } catch (error) {

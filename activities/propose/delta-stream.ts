@@ -19,7 +19,6 @@ export interface DeltaStream extends Stream {
 export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; afterText: boolean }): DeltaStream {
   const { conversationId, messageId } = key;
   let { held } = start;
-  // An earlier step or attempt may have left text with the readers.
   let owesReset = start.afterText;
   let pending: ConversationEvent[] = [];
   let timer: NodeJS.Timeout | undefined;

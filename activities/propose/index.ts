@@ -35,8 +35,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
   const began = performance.now();
   const screens = request.step === 0 && opening.input.name === 'message' && checks.has('slowInput');
   const heldToEnd = checksOutput(checks);
-  const afterText = running.attempt > 1 || records.some((record) => record.kind === 'proposal' && record.proposal.text);
-  const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText });
+  const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText: running.streamed === true });
   const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
   let usage = NO_USAGE;
   const turn: Turn = {

@@ -27,6 +27,18 @@ it('finishes a turn after kill -9, and pays for no finished step again', async (
   expect([errand.model.requests.length, errand.shop.received('getOrder').length]).toEqual([3, 1]);
 });
 
+it("takes a killed worker's text back before the next worker streams its own", async () => {
+  const chat = errand.chat();
+  const events = () => errand.store.events.read(chat.id, { after: 0, limit: 100 });
+  errand.model.next(says('Lost for good.', { pace: 60_000 }), says('Here it is.', { pace: 100 }));
+  const reply = chat.say('Hello');
+  await eventually(async () => (await events()).length > 0);
+  await crash();
+  await reply;
+  const told = (await events()).map(({ type, data }) => (type === 'delta' ? data.text : `<${type}>`));
+  expect(told.join('')).toBe('Lost <reset>Here it is.<reply>');
+});
+
 it('calls a write unknown after kill -9, and does not send it again', async () => {
   const order = heldOrder(errand, 'bell');
   const chat = errand.chat();

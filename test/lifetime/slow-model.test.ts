@@ -1,0 +1,71 @@
+// Once a model has been slow, a message's admission is a regular activity, which also makes the first model call.
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { SLOW_MS } from '../../activities/step.js';
+import { calls, eventually, fails, type Stage, says, stage } from '../support/index.js';
+import { type BareSender, bareSender, hold } from './support.js';
+
+const slowly = { wait: SLOW_MS + 100 };
+const order = calls('getOrder', { orderId: 'A-1001' });
+let errand: Stage;
+let bare: BareSender;
+beforeAll(async () => {
+  errand = await stage();
+  bare = await bareSender(errand);
+});
+afterEach(() => {
+  errand.model.reset();
+  errand.shop.reset();
+});
+afterAll(() => errand.stop());
+
+async function slowChat() {
+  const chat = errand.chat();
+  errand.model.next(says('Hello.', slowly));
+  await chat.say('Hello');
+  errand.model.reset();
+  return chat;
+}
+
+it('spends one regular activity on each model call of a tool turn', async () => {
+  const chat = await slowChat();
+  errand.model.next({ ...order, ...slowly }, says('Packed.'));
+  expect(await chat.say('Where is A-1001?')).toMatchObject({ text: 'Packed.', calls: [{ status: 'ok' }] });
+  const { events } = await bare.workflow(chat.id).fetchHistory();
+  const regular = events.flatMap((event) => event.activityTaskScheduledEventAttributes?.activityType.name ?? []);
+  expect(regular).toEqual(['admit', 'propose']);
+});
+
+it('tries a first model call again that failed', async () => {
+  const chat = await slowChat();
+  errand.model.next(fails(500), says('Still here.'));
+  expect(await chat.say('Are you there?')).toMatchObject({ kind: 'answer', text: 'Still here.' });
+});
+
+it('answers a bare cancel while the first model call hangs, and makes no call for it afterwards', async () => {
+  const chat = await slowChat();
+  const { wait, release } = hold();
+  errand.model.next({ ...order, wait }, says('Still here.'));
+  const reply = chat.say('Where is A-1001?');
+  await eventually(() => errand.model.requests.length === 1);
+  await bare.signal(chat.id, 'cancel');
+  expect(await reply).toMatchObject({ kind: 'cancelled', calls: [] });
+  release();
+  expect(await chat.say('Are you there?')).toMatchObject({ text: 'Still here.' });
+  expect(errand.shop.received('getOrder')).toEqual([]);
+});
+
+it('lets a bare steering message join before the second model call', async () => {
+  const chat = await slowChat();
+  const { wait, release } = hold();
+  errand.shop.on('getOrder', { wait });
+  errand.model.next(order, says('Packed.'));
+  const reply = chat.say('Where is A-1001?');
+  await eventually(() => errand.shop.received('getOrder').length === 1);
+  await bare.signal(chat.id, 'message', { text: 'Be brief', steer: true });
+  release();
+  await reply;
+  expect(errand.model.requests.map(({ messages }) => JSON.stringify(messages).includes('Be brief'))).toEqual([
+    false,
+    true,
+  ]);
+});
