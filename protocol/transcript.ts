@@ -28,8 +28,11 @@ export interface Proposal {
   by: 'plain' | 'model' | 'rules' | 'caller' | 'custom';
   /** The answer; or, beside calls, perhaps the wording of the next question. */
   text?: string;
-  /** `arguments` is JSON text as it came, possibly broken. `fresh` asks to pass the cache by. */
-  calls?: { name: string; arguments: string; extras?: Extras; fresh?: true }[];
+  /**
+   * `arguments` is JSON text as it came, possibly broken. `fresh` asks to pass the cache by, and `asIs` to go on without
+   * the values that were refused.
+   */
+  calls?: { name: string; arguments: string; extras?: Extras; fresh?: true; asIs?: true }[];
   extras?: Extras;
   /** The whole message was a yes, a no, or a "never mind". `calls` may hold its reading as a parameter's value. */
   answer?: 'yes' | 'no' | 'drop';

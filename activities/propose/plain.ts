@@ -4,7 +4,7 @@ import type { Proposal } from '../../protocol/transcript.js';
 import type { Services } from '../services.js';
 import { acceptArguments, withValueAt } from '../tools/arguments.js';
 import type { Catalog } from '../tools/tool.js';
-import { kindOf, readAnswer, readOrdinal, readValue, type Speaker } from '../values/index.js';
+import { kindOf, readAnswer, readOrdinal, readValue, type Speaker, saysSkip } from '../values/index.js';
 import { wordsOfName } from '../wording/labels.js';
 import { type OpenParameter, openParametersOf } from '../wording/open-parameters.js';
 import type { Proposer } from './proposer.js';
@@ -19,6 +19,7 @@ export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'ca
     const said = readAnswer(message.text, speaker);
     const calls =
       valueCall(message.text, openParametersOf(conversation.tasks, catalog), speaker) ??
+      (saysSkip(message.text, speaker) ? withoutRefused(conversation) : undefined) ??
       (said === 'refresh' ? freshReads(conversation, catalog) : undefined);
     // "Cancel" may be one of the choices that were asked about.
     const answer = said === 'refresh' || (said === 'drop' && calls) ? undefined : ifAwaited(said, conversation);
@@ -60,6 +61,16 @@ function mayBeMeantFor(
   // "At seven", "14.30", "the 5th", "5.03"
   if (kind === 'time') return read.value < 24;
   return (kind === 'date' || kind === 'date-time') && (readOrdinal(text) !== undefined || /^\d\d?\.\d\d/.test(text));
+}
+
+function withoutRefused({ tasks }: Conversation): Proposal['calls'] {
+  const held = tasks.filter(({ invalid }) => invalid);
+  if (held.length === 0) return undefined;
+  return held.map(({ tool, collectedParams }) => ({
+    name: tool,
+    arguments: JSON.stringify(collectedParams),
+    asIs: true,
+  }));
 }
 
 function freshReads({ lastReply, lastCalls }: Conversation, catalog: Catalog): Proposal['calls'] {

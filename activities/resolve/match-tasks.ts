@@ -14,6 +14,7 @@ export interface Open {
   tool: string;
   args: Args;
   missing: string[];
+  invalid?: string[];
   waitingFor?: Wait['waitingFor'];
 }
 
@@ -21,12 +22,14 @@ export interface Given {
   tool: Tool;
   given: Args;
   open?: Open;
+  /** The user has chosen to go on without the values that were refused. */
+  asIs?: true;
 }
 
 /** A call that began to wait since the user last spoke is not corrected by the next step, only joined. */
 export function openCalls({ tasks, waits }: Conversation, proposedNow: Set<string>): Open[] {
   return [
-    ...tasks.map(({ callId, tool, collectedParams, missing }) => ({ callId, tool, args: collectedParams, missing })),
+    ...tasks.map(({ collectedParams, ...task }) => ({ ...task, args: collectedParams })),
     ...waits
       .filter(({ callId, waitingFor }) => waitingFor !== 'client' && !proposedNow.has(callId))
       .map((wait) => ({ ...wait, missing: [] })),

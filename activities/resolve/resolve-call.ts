@@ -13,6 +13,7 @@ import type { Grounds } from './grounds.js';
 import { leavesOf } from './leaves.js';
 import type { Given } from './match-tasks.js';
 import { type Merged, mergeParams } from './merge-params.js';
+import { stillRefused } from './still-refused.js';
 
 export interface Resolving extends Services {
   turn: Turn;
@@ -28,11 +29,10 @@ export interface Resolved {
   refusal?: string;
 }
 
-const INTO_LIST = /\.\d+(\..*)?$/;
-
 export const newCallId = () => `c_${randomBytes(9).toString('hex')}`;
 
-export async function resolveCall(resolving: Resolving, { tool, given, open }: Given): Promise<Resolved> {
+export async function resolveCall(resolving: Resolving, wanted: Given): Promise<Resolved> {
+  const { tool, given, open } = wanted;
   const { turn, grounds, trusted } = resolving;
   const { timeZone, conversation } = turn;
   const builtin = tool.kind === 'builtin';
@@ -45,7 +45,7 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
   });
   const args = open ? merged.args : inherit(tool, { merged, given, turn });
   const missing = missingArguments(tool, args);
-  const unanswered = stillRefused(resolving, { tool, given, open }, merged).filter((path) => !missing.includes(path));
+  const unanswered = stillRefused(wanted, merged, { trusted }).filter((path) => !missing.includes(path));
   const invalid = [...merged.invalid, ...unanswered];
   const call: ProposedCall = {
     callId: newCallId(),
@@ -73,16 +73,6 @@ export async function resolveCall(resolving: Resolving, { tool, given, open }: G
     },
     note: builtin ? note : `${note} The system asks the user for this.`,
   };
-}
-
-/** The values that were refused earlier, and that the call would otherwise run without. */
-function stillRefused({ turn, trusted }: Resolving, { tool, given, open }: Given, merged: Merged): string[] {
-  const { invalid = [] } = turn.conversation.tasks.find(({ callId }) => callId === open?.callId) ?? {};
-  const unmentioned = invalid.filter((path) => valueAt(tool, given, path.replace(INTO_LIST, '')) === undefined);
-  if (merged.progress)
-    return unmentioned.filter((path) => INTO_LIST.test(path) || valueAt(tool, merged.args, path) === undefined);
-  // With nothing new, a model means "go on as it is". From the rules it means that nothing was answered.
-  return trusted ? unmentioned : [];
 }
 
 /** "And for Latvia?": a read that gives some values takes the required rest from the tool's last call. */

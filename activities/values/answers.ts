@@ -26,3 +26,9 @@ export function readAnswer(text: string, speaker: Speaker): Answer | undefined {
   if (said.has('drop')) said.delete('no');
   return said.size === 1 ? [...said][0] : undefined;
 }
+
+const readSkip = phraseReader(['skip', 'polite'], wordsOf);
+
+/** Not among the answers, since "none" or "skip" is an ordinary value unless a refused one is asked for. */
+export const saysSkip = (text: string, speaker: Speaker) =>
+  readSkip(text, speaker).some(({ meaning }) => meaning === 'skip');

@@ -1,5 +1,5 @@
 // Typed values read by rules, in English, Estonian and Russian. What has two readings is never guessed.
-export { readAnswer } from './answers.js';
+export { readAnswer, saysSkip } from './answers.js';
 export { type FoundValue, findValues } from './find-values.js';
 export { readOrdinal } from './numbers.js';
 export { readValue } from './read-value.js';

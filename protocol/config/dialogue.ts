@@ -11,6 +11,7 @@ const wordingSchema = z.strictObject({
   yes: words.describe('More ways to say yes. Each can approve a write. The first is the button.'),
   no: words.describe('More ways to say no. The first is the button.'),
   drop: words.describe('More ways to call the open tasks off.'),
+  skip: words.describe('More ways to go on without a value that was refused.'),
   refresh: words.describe('More ways to ask for a fresh result. The first is the button.'),
   greeting: words.describe('More ways to say hello, for running without a model.'),
   thanks: words.describe('More ways to say thanks, for running without a model.'),

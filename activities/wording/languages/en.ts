@@ -24,6 +24,7 @@ export const en = {
     ...['never mind', 'nevermind', 'nvm', 'cancel', 'cancel that', 'forget it', 'forget that', 'forget about it'],
     ...['cancel it', 'stop', 'abort'],
   ],
+  skip: ['skip', 'skip it', 'skip that', 'none', 'leave it out', 'leave that out', 'without it'],
   refresh: ['Refresh', 'refresh it', 'refresh that', 'reload'],
   /** May stand beside an answer without changing it. */
   polite: ['please', 'thanks', 'thank you'],

@@ -7,6 +7,7 @@ export const et: Language = {
   ],
   no: ['Ei', 'ei sobi', 'ei soovi', 'ei taha', 'ei kinnita', 'ei ole nõus', 'pole nõus', 'kindlasti mitte', 'ära tee'],
   drop: ['tühista', 'katkesta', 'loobun', 'unusta ära', 'las jääb', 'las olla', 'jäta ära', 'pole vaja', 'lõpeta'],
+  skip: ['jäta vahele', 'jätke vahele', 'jäta välja', 'jätke välja', 'ilma selleta'],
   refresh: ['Värskenda', 'uuenda'],
   polite: ['palun', 'aitäh', 'tänan'],
   greeting: [
