@@ -32,6 +32,8 @@ const selectSteps = statement((key: TurnKey) =>
         .whereRef('events.conversation_id', '=', 'conversations.id')
         .whereRef('seq', '>', 'committed_seq')
         .where('type', '=', 'delta')
+        // Unordered, Postgres may scan the whole table for the first match.
+        .orderBy('seq', 'desc')
         .limit(1)
         .as('delta_seq'),
     )
