@@ -23,7 +23,7 @@ class UnwatchedWorker extends Worker {
 }
 
 async function main() {
-  if (tuning) setFlagsFromString(heapFlag);
+  setFlagsFromString(heapFlag);
   Runtime.install({ logger: new DefaultLogger('ERROR') });
   const modelProvider = new OpenAIProvider({ baseURL: modelUrl, apiKey: 'none', useResponses: false });
   const worker = await (tuning ? UnwatchedWorker : Worker).create({
