@@ -43,8 +43,8 @@ export interface AdmitRequest {
   item: Item;
   /** The item is a message that steers the running turn. */
   joining?: true;
-  /** The item's turn began before, and was overtaken. */
-  again?: true;
+  /** The item's turn began before, and was overtaken. By then it may have set off a write. */
+  again?: { wrote: boolean };
   /** The worker may go on to the turn's first steps. */
   runAhead?: true;
 }
@@ -72,6 +72,8 @@ export interface Admitted {
 export interface Admission {
   /** The stored state, if it is ahead of the workflow's. */
   load?: Conversation;
+  /** A waiting write of `load` has gone out, and this signal gets no turn that could tell the user. */
+  untold?: true;
   storeId?: string;
   limits?: Limits;
   /** Takes the place of the item's own. A replay knows a decision's `callId` only once the call waits. */

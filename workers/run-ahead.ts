@@ -9,9 +9,9 @@ import { catchUp, type Plan, planExecute, planPropose } from '../workflows/plan.
 
 /**
  * A proposal, its reads and the proposal after them. Further steps show one by one in the Temporal UI. A regular
- * activity ends before the second proposal, which has to hear of any signal that has reached the workflow meanwhile.
+ * activity ends after the proposal, since a `cancel` or a steering message may have reached the workflow meanwhile.
  */
-const MAX_STEPS = { local: 3, regular: 2 };
+const MAX_STEPS = { local: 3, regular: 1 };
 
 export function runningAhead(activities: Activities): Activities['admit'] {
   return async (ref, request) => {
@@ -49,7 +49,7 @@ class RunAhead {
     if (effect.type === 'commit') return undefined;
     if (effect.type === 'propose') {
       const plan = planPropose(turn, effect.mustAnswer, []);
-      if (plan.regular && (this.isLocal || turn.step > 0)) return undefined;
+      if (plan.regular && this.isLocal) return undefined;
       const proposed = await this.step(this.activities.propose, plan);
       return !proposed || 'stop' in proposed || 'steer' in proposed ? undefined : { type: 'proposed', proposed };
     }

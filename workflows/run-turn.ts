@@ -2,7 +2,7 @@
 import { log, workflowInfo } from '@temporalio/workflow';
 import type { Call, Conversation } from '../protocol/conversation.js';
 import type { Refusal } from '../protocol/refusal.js';
-import type { Admission, Item } from '../protocol/steps.js';
+import type { Admission, AdmitRequest, Item } from '../protocol/steps.js';
 import { newTurn, type Turn } from './gate/index.js';
 import { closeCall, removeWaits } from './gate/waits.js';
 import { catchUp, hasSlowModel, withoutText } from './plan.js';
@@ -19,18 +19,11 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
   const known = live.conversation;
   let loop: TurnLoop | undefined;
   try {
-    const admission = await admit(live, item, begun && true);
+    const admission = await admit(live, item, begun && { wrote: begun.length > 0 });
     const conversation = catchUp(known, admission);
-    const { admitted, load } = admission;
-    // A terminated run may have sent a waiting write. Only a turn that loads the wait asks the journal about it.
-    if (
-      !admitted &&
-      known.turn === 0 &&
-      load?.waits.some(({ effect }) => effect === 'write') &&
-      item.name !== 'expire'
-    ) {
-      return await runTurn(live, expiry(load));
-    }
+    const { admitted, untold } = admission;
+    // A terminated run has sent a waiting write. Only a turn that loads the wait asks the journal about it.
+    if (untold && known.turn === 0 && item.name !== 'expire') return await runTurn(live, expiry(conversation));
     live.conversation = conversation;
     if (!admitted || !conversation.limits) return;
     loop = new TurnLoop(
@@ -42,16 +35,16 @@ export async function runTurn(live: Live, item: Item, begun?: Call[]): Promise<v
   } catch (error) {
     live.conversation = known;
     // After a crash the store can hold a commit that history does not. Admission then finds it, and loads its state.
-    if (isOvertaken(error)) return runTurn(live, item, loop?.begun ?? begun);
+    if (isOvertaken(error)) return runTurn(live, item, begun?.length ? begun : (loop?.begun ?? begun));
     log.error('A turn failed', { error });
     await refuse(live, [item.id], UNHANDLED);
   }
 }
 
-async function admit({ conversation, inbox }: Live, item: Item, again?: true): Promise<Admission> {
+async function admit({ conversation, inbox }: Live, item: Item, again?: AdmitRequest['again']): Promise<Admission> {
   const step = (summary: string, runAhead?: true) => {
     const request = { conversation: withoutText(conversation), item, again, runAhead };
-    const regular = runAhead && hasSlowModel(conversation);
+    const regular = runAhead && hasSlowModel(conversation) && !conversation.withHuman;
     return runAdmit({ ref: refTo(conversation, item.id), request, summary, regular });
   };
   if (item.name === 'message' && !again && inbox.steering().length === 0) {

@@ -1,7 +1,14 @@
 // The first step of a turn: brings the workflow up to date with the store, and decides whether the signal counts.
 import { canonical } from '../../protocol/canonical.js';
 import type { Conversation, Limits } from '../../protocol/conversation.js';
-import { type Activities, type Admitted, type Item, isCancellable, type StepRef } from '../../protocol/steps.js';
+import {
+  type Activities,
+  type Admission,
+  type Admitted,
+  type Item,
+  isCancellable,
+  type StepRef,
+} from '../../protocol/steps.js';
 import type { Store } from '../../store/store.js';
 import type { Services } from '../services.js';
 import { requireStore, saveStep } from '../step.js';
@@ -35,21 +42,26 @@ export function createAdmit(services: Admitting): Activities['admit'] {
       storeId: conversation.storeId ? undefined : store.id,
       limits: canonical(conversation.limits) === limitsText ? undefined : limits,
     };
-    if (stored.handled) return news;
+    // Only a run that starts from the store can have missed the sending of a waiting call.
+    const sent = load && (await alreadySent(store, load));
+    const noTurn: Admission = { ...news, ...(sent && { untold: true }) };
+    if (stored.handled) return noTurn;
     const isNewHere = !stored.conversation || ref.storeId === undefined;
-    if (isNewHere && !(await store.conversations.ensure(ref.conversationId, ref.runId))) return news;
+    if (isNewHere && !(await store.conversations.ensure(ref.conversationId, ref.runId))) return noTurn;
 
     const examined = 'code' in parsed ? parsed : await examine(services, { ref, conversation, input: parsed });
     if ('code' in examined) {
       if (!joining) await tellRefused(store, ref, { messageIds: [item.id], refusal: examined });
-      return news;
+      return noTurn;
     }
 
     const { input, settled } = examined;
     const screened = await screen(services, { ref, request: { ...request, conversation }, input });
     const cancelled = isCancellable(item) && (item.cancelled || stored.interrupt?.kind === 'cancel');
-    const verdict = screened.verdict ?? (again ? 'lost' : cancelled ? 'cancelled' : 'accepted');
-    if (joining && verdict !== 'accepted') return news;
+    // If the store is ahead, another signal has only taken the turn's number, and a turn with no write can begin anew.
+    const lost = again && (again.wrote || !load);
+    const verdict = screened.verdict ?? (lost ? 'lost' : cancelled ? 'cancelled' : 'accepted');
+    if (joining && verdict !== 'accepted') return noTurn;
 
     const admitted: Admitted = { verdict, at: services.clock(item), settled, ...screened.facts };
     const first = await record(store, { ...ref, turn: conversation.turn + 1 }, { item, screened, admitted });
@@ -57,8 +69,7 @@ export function createAdmit(services: Admitting): Activities['admit'] {
       ...news,
       admitted: {
         ...first,
-        // Only a run that starts from the store can have missed the sending of a waiting call.
-        sent: load && (await alreadySent(store, load)),
+        sent,
         outdated: outdated(services, conversation),
         ...(storedTurn < conversation.turn && { behind: true }),
       },

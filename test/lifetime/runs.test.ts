@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTemporal } from '../../cli/temporal/start.js';
 import { calls, eventually, type Stage, type StageOptions, says, stage } from '../support/index.js';
-import { type BareSender, bareSender, heldOrder } from './support.js';
+import { type BareSender, bareSender, heldOrder, hold } from './support.js';
 
 async function staged(options: StageOptions) {
   const errand = await stage(options);
@@ -113,6 +114,34 @@ describe('after a terminate', () => {
     await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a saddle' });
     await eventually(async () => (await chat.state())?.pending.length === 0);
     expect((await chat.state())?.lastReply?.calls).toMatchObject([{ status: 'ok' }]);
+  });
+
+  it('begins no turn of its own for a duplicate, if the waiting write has not gone out', async () => {
+    heldOrder(errand, 'horn').release();
+    const chat = errand.chat();
+    await chat.say('Buy a horn', { id: 'buy' });
+    await bare.workflow(chat.id).terminate();
+    await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a horn' });
+    expect((await chat.say('yes')).calls).toMatchObject([{ status: 'ok' }]);
+    expect((await errand.store.conversations.look(chat.id)).conversation?.turn).toBe(2);
+  });
+
+  it("answers a message whose turn number the terminated run's last turn has taken", async () => {
+    const [first, second] = [hold(), hold()];
+    errand.model.reset();
+    errand.model.when('First', says('One.', first));
+    errand.model.when('Second', says('Two.', second));
+    const chat = errand.chat();
+    await errand.client.post(chat.id, { id: 'first', text: 'First' });
+    await eventually(() => errand.model.requests.length === 1);
+    await bare.workflow(chat.id).terminate();
+    const reply = chat.say('Second');
+    await eventually(() => errand.model.requests.length === 2);
+    // The terminated run goes on until its workflow task is renewed, which a busy machine may reach first.
+    first.release();
+    await Promise.race([bare.replyTo(chat.id, 'first').catch(() => {}), sleep(3000)]);
+    second.release();
+    expect(await reply).toMatchObject({ kind: 'answer', text: 'Two.' });
   });
 
   it('does not repeat a write that needs no confirmation, when its message comes again after another', async () => {

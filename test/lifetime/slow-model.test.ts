@@ -26,7 +26,7 @@ async function slowChat() {
   return chat;
 }
 
-it('spends one regular activity on each model call of a tool turn', async () => {
+it('makes the first model call in the admission', async () => {
   const chat = await slowChat();
   errand.model.next({ ...order, ...slowly }, says('Packed.'));
   expect(await chat.say('Where is A-1001?')).toMatchObject({ text: 'Packed.', calls: [{ status: 'ok' }] });
@@ -41,15 +41,15 @@ it('tries a first model call again that failed', async () => {
   expect(await chat.say('Are you there?')).toMatchObject({ kind: 'answer', text: 'Still here.' });
 });
 
-it('answers a bare cancel while the first model call hangs, and makes no call for it afterwards', async () => {
+it('makes no call that the first model call proposes after a bare cancel', async () => {
   const chat = await slowChat();
   const { wait, release } = hold();
   errand.model.next({ ...order, wait }, says('Still here.'));
   const reply = chat.say('Where is A-1001?');
   await eventually(() => errand.model.requests.length === 1);
   await bare.signal(chat.id, 'cancel');
-  expect(await reply).toMatchObject({ kind: 'cancelled', calls: [] });
   release();
+  expect(await reply).toMatchObject({ kind: 'cancelled' });
   expect(await chat.say('Are you there?')).toMatchObject({ text: 'Still here.' });
   expect(errand.shop.received('getOrder')).toEqual([]);
 });
@@ -57,10 +57,9 @@ it('answers a bare cancel while the first model call hangs, and makes no call fo
 it('lets a bare steering message join before the second model call', async () => {
   const chat = await slowChat();
   const { wait, release } = hold();
-  errand.shop.on('getOrder', { wait });
-  errand.model.next(order, says('Packed.'));
+  errand.model.next({ ...order, wait }, says('Packed.'));
   const reply = chat.say('Where is A-1001?');
-  await eventually(() => errand.shop.received('getOrder').length === 1);
+  await eventually(() => errand.model.requests.length === 1);
   await bare.signal(chat.id, 'message', { text: 'Be brief', steer: true });
   release();
   await reply;
