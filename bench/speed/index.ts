@@ -1,5 +1,7 @@
 // npm run bench [-- SUITE [PART]]. The figures and their method are in docs/performance.md.
 import { cpus, totalmem } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import { HEAP_FLAG } from '../../cli/worker.js';
 import { burst, compare } from './compare.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
@@ -28,6 +30,8 @@ if (!suite) {
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
 );
+// This process plays the model and the shop, so its own collections would count as every contestant's overhead.
+setFlagsFromString(HEAP_FLAG);
 const world = await startWorld();
 try {
   await suite(world, only);
