@@ -15,6 +15,18 @@ const stepsOf = ({ conversationId, turn, messageId }: TurnKey) =>
     .where('turn', '=', turn)
     .where('message_id', '=', messageId);
 
+/** It refers to no outer row, so that it runs once, and not for each step. */
+const uncommittedDelta = ({ conversationId }: TurnKey) =>
+  query
+    .selectFrom('events')
+    .select('seq')
+    .where('conversation_id', '=', conversationId)
+    .where('seq', '>', query.selectFrom('conversations').select('committed_seq').where('id', '=', conversationId))
+    .where('type', '=', 'delta')
+    // Unordered, Postgres may scan the whole table for the first match.
+    .orderBy('seq', 'desc')
+    .limit(1);
+
 const selectSteps = statement((key: TurnKey) =>
   query
     .selectFrom('conversations')
@@ -26,17 +38,7 @@ const selectSteps = statement((key: TurnKey) =>
         .on('steps.message_id', '=', key.messageId),
     )
     .select(['step', 'interrupt_kind', 'interrupt_id'])
-    .select(({ selectFrom }) =>
-      selectFrom('events')
-        .select('seq')
-        .whereRef('events.conversation_id', '=', 'conversations.id')
-        .whereRef('seq', '>', 'committed_seq')
-        .where('type', '=', 'delta')
-        // Unordered, Postgres may scan the whole table for the first match.
-        .orderBy('seq', 'desc')
-        .limit(1)
-        .as('delta_seq'),
-    )
+    .select(uncommittedDelta(key).as('delta_seq'))
     .where('conversations.id', '=', key.conversationId)
     .where('conversations.turn', '<', key.turn)
     .orderBy('position'),

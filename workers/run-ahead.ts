@@ -19,8 +19,8 @@ export function runningAhead(activities: Activities): Activities['admit'] {
     const { admitted, load, payload = request.item.payload } = admission;
     const conversation = catchUp(request.conversation, admission);
     const { limits, storeId } = conversation;
-    // The `state` query must show a loaded state at once, and a retried admission has been slow enough.
     const { isLocal, attempt } = Context.current().info;
+    // The `state` query must show a loaded state at once, and a retried admission has been slow enough.
     if (!request.runAhead || !admitted || !limits || load || ref.tried || attempt > 1) return admission;
 
     const run = new RunAhead(activities, { ...ref, storeId }, isLocal);

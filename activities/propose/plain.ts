@@ -19,7 +19,7 @@ export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'ca
     const said = readAnswer(message.text, speaker);
     const calls =
       valueCall(message.text, openParametersOf(conversation.tasks, catalog), speaker) ??
-      (saysSkip(message.text, speaker) ? withoutRefused(conversation) : undefined) ??
+      skipCalls(message.text, conversation, speaker) ??
       (said === 'refresh' ? freshReads(conversation, catalog) : undefined);
     // "Cancel" may be one of the choices that were asked about.
     const answer = said === 'refresh' || (said === 'drop' && calls) ? undefined : ifAwaited(said, conversation);
@@ -63,9 +63,9 @@ function mayBeMeantFor(
   return (kind === 'date' || kind === 'date-time') && (readOrdinal(text) !== undefined || /^\d\d?\.\d\d/.test(text));
 }
 
-function withoutRefused({ tasks }: Conversation): Proposal['calls'] {
+function skipCalls(text: string, { tasks }: Conversation, speaker: Speaker): Proposal['calls'] {
   const held = tasks.filter(({ invalid }) => invalid);
-  if (held.length === 0) return undefined;
+  if (held.length === 0 || !saysSkip(text, speaker)) return undefined;
   return held.map(({ tool, collectedParams }) => ({
     name: tool,
     arguments: JSON.stringify(collectedParams),

@@ -1,10 +1,8 @@
 // What becomes of a refused value while the dialogue goes on to others.
 import { expect, it } from 'vitest';
 import { calls } from '../support/index.js';
-import { scene } from './scene.js';
+import { object, scene, text } from './scene.js';
 
-const text = { type: 'string' };
-const object = (properties, required) => ({ type: 'object', properties, required });
 const item = object({ quantity: { type: 'integer' }, day: { type: 'string', format: 'date' } }, ['quantity']);
 const parameters = object(
   {

@@ -2,8 +2,12 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { contentOf, type Move, respond, type Stage, type StageOptions, serve, stage } from '../support/index.js';
 
-const text = { type: 'string' };
-const object = (properties: object, required = Object.keys(properties)) => ({ type: 'object', properties, required });
+export const text = { type: 'string' };
+export const object = (properties: object, required = Object.keys(properties)) => ({
+  type: 'object',
+  properties,
+  required,
+});
 const get = (operationId: string, summary: string, required: Record<string, object>) => ({
   get: {
     operationId,

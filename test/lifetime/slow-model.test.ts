@@ -26,6 +26,17 @@ async function slowChat() {
   return chat;
 }
 
+/** Has `interrupt` happen while the first model call, which proposes a read, is under way. */
+async function askInterrupted(chat, nextMove, interrupt) {
+  const { wait, release } = hold();
+  errand.model.next({ ...order, wait }, nextMove);
+  const reply = chat.say('Where is A-1001?');
+  await eventually(() => errand.model.requests.length === 1);
+  await interrupt();
+  release();
+  return reply;
+}
+
 it('makes the first model call in the admission', async () => {
   const chat = await slowChat();
   errand.model.next({ ...order, ...slowly }, says('Packed.'));
@@ -43,12 +54,7 @@ it('tries a first model call again that failed', async () => {
 
 it('makes no call that the first model call proposes after a bare cancel', async () => {
   const chat = await slowChat();
-  const { wait, release } = hold();
-  errand.model.next({ ...order, wait }, says('Still here.'));
-  const reply = chat.say('Where is A-1001?');
-  await eventually(() => errand.model.requests.length === 1);
-  await bare.signal(chat.id, 'cancel');
-  release();
+  const reply = askInterrupted(chat, says('Still here.'), () => bare.signal(chat.id, 'cancel'));
   expect(await reply).toMatchObject({ kind: 'cancelled' });
   expect(await chat.say('Are you there?')).toMatchObject({ text: 'Still here.' });
   expect(errand.shop.received('getOrder')).toEqual([]);
@@ -56,12 +62,9 @@ it('makes no call that the first model call proposes after a bare cancel', async
 
 it('lets a bare steering message join before the second model call', async () => {
   const chat = await slowChat();
-  const { wait, release } = hold();
-  errand.model.next({ ...order, wait }, says('Packed.'));
-  const reply = chat.say('Where is A-1001?');
-  await eventually(() => errand.model.requests.length === 1);
-  await bare.signal(chat.id, 'message', { text: 'Be brief', steer: true });
-  release();
+  const reply = askInterrupted(chat, says('Packed.'), () =>
+    bare.signal(chat.id, 'message', { text: 'Be brief', steer: true }),
+  );
   await reply;
   expect(errand.model.requests.map(({ messages }) => JSON.stringify(messages).includes('Be brief'))).toEqual([
     false,
