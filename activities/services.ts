@@ -1,7 +1,7 @@
 import type { Checks } from '../protocol/checks.js';
 import type { Config } from '../protocol/config/index.js';
+import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
-import type { Catalog } from './tools/tool.js';
 
 /** What a worker builds once and hands to every factory of a proposer or an activity. */
 export interface Services {

@@ -4,8 +4,8 @@ import type { Signal, Turn } from '../client/client.js';
 import type { Button, Reply } from '../protocol/reply.js';
 import type { Message } from '../protocol/signals.js';
 import { messageOf } from '../support/errors.js';
+import { printable } from '../support/printable.js';
 import type { Context } from './context.js';
-import { printable } from './printable.js';
 
 interface ChatOptions {
   user?: string;

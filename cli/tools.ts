@@ -1,7 +1,7 @@
 import { loadCatalog } from '../activities/tools/catalog.js';
-import type { Tool } from '../activities/tools/tool.js';
+import type { Tool } from '../protocol/tool.js';
+import { type Columns, printJson, shortened, tableOf } from '../support/print.js';
 import type { Context } from './context.js';
-import { type Columns, printJson, shortened, tableOf } from './operate/print.js';
 
 const columns: Columns<Tool> = {
   TOOL: ({ name }) => name,

@@ -3,12 +3,12 @@ import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { replySchema, stateSchema } from '../protocol/reply.js';
 import { signalSchemas } from '../protocol/signals.js';
+import { chatSchema } from './adapters/ai-sdk-request.js';
+import { completionSchema } from './adapters/openai-request.js';
+import { orchestratedSchema } from './adapters/orchestrate.js';
+import { orchestrateSchema } from './adapters/orchestrate-request.js';
 import { payloadsSchema } from './codec.js';
 import { messageBodySchema, pageSchema, resumeSchema } from './conversations.js';
-import { chatSchema } from './doors/ai-sdk-request.js';
-import { completionSchema } from './doors/openai-request.js';
-import { orchestratedSchema } from './doors/orchestrate.js';
-import { orchestrateSchema } from './doors/orchestrate-request.js';
 
 interface Operation {
   route: `${'get' | 'post'} /${string}`;

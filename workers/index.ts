@@ -1,12 +1,12 @@
 // Configuration in, running worker out.
 import type { NativeConnection } from '@temporalio/worker';
-import { startDelivery } from '../activities/deliver/index.js';
-import { startTracing } from '../activities/traces.js';
 import type { TemporalSettings } from '../client/temporal.js';
 import type { Config } from '../protocol/config/index.js';
 import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
 import type { Store } from '../store/store.js';
+import { startTracing } from '../support/traces.js';
 import { createActivities } from './activities.js';
+import { startDelivery } from './deliver/index.js';
 import { type RunningWorker, runWorker } from './run.js';
 
 export type { RunningWorker };

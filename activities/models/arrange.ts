@@ -1,5 +1,5 @@
 import type { Entry } from '../../protocol/transcript.js';
-import type { AttachmentPart } from '../prompt/attachment-parts.js';
+import type { AttachmentPart } from './attachment-parts.js';
 import type { ModelRequest } from './exchange.js';
 
 export type Message =

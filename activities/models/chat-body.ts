@@ -1,8 +1,8 @@
 // A request in the form of Chat Completions.
 
 import type { EntryCall } from '../../protocol/transcript.js';
-import type { AttachmentPart } from '../prompt/attachment-parts.js';
 import { arrange, dataUrlOf, type Message } from './arrange.js';
+import type { AttachmentPart } from './attachment-parts.js';
 import { isOpenAi } from './client.js';
 import { type Api, extrasFor, providerOf } from './exchange.js';
 

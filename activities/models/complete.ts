@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Usage } from '../../protocol/reply.js';
-import { recordSpan, type TurnIds } from '../traces.js';
+import { recordSpan, type TurnIds } from '../../support/traces.js';
 import { chatBody } from './chat-body.js';
 import { chatReader } from './chat-reader.js';
 import { isOpenAi } from './client.js';

@@ -3,7 +3,7 @@ import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { ModelOptions } from '../../protocol/signals.js';
 import type { Entry, Extras } from '../../protocol/transcript.js';
-import type { AttachmentPart } from '../prompt/attachment-parts.js';
+import type { AttachmentPart } from './attachment-parts.js';
 import { urlOf } from './client.js';
 import type { Quirk } from './quirks.js';
 

@@ -1,6 +1,7 @@
 // A request in the form of the Responses API. Nothing is stored at the provider, so reasoning travels encrypted.
-import type { AttachmentPart } from '../prompt/attachment-parts.js';
+
 import { arrange, dataUrlOf, type Message } from './arrange.js';
+import type { AttachmentPart } from './attachment-parts.js';
 import { isOpenAi } from './client.js';
 import { type Api, extrasFor, providerOf } from './exchange.js';
 

@@ -1,7 +1,7 @@
 // Token counts without a tokenizer, which would be slow and right for one vendor only.
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Entry } from '../../protocol/transcript.js';
-import type { AttachmentPart } from '../prompt/attachment-parts.js';
+import type { AttachmentPart } from './attachment-parts.js';
 import type { ModelRequest } from './exchange.js';
 
 /** Errs high for prose. Counting bytes covers other scripts: a Cyrillic letter has two, a Chinese character three. */

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import type { Attachment } from '../../protocol/signals.js';
 import type { Store } from '../../store/store.js';
-import { type Accepts, type AttachmentPart, imagePart, textPart, unusable } from './attachment-parts.js';
+import { type Accepts, type AttachmentPart, imagePart, textPart, unusable } from '../models/attachment-parts.js';
 
 /** How each kind of file begins. Senders mislabel files, and a provider refuses a whole request over one. */
 const SIGNATURES = {

@@ -5,12 +5,12 @@ import { hashOf } from '../../support/hash.js';
 import { isOpenAi } from '../models/client.js';
 import { attachmentsOf, type ModelRequest, type Revision } from '../models/exchange.js';
 import { plausibleRoom } from '../models/tokens.js';
-import { owesChosenCall } from '../propose/chosen-tool.js';
-import { type ModelStep, passed } from '../propose/model-send.js';
+import { owesChosenCall } from '../proposers/chosen-tool.js';
 import { loadAttachments } from './attachments.js';
 import { fit } from './fit.js';
 import { offerTools } from './offer-tools.js';
 import { ownText } from './own-text.js';
+import { type ModelStep, passed } from './send.js';
 import { summariser } from './summarise.js';
 
 /** Of a request's room, the most that tool definitions may take. */

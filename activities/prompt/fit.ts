@@ -3,8 +3,8 @@ import type { Entry } from '../../protocol/transcript.js';
 import type { Past } from '../../store/store.js';
 import { attachmentsOf, type ModelRequest } from '../models/exchange.js';
 import { entryTokens, requestTokens, sumOf } from '../models/tokens.js';
-import type { Turn } from '../propose/proposer.js';
 import { capFor, cutMiddle } from './cut-middle.js';
+import type { Turn } from './turn-context.js';
 
 /** Past this many turns the older ones are summarised whatever their size, so that time per turn stays flat. */
 export const MAX_TURNS = 60;

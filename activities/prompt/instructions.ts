@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Config } from '../../protocol/config/index.js';
 import type { Instruction } from '../../protocol/config/prompt.js';
+import type { Catalog } from '../../protocol/tool.js';
 import { messageOf, UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
 import { log } from '../../support/log.js';
 import { readText } from '../../support/read-text.js';
 import { credentialsOf } from '../tools/credentials/credentials.js';
 import { noSuch } from '../tools/sources/select.js';
-import type { Catalog } from '../tools/tool.js';
 import type { PromptSource } from './source.js';
 
 const MAX_FETCHED_BYTES = 1024 * 1024;

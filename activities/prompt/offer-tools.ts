@@ -2,14 +2,14 @@
 
 import { z } from 'zod';
 import type { ToolDefinition } from '../../protocol/checks.js';
+import type { Catalog, Tool } from '../../protocol/tool.js';
 import type { Entry } from '../../protocol/transcript.js';
 import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
-import { chosenTools } from '../propose/chosen-tool.js';
-import type { Turn } from '../propose/proposer.js';
+import { chosenTools } from '../proposers/chosen-tool.js';
 import { builtinName } from '../tools/builtin.js';
-import type { Catalog, Tool } from '../tools/tool.js';
 import { definitionOf } from './tool-definition.js';
+import type { Turn } from './turn-context.js';
 
 const MAX_TOOLS = 32;
 

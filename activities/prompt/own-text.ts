@@ -1,7 +1,7 @@
 // What Errand itself tells the model.
 import { LRUCache } from 'lru-cache';
-import type { Turn } from '../propose/proposer.js';
 import type { PromptText } from './source.js';
+import type { Turn } from './turn-context.js';
 
 /** Sent with every request, so each word has to earn its place. */
 const RULES = `When tools fit the request, call them at once, even with values missing: the system asks for those, and for consent.

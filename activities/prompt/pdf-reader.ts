@@ -8,7 +8,7 @@ import {
   remark,
   textPart,
   unusable,
-} from './attachment-parts.js';
+} from '../models/attachment-parts.js';
 import type { PdfJob } from './pdf.js';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;

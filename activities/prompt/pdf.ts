@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { createSlots, withSlot } from '../../support/slots.js';
-import { type Accepts, type AttachmentPart, unusable } from './attachment-parts.js';
+import { type Accepts, type AttachmentPart, unusable } from '../models/attachment-parts.js';
 
 export interface PdfJob {
   name: string;

@@ -1,9 +1,9 @@
 // Skills are instructions that the model is shown only once it, or the user, asks for them.
 import type { Config } from '../../protocol/config/index.js';
-import type { Turn } from '../propose/proposer.js';
 import { builtinTool } from '../tools/builtin.js';
 import { readSkillFile, readSkills, type Skill } from './skill-folders.js';
 import type { PromptSource } from './source.js';
+import type { Turn } from './turn-context.js';
 
 export async function loadSkills({ skills: folders, dir }: Config): Promise<PromptSource | undefined> {
   if (folders.length === 0) return undefined;

@@ -1,7 +1,8 @@
 // The prompt seam. Sources add text; one `fit` then makes the request fit the model's window.
+
+import type { Tool } from '../../protocol/tool.js';
 import type { Entry } from '../../protocol/transcript.js';
-import type { Turn } from '../propose/proposer.js';
-import type { Tool } from '../tools/tool.js';
+import type { Turn } from './turn-context.js';
 
 export interface PromptText {
   /** Seldom changes, so it goes first, where providers cache it. */

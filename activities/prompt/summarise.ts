@@ -4,11 +4,11 @@ import { log } from '../../support/log.js';
 import type { ModelRequest } from '../models/exchange.js';
 import { ModelFailure } from '../models/failure.js';
 import { roomOf, sumOf, tokensOf } from '../models/tokens.js';
-import { type ModelStep, Stopped, send } from '../propose/model-send.js';
-import { checkContextOf } from '../propose/proposer.js';
 import { capFor, cutMiddle } from './cut-middle.js';
 import { type Fitting, MAX_TURNS, summaryTokens } from './fit.js';
+import { type ModelStep, Stopped, send } from './send.js';
 import type { AskAside } from './source.js';
+import { checkContextOf } from './turn-context.js';
 
 const MAX_REQUESTS = 4;
 const RESULT_TOKENS = 500;

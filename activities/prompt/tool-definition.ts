@@ -1,6 +1,6 @@
 // A tool as the model sees it: with nothing required, so that it has no reason to invent a value.
 import type { ToolDefinition } from '../../protocol/checks.js';
-import type { Schema, Tool } from '../tools/tool.js';
+import type { Schema, Tool } from '../../protocol/tool.js';
 
 const DEMANDS = new Set([
   'required',

@@ -1,6 +1,7 @@
 // Spares an API that is down. It counts within one worker.
+
+import type { Fault } from '../../protocol/tool.js';
 import { Failure } from './failure.js';
-import type { Fault } from './tool.js';
 
 export interface Breaker {
   /** Throws while the circuit is open. Once in each cooldown it lets one call through, as a probe. */

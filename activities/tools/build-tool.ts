@@ -1,19 +1,19 @@
 import type { Config } from '../../protocol/config/index.js';
 import type { Override } from '../../protocol/config/tools.js';
+import type { Schema, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
 import { lazy } from '../../support/lazy.js';
 import { clip } from '../../support/text.js';
-import { locate } from './arguments.js';
+import { abridge } from '../language/schema/abridge.js';
+import { locate } from '../language/schema/arguments.js';
+import { namesInsteadOf, withoutBound } from '../language/schema/bound.js';
 import { createBreaker } from './breaker.js';
 import type { Operation } from './operation.js';
 import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';
 import { runnerOf } from './run.js';
-import { abridge } from './schema/abridge.js';
-import { namesInsteadOf, withoutBound } from './schema/bound.js';
 import type { OpenSource } from './sources/index.js';
-import type { Schema, Tool } from './tool.js';
 
 /** Some providers refuse a longer one. */
 const MAX_DESCRIPTION_LENGTH = 1024;

@@ -1,6 +1,6 @@
 import type { Args } from '../../protocol/reply.js';
+import type { CallContext, Schema, Tool } from '../../protocol/tool.js';
 import { messageOf } from '../../support/errors.js';
-import type { CallContext, Schema, Tool } from './tool.js';
 
 interface BuiltinDefinition {
   name: string;

@@ -1,13 +1,13 @@
 // Opens every source, names its operations, applies the overrides, and adds Errand's own tools.
 import type { Config } from '../../protocol/config/index.js';
+import type { Catalog, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
-import { createShortlist } from '../search/shortlist.js';
+import { createShortlist } from '../prompt/shortlist.js';
 import { buildTool, type Listing } from './build-tool.js';
 import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';
 import { noSuch } from './sources/select.js';
-import type { Catalog, Tool } from './tool.js';
 
 export async function loadCatalog(config: Config, builtins: Tool[] = []): Promise<Catalog> {
   const opening = config.tools.map((source) => openSource(source, config.dir));

@@ -1,9 +1,9 @@
 // The ways in which an attempt fails, and what each says about trying again.
 
+import type { Fault } from '../../protocol/tool.js';
 import type { FaultKind } from '../../protocol/transcript.js';
 import { messageOf } from '../../support/errors.js';
 import { retryAfterMsOf } from '../../support/retry-after.js';
-import type { Fault } from './tool.js';
 
 export const MAX_RESULT_BYTES = 20 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 // What a source yields. The catalog adds the name, the policy and the guards that make an operation a tool.
 import type { Args } from '../../protocol/reply.js';
+import type { CallContext, Schema, ToolResult } from '../../protocol/tool.js';
 import type { Credentials } from './credentials/credentials.js';
-import type { CallContext, Schema, ToolResult } from './tool.js';
 
 export interface Attempt {
   /** Checked, with bound values and defaults. */

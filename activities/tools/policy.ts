@@ -1,8 +1,8 @@
 // An override has the last word, then the source, then what is known of the operation.
 import type { Config } from '../../protocol/config/index.js';
 import type { Override, SourceConfig } from '../../protocol/config/tools.js';
+import type { Policy, Tool } from '../../protocol/tool.js';
 import type { Operation } from './operation.js';
-import type { Policy, Tool } from './tool.js';
 
 /** A write gets longer, because its timeout leaves an outcome that a person has to settle. */
 const TIMEOUTS = { read: 10_000, write: 30_000 };

@@ -1,18 +1,18 @@
 // One attempt at a call, whatever its source: prepare, claim, send, and clean what came back.
 import type { Args } from '../../protocol/reply.js';
+import type { CallContext, Fault, Policy, Schema, Tool, ToolResult } from '../../protocol/tool.js';
 import { objectOf, own } from '../../support/json.js';
 import type { TakeSlot } from '../../support/slots.js';
 import { clip } from '../../support/text.js';
-import { locate, withChild } from './arguments.js';
+import { locate, withChild } from '../language/schema/arguments.js';
+import { check } from '../language/schema/check.js';
+import { complete } from '../language/schema/complete.js';
 import type { Breaker } from './breaker.js';
 import type { CredentialSource, Credentials } from './credentials/credentials.js';
 import { withDeadline } from './deadline.js';
 import { Failure, faultOf, unsent } from './failure.js';
 import type { Operation, Send } from './operation.js';
 import type { Projection } from './project.js';
-import { check } from './schema/check.js';
-import { complete } from './schema/complete.js';
-import type { CallContext, Fault, Policy, Schema, Tool, ToolResult } from './tool.js';
 
 const MAX_DETAIL_LENGTH = 1000;
 

@@ -1,10 +1,11 @@
 // A large result stays in the store. The model is shown a shortened view, and has a tool to read the rest.
+
+import type { Tool } from '../../protocol/tool.js';
 import type { Store } from '../../store/store.js';
 import { atPointer, isObject, parseJson, textOf, toJson, toText } from '../../support/json.js';
 import { head } from '../../support/text.js';
 import { builtinName, builtinTool } from './builtin.js';
 import { shorten } from './shorten.js';
-import type { Tool } from './tool.js';
 
 const READ_RESULT = 'read_result';
 const PAGE_CHARACTERS = 8000;

@@ -12,7 +12,7 @@ const EDITS = [
 export function buildWithoutClaim(dir: string): string {
   for (const part of ['dist', 'package.json']) cpSync(join(ROOT, part), join(dir, part), { recursive: true });
   symlinkSync(realpathSync(join(ROOT, 'node_modules')), join(dir, 'node_modules'));
-  const path = join(dir, 'dist/activities/execute/write.js');
+  const path = join(dir, 'dist/activities/calls/write.js');
   let code = readFileSync(path, 'utf8');
   for (const [before, after] of EDITS) {
     if (!code.includes(before)) throw new Error(`The built write.js no longer has \`${before}\`. Update EDITS.`);

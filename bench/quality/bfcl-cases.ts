@@ -1,6 +1,7 @@
 // The Berkeley Function Calling Leaderboard's cases, in Errand's terms.
-import type { Schema } from '../../activities/tools/tool.js';
+
 import type { Args } from '../../protocol/reply.js';
+import type { Schema } from '../../protocol/tool.js';
 import type { Operation } from './catalog.js';
 import { readLines } from './data.js';
 

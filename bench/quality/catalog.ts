@@ -1,6 +1,6 @@
 // A data set's functions as an OpenAPI document, so that they reach Errand as a team's own API would.
 import { loadCatalog } from '../../activities/tools/catalog.js';
-import type { Catalog, Schema } from '../../activities/tools/tool.js';
+import type { Catalog, Schema } from '../../protocol/tool.js';
 import { parseConfig } from '../../support/load-config.js';
 import { makeFolder } from '../../test/support/folder.js';
 

@@ -1,7 +1,7 @@
 // How often the rules choose the labelled tool, and refuse what no tool serves.
-import { routesFor } from '../../activities/rules/route.js';
+import { routesFor } from '../../activities/proposers/offline/route.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
-import type { Catalog } from '../../activities/tools/tool.js';
+import type { Catalog } from '../../protocol/tool.js';
 import { parseConfig } from '../../support/load-config.js';
 import { catalogOf } from './catalog.js';
 import { type Row, readLines, shareOf } from './data.js';

@@ -1,7 +1,7 @@
 // How many labelled dates, numbers and yes/no answers the rules read right, and whether they read any wrong.
 import { join } from 'node:path';
-import type { Schema } from '../../activities/tools/tool.js';
-import { readValue } from '../../activities/values/index.js';
+import { readValue } from '../../activities/language/values/index.js';
+import type { Schema } from '../../protocol/tool.js';
 import { readText } from '../../support/read-text.js';
 
 const SCHEMAS = {

@@ -1,5 +1,5 @@
 import type { CallRecord, Conversations, Push } from '../../store/store.js';
-import { type Columns, shortened, timeOf } from './print.js';
+import { type Columns, shortened, timeOf } from '../../support/print.js';
 
 export const conversationColumns: Columns<Awaited<ReturnType<Conversations['list']>>[number]> = {
   CONVERSATION: ({ id }) => id,

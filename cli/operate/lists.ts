@@ -1,9 +1,9 @@
 import type { Phase } from '../../protocol/reply.js';
 import type { JournalStatus, Store } from '../../store/store.js';
 import { UsageError } from '../../support/errors.js';
+import { type Columns, oneLine, printJson, tableOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { callColumns, conversationColumns, pushColumns } from './columns.js';
-import { type Columns, oneLine, printJson, tableOf } from './print.js';
 
 interface ListOptions {
   limit: number;

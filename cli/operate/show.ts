@@ -1,9 +1,9 @@
 import { noSuchConversation } from '../../client/errors.js';
 import { stateOf } from '../../protocol/conversation.js';
 import type { Store } from '../../store/store.js';
+import { labelled, oneLine, printJson, tableOf, timeOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { callColumns, pushColumns, withinConversation } from './columns.js';
-import { labelled, oneLine, printJson, tableOf, timeOf } from './print.js';
 
 const ALL = 1_000_000_000;
 

@@ -3,8 +3,8 @@ import { userInfo } from 'node:os';
 import type { Signal } from '../../client/client.js';
 import type { Decision } from '../../protocol/signals.js';
 import { UsageError } from '../../support/errors.js';
+import { labelled, oneLine, printJson } from '../../support/print.js';
 import type { Context } from '../context.js';
-import { labelled, oneLine, printJson } from './print.js';
 
 const WAIT_SECONDS = 60;
 

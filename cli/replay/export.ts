@@ -1,10 +1,10 @@
 import { randomInt } from 'node:crypto';
-import { recordConversation } from '../../activities/replay/record.js';
+import { recordConversation } from '../../replay/record.js';
+import { printAll } from '../../replay/report/text.js';
 import { UsageError } from '../../support/errors.js';
+import { jsonOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { startOf } from '../operate/lists.js';
-import { jsonOf } from '../operate/print.js';
-import { printAll } from './text.js';
 
 export async function exportConversations(
   context: Context,

@@ -1,8 +1,8 @@
-import { replayHistories } from '../../workers/replay-histories.js';
+import { replayHistories } from '../../replay/histories.js';
+import { counted } from '../../replay/report/text.js';
+import { labelled, printJson } from '../../support/print.js';
 import type { Context } from '../context.js';
-import { labelled, printJson } from '../operate/print.js';
 import { reach } from './batch.js';
-import { counted } from './text.js';
 
 /** Whether the present code can carry on every open conversation. */
 export async function checkHistories(context: Context, { json = false }): Promise<boolean> {

@@ -1,8 +1,15 @@
 // `errand replay`: checks the file, runs the batch, and reports.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { requirePrices } from '../../activities/propose/model.js';
-import { differs } from '../../activities/replay/outcome.js';
+import { requirePrices } from '../../activities/proposers/model/index.js';
+import { Ledger } from '../../replay/ledger.js';
+import { differs } from '../../replay/outcome.js';
+import { checkFile, readScripts } from '../../replay/read.js';
+import { jsonOutput, textOutput } from '../../replay/report/console.js';
+import { reportOf } from '../../replay/report/html.js';
+import { junitOf } from '../../replay/report/junit.js';
+import { summarise } from '../../replay/report/summary.js';
+import { printAll } from '../../replay/report/text.js';
 import { messageOf, UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
 import { log } from '../../support/log.js';
@@ -11,14 +18,7 @@ import { makeDataDir } from '../data-dir.js';
 import { runBatch } from './batch.js';
 import { checkHistories } from './histories.js';
 import type { ReplayOptions } from './index.js';
-import { junitOf } from './junit.js';
-import { Ledger } from './ledger.js';
-import { jsonOutput, textOutput } from './output.js';
 import { showProgress } from './progress.js';
-import { checkFile, readScripts } from './read.js';
-import { reportOf } from './report.js';
-import { summarise } from './summary.js';
-import { printAll } from './text.js';
 
 const EXIT = { same: 0, differs: 1, interrupted: 130 };
 

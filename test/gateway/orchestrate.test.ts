@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, on } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { replyUnlessSilent } from '../../gateway/doors/orchestrate-turns.js';
+import { replyUnlessSilent } from '../../gateway/adapters/orchestrate-turns.js';
 import { startGateway } from '../../gateway/index.js';
 import { requester } from '../support/chat.js';
 import { eventually, type Stage, says, stage } from '../support/index.js';

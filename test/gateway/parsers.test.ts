@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { recentHistory } from '../../gateway/adapters/history.js';
+import { plainText } from '../../gateway/adapters/orchestrate-request.js';
 import { checkShape } from '../../gateway/body.js';
-import { recentHistory } from '../../gateway/doors/history.js';
-import { plainText } from '../../gateway/doors/orchestrate-request.js';
 import { uploadOf } from '../../gateway/uploads.js';
 import { MAX_INBOX_BYTES } from '../../protocol/names.js';
 import { parseExactJson } from '../../support/json.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { outputReader } from '../../activities/propose/model-output.js';
+import { outputReader } from '../../activities/proposers/model/output.js';
 import { parseExactJson } from '../../support/json.js';
 import { calls, fails, says } from '../support/index.js';
 import { offeredIn, proposing } from './step.js';

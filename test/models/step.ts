@@ -2,8 +2,8 @@
 import { onTestFinished } from 'vitest';
 import { createChecks } from '../../activities/checks/index.js';
 import { loadSources } from '../../activities/prompt/sources.js';
-import { withChosenTool } from '../../activities/propose/chosen-tool.js';
-import { modelProposer } from '../../activities/propose/model.js';
+import { withChosenTool } from '../../activities/proposers/chosen-tool.js';
+import { modelProposer } from '../../activities/proposers/model/index.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import { readResultTool } from '../../activities/tools/view.js';
 import { newConversation } from '../../protocol/conversation.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { compare, isSubset } from '../../activities/replay/compare.js';
 import { showProgress } from '../../cli/replay/progress.js';
-import { checkFile, parseScript, readScripts } from '../../cli/replay/read.js';
+import { compare, isSubset } from '../../replay/compare.js';
+import { checkFile, parseScript, readScripts } from '../../replay/read.js';
 import { UsageError } from '../../support/errors.js';
 import { makeFolder } from '../support/index.js';
 

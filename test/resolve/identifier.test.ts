@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { finderOf, isIdentifier } from '../../activities/resolve/identifier.js';
+import { finderOf, isIdentifier } from '../../activities/calls/resolve/identifier.js';
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 20270102, numRuns: 300 });
 const code = fc.stringMatching(/^[A-Zõж]{1,3}[-_]?\d{1,5}$/);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { mergeParams } from '../../activities/resolve/merge-params.js';
+import { mergeParams } from '../../activities/calls/resolve/merge-params.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 
 const count = { type: 'integer', minimum: 0, maximum: 9 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { loadKnowledge, quote } from '../../activities/knowledge/index.js';
-import { MAX_PASSAGE_LENGTH, passagesOf } from '../../activities/knowledge/passages.js';
+import { loadKnowledge, quote } from '../../activities/prompt/knowledge/index.js';
+import { MAX_PASSAGE_LENGTH, passagesOf } from '../../activities/prompt/knowledge/passages.js';
 import { parseConfig } from '../../support/load-config.js';
 import { pdfOf } from '../prompt/pdf-file.js';
 import { type Files, makeFolder } from '../support/folder.js';

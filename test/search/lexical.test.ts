@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createIndex } from '../../activities/search/lexical.js';
+import { createIndex } from '../../activities/language/search/lexical.js';
 
 const find = (texts: string[], query: string) => createIndex(texts, (text) => ({ text })).search(query);
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { routesFor } from '../../activities/rules/route.js';
+import { routesFor } from '../../activities/proposers/offline/route.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import { parseConfig } from '../../support/load-config.js';
 import { ROOT } from '../support/index.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Turn } from '../../activities/propose/proposer.js';
-import { rulesProposer } from '../../activities/propose/rules.js';
+import type { Turn } from '../../activities/prompt/turn-context.js';
+import { rulesProposer } from '../../activities/proposers/offline/index.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import { newConversation } from '../../protocol/conversation.js';
 import { parseConfig } from '../../support/load-config.js';

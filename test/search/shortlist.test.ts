@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { createShortlist } from '../../activities/search/shortlist.js';
+import { createShortlist } from '../../activities/prompt/shortlist.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { parseConfig } from '../../support/load-config.js';
 import { calls, respond, says, serve, stage } from '../support/index.js';

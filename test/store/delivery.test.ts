@@ -1,10 +1,10 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { startDelivery } from '../../activities/deliver/index.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Store } from '../../store/store.js';
 import { parseConfig } from '../../support/load-config.js';
+import { startDelivery } from '../../workers/deliver/index.js';
 import { eventually, respond, serve } from '../support/http.js';
 import { commit, onEachDatabase, open, turnOf, withoutSafetyNet } from './stores.js';
 

@@ -8,7 +8,7 @@ import {
   valueAt,
   withDefaults,
   withValueAt,
-} from '../../activities/tools/arguments.js';
+} from '../../activities/language/schema/arguments.js';
 import { toolWith } from './setup.js';
 
 const string = { type: 'string' };

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { withBound } from '../../activities/bind.js';
-import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { withBound } from '../../activities/calls/bind.js';
+import { acceptArguments, missingArguments } from '../../activities/language/schema/arguments.js';
 import { documentOf, jsonBody, served } from './setup.js';
 
 const string = { type: 'string' };

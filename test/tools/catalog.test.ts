@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments, missingArguments } from '../../activities/language/schema/arguments.js';
 import { builtinTool } from '../../activities/tools/builtin.js';
 import { defineTool, ToolFailure } from '../../protocol/define-tool.js';
 import { catalogOf, documentOf, jsonBody, served } from './setup.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { acceptArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments } from '../../activities/language/schema/arguments.js';
 import { apiOf, catalogOf } from './setup.js';
 
 const endpoint = (more) => ({

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { acceptArguments, missingArguments } from '../../activities/tools/arguments.js';
+import { acceptArguments, missingArguments } from '../../activities/language/schema/arguments.js';
 import { respond } from '../support/http.js';
 import { apiOf, catalogOf, documentOf, jsonBody, served } from './setup.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { describe, expect, it } from 'vitest';
-import { findValues, readValue } from '../../activities/values/index.js';
+import { findValues, readValue } from '../../activities/language/values/index.js';
 
 // A Wednesday, and already Thursday in Tallinn.
 const now = Date.parse('2031-02-12T22:30:00Z');

@@ -1,9 +1,9 @@
 // Errand's wording and plain proposer over a real catalog. No tool is called.
 import { onTestFinished } from 'vitest';
+import { createWording } from '../../activities/language/wording/index.js';
 import { loadInstructions } from '../../activities/prompt/instructions.js';
-import { plainProposer } from '../../activities/propose/plain.js';
+import { plainProposer } from '../../activities/proposers/plain.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
-import { createWording } from '../../activities/wording/index.js';
 import { newConversation } from '../../protocol/conversation.js';
 import { parseConfig } from '../../support/load-config.js';
 import { makeFolder } from '../support/folder.js';

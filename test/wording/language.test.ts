@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { voiceOf } from '../../activities/wording/voice.js';
+import { voiceOf } from '../../activities/language/wording/voice.js';
 import { desk, task } from './desk.js';
 
 it.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { readSmallTalk } from '../../activities/values/index.js';
+import { readSmallTalk } from '../../activities/language/values/index.js';
 import { type Stage, stage } from '../support/index.js';
 
 describe('reading small talk', () => {

@@ -1,5 +1,5 @@
 import { isObject, objectOf, own, toJson, toText } from '../../../support/json.js';
-import { itemsOf, objectSchemaOf } from '../schema/shape.js';
+import { itemsOf, objectSchemaOf } from '../../language/schema/shape.js';
 import { type Body, FORM, isJsonType, MULTIPART } from './route.js';
 import { pairsOf } from './styles.js';
 

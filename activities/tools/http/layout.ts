@@ -1,11 +1,11 @@
 // Lays a route's inputs out as the flat parameters of a tool, and sorts arguments back into their places.
 import type { Args } from '../../../protocol/reply.js';
+import type { Schema } from '../../../protocol/tool.js';
 import { isObject, own } from '../../../support/json.js';
+import { withExactNumbers } from '../../language/schema/complete.js';
+import { branchesOf, closed, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../../language/schema/shape.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
-import { withExactNumbers } from '../schema/complete.js';
-import { branchesOf, closed, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../schema/shape.js';
-import type { Schema } from '../tool.js';
 import { type Body, type Field, type Inputs, placeholdersIn } from './route.js';
 
 /** HTTP itself, the credentials or Errand set these. Neither a model nor a user may. */

@@ -1,10 +1,10 @@
 // Makes a route callable. Each value is escaped for its place, so that none can reach another part of the request.
 
 import { lazy } from '../../../support/lazy.js';
+import { fitsPlace } from '../../language/schema/scalar.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
 import type { Attempt, Operation } from '../operation.js';
-import { fitsPlace } from '../schema/scalar.js';
 import { encodeBody } from './body.js';
 import type { HttpRequest } from './exchange.js';
 import { type Layout, layoutOf } from './layout.js';

@@ -1,5 +1,5 @@
 // An HTTP operation in terms that OpenAPI, Swagger and endpoint files all come down to.
-import type { Schema } from '../tool.js';
+import type { Schema } from '../../../protocol/tool.js';
 import type { Styled } from './styles.js';
 
 export interface Field extends Styled {

@@ -1,7 +1,8 @@
 // Sends a tool's request with its credentials. A read follows redirects; a write never does.
+
+import type { Tool, ToolResult } from '../../../protocol/tool.js';
 import type { Credentials } from '../credentials/credentials.js';
 import { Failure, httpFailure } from '../failure.js';
-import type { Tool, ToolResult } from '../tool.js';
 import { type HttpRequest, type HttpResponse, headerOf, withResponse } from './exchange.js';
 import { readBody } from './response.js';
 

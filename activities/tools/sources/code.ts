@@ -6,10 +6,10 @@ import type { CodeTool } from '../../../protocol/define-tool.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { importModule } from '../../../support/import-module.js';
 import { childOf, isObject, type JsonObject, own, toText } from '../../../support/json.js';
-import { withChild } from '../arguments.js';
+import { withChild } from '../../language/schema/arguments.js';
+import { parametersFrom } from '../../language/schema/parameters.js';
 import { Failure, MAX_RESULT_BYTES, tooLarge } from '../failure.js';
 import type { Operation, Source } from '../operation.js';
-import { parametersFrom } from '../schema/parameters.js';
 
 export async function loadModule({ module }: SourceOf<'module'>, dir: string): Promise<Source> {
   const file = resolve(dir, module);

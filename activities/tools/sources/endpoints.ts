@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { httpUrl } from '../../../protocol/config/credentials.js';
 import type { SourceOf } from '../../../protocol/config/tools.js';
+import type { Schema } from '../../../protocol/tool.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, own, textOf } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
@@ -10,7 +11,6 @@ import { secretsNamed } from '../credentials/scrub.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
 import { type Field, type Inputs, placeholdersIn } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
-import type { Schema } from '../tool.js';
 import { parseDocument, readDocumentFile } from './document.js';
 
 const ORIGIN = /^\w+:\/\/[^/?#]*/;

@@ -1,8 +1,8 @@
 import type { SourceConfig } from '../../../protocol/config/tools.js';
 import { createSlots, type TakeSlot } from '../../../support/slots.js';
+import { parametersFrom } from '../../language/schema/parameters.js';
 import { type CredentialSource, credentialsOf } from '../credentials/credentials.js';
 import type { Source } from '../operation.js';
-import { parametersFrom } from '../schema/parameters.js';
 import { select } from './select.js';
 
 export interface OpenSource extends Source {

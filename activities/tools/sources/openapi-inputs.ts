@@ -1,11 +1,11 @@
 // The parameters and the body of one operation, in either OpenAPI's words or Swagger's.
 
+import type { Schema } from '../../../protocol/tool.js';
 import { type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
+import type { Resolver } from '../../language/schema/resolve.js';
+import { objectSchemaOf } from '../../language/schema/shape.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { type Body, type Field, FORM, type Inputs, isJsonType, MULTIPART } from '../http/route.js';
-import type { Resolver } from '../schema/resolve.js';
-import { objectSchemaOf } from '../schema/shape.js';
-import type { Schema } from '../tool.js';
 
 const PLACES = ['path', 'query', 'header', 'cookie'] as const;
 const COLLECTION_STYLES: Record<string, string> = {

@@ -6,13 +6,13 @@ import type { SourceOf } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
+import { resolverFor } from '../../language/schema/resolve.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { labelOf } from '../http/download.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
 import { PLACEHOLDER } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
-import { resolverFor } from '../schema/resolve.js';
 import { readDocument } from './document.js';
 import { inputsOf } from './openapi-inputs.js';
 

@@ -1,0 +1,71 @@
+// Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
+import type { Args } from '../../../protocol/reply.js';
+import type { Tool } from '../../../protocol/tool.js';
+import { childOf, isObject, objectOf } from '../../../support/json.js';
+import { acceptArguments, keysOf, schemaAt, withChild } from '../../language/schema/arguments.js';
+import { isIndex, type Leaf, leavesOf } from '../../language/schema/leaves.js';
+import type { Grounds } from './grounds.js';
+import { isIdentifier } from './identifier.js';
+
+export interface Merged {
+  args: Args;
+  invalid: string[];
+  ungrounded: string[];
+  /** Whether a valid value was supplied or corrected. */
+  progress: boolean;
+}
+
+/** Objects merge, `null` clears, and a list is replaced unless its items are addressed by index. */
+function overlay(base: unknown, given: unknown): unknown {
+  if (Array.isArray(given)) return given.map((item) => overlay(undefined, item));
+  if (!isObject(given)) return given;
+  if (Array.isArray(base) && Object.keys(given).every(isIndex)) {
+    return base.map((item, index) => (Object.hasOwn(given, index) ? overlay(item, given[index]) : item));
+  }
+  const laid = Object.entries(given).map(([key, value]) => [key, overlay(childOf(base, key), value)]);
+  const entries = Object.entries({ ...objectOf(base), ...Object.fromEntries(laid) });
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+}
+
+interface Merging {
+  tool: Tool;
+  base: Args;
+  given: Args;
+  timeZone: string;
+  /** Left out where the values come from the user or the caller, not from a model. */
+  grounds?: Grounds;
+}
+
+export async function mergeParams({ tool, base, given, timeZone, grounds }: Merging): Promise<Merged> {
+  const { valid, invalid } = acceptArguments(tool, objectOf(overlay(base, given)), timeZone);
+  const newIn = (args: Args) =>
+    leavesOf(args).filter(({ keys, value }) => keys.reduce<unknown>(childOf, base) !== value);
+  const ungrounded = grounds ? await ungroundedAmong(newIn(valid), tool, grounds) : [];
+
+  const earlier = (keys: string[]) => (isInNewList(given, keys) ? undefined : keys.reduce<unknown>(childOf, base));
+  const restore = (args: Args, keys: string[]) => objectOf(withChild(args, keys, earlier(keys)));
+  // An invalid value is gone already, and removing it again would take the next item of its list.
+  const replaced = invalid
+    .filter((path) => !/\.\d+$/.test(path))
+    .map((path) => keysOf(tool, path))
+    .filter((keys) => earlier(keys) !== undefined);
+  const args = [...replaced, ...ungrounded].reduce(restore, valid);
+  return { args, invalid, ungrounded: ungrounded.map((keys) => keys.join('.')), progress: newIn(args).length > 0 };
+}
+
+/** The items of a list that was given whole have nothing to do with those that stood in their places. */
+const isInNewList = (given: Args, keys: string[]) =>
+  keys.some((_, at) => Array.isArray(keys.slice(0, at).reduce<unknown>(childOf, given)));
+
+/** By their keys, since no schema tells where a dotted path divides inside a free-form value. */
+async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Promise<string[][]> {
+  const places = new Map<string, string[]>();
+  for (const { keys, name, value } of leaves) {
+    if (typeof value === 'boolean' || !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
+    // A list of ids stands or falls as one, or the call would quietly be about fewer things.
+    const place = keys.slice(0, keys.lastIndexOf(name) + 1);
+    const id = JSON.stringify(place);
+    if (!places.has(id) && !(await grounds.knows(value))) places.set(id, place);
+  }
+  return [...places.values()];
+}

@@ -1,0 +1,54 @@
+// Strings that are values by their form: a choice, an address, a code.
+import { z } from 'zod';
+import type { Schema } from '../../../protocol/tool.js';
+import { onlyReading } from './reading.js';
+import { type Choice, choicesOf } from './schema-kind.js';
+import { fold } from './vocabulary.js';
+
+const FORMS = { email: z.email(), uuid: z.guid(), uri: z.url({ protocol: /^https?$/ }) };
+/** A pattern that takes any of these takes ordinary talk, so fitting it proves nothing. */
+const PROSE = ['Hello', 'HELLO', 'what'];
+
+export const readForm = (text: string, form: keyof typeof FORMS) =>
+  !/\s/.test(text) && FORMS[form].safeParse(text).success ? text : undefined;
+
+const loosely = (text: string) => fold(text).replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, ' ');
+
+/** Kept, since a sentence is tried against a list of hundreds of choices hundreds of times. */
+const spellings = new WeakMap<Schema, Map<string, Choice[]>>();
+
+function spellingsOf(schema: Schema): Map<string, Choice[]> {
+  const known = spellings.get(schema);
+  if (known) return known;
+  const alike = new Map<string, Choice[]>();
+  for (const choice of choicesOf(schema)) {
+    const spelling = loosely(String(choice));
+    alike.set(spelling, [...(alike.get(spelling) ?? []), choice]);
+  }
+  spellings.set(schema, alike);
+  return alike;
+}
+
+/** The choice spelled so, or else the only one that differs just in case, `_` and `-`. */
+export function readChoice(text: string, schema: Schema): Choice | undefined {
+  const alike = spellingsOf(schema).get(loosely(text)) ?? [];
+  return alike.find((choice) => String(choice) === text) ?? onlyReading(alike);
+}
+
+/** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals. */
+export function readCode(text: string, pattern: string): string | undefined {
+  const isCodeLike = text.split(' ').every((word) => /\d/.test(word) || !/\p{Ll}/u.test(word));
+  const whole = isCodeLike && wholeMatchOf(pattern);
+  if (!whole) return undefined;
+  if (/\d/.test(text)) return [text, text.toUpperCase()].find((spelling) => whole.test(spelling));
+  return whole.test(text) && /\p{Lu}/u.test(text) && !PROSE.some((word) => whole.test(word)) ? text : undefined;
+}
+
+function wholeMatchOf(pattern: string): RegExp | undefined {
+  try {
+    return new RegExp(`^(?:${pattern})$`, pattern.includes('\\p{') ? 'u' : '');
+  } catch {
+    // API documents hold patterns in other languages' dialects.
+    return undefined;
+  }
+}

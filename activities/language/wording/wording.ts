@@ -1,0 +1,26 @@
+// Errand's own words: everything that it says without a model.
+import type { Conversation } from '../../../protocol/conversation.js';
+import type { Part } from '../../../protocol/draft.js';
+import type { Button } from '../../../protocol/reply.js';
+import type { Message } from '../../../protocol/signals.js';
+import type { CallOutcome, Proposal } from '../../../protocol/transcript.js';
+
+export interface ReplyFacts {
+  parts: Part[];
+  /** As the turn leaves it. */
+  conversation: Conversation;
+  /** The turn's last proposal, or a notice as `{ by: 'caller', text }`. */
+  proposal?: Proposal;
+  /** The turn's calls, those of built-in tools aside. */
+  outcomes: CallOutcome[];
+  /** Reads the whole result of a call, for a template. */
+  resultOf(callId: string): Promise<string | undefined>;
+  now: number;
+}
+
+export interface Wording {
+  /** The language of the turn that a message begins: forced by the configuration or by instructions, else detected, else held. */
+  languageOf(message: Pick<Message, 'text' | 'instructions'>, conversation: Conversation): Promise<string>;
+  /** Words a draft, and never gives empty text. */
+  reply(facts: ReplyFacts): Promise<{ text: string; buttons?: Button[] }>;
+}

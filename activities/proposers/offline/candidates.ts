@@ -1,0 +1,62 @@
+// The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
+import { type FoundValue, findValues, readValue, type Speaker } from '../../language/values/index.js';
+import { currentCode, findCountries, takesCountryCode } from './countries.js';
+import { ROLES } from './cues.js';
+import type { Slot } from './slots.js';
+
+const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
+const QUOTED = /(?<=["“„«])[^"“”„«»]+(?=["”“»])/g;
+const PROPER_NAME = /(?<!\p{L})\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*(?![\p{L}…-])/gu;
+const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
+
+const isCode = (example: string) => /^[A-Z\d][A-Z\d_-]+$/.test(example);
+
+/** `123ABC` stands for digits and then capitals. Capitals alone must be as many, or any acronym would fit. */
+function shapeOf(code: string): string {
+  if (!/\d/.test(code)) return `[A-Z]{${code.length}}`;
+  return code.replace(/\d+|[A-Z]+/g, (run) => (/\d/.test(run) ? '\\d+' : '[A-Z]+'));
+}
+
+const matchesOf = (text: string, pattern: RegExp): FoundValue[] =>
+  [...text.matchAll(pattern)].map(({ 0: value, index: start }) => ({ value, start, end: start + value.length }));
+
+/** Whether a string parameter takes a code, so that ordinary words are no value for it. */
+export const takesCode = (slot: Slot) =>
+  takesCountryCode(slot) || (slot.examples.length > 0 && slot.examples.every(isCode));
+
+export const takesEmail = ({ words }: Slot) => /\be ?mail( address)?$/.test(words);
+export const isIdentifier = ({ words }: Slot) => IDENTIFIER.test(words);
+
+/** A string with no format of its own is known by its examples, its name, or the quotes around it. */
+function findStrings(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
+  const find = (schema: object) => findValues(text, { type: 'string', ...schema }, speaker);
+  if (takesEmail(slot)) return find({ format: 'email' });
+  if (takesCountryCode(slot)) {
+    return find({ pattern: '[A-Z]{2}' }).map((code) => ({ ...code, value: currentCode(String(code.value)) }));
+  }
+  if (takesCode(slot)) return find({ pattern: slot.examples.map(shapeOf).join('|') });
+  if (isIdentifier(slot)) {
+    return matchesOf(text, WITH_DIGIT).filter(({ value }) => !readValue(String(value), { format: 'date' }, speaker));
+  }
+  const cue = slot.role && ROLES[slot.role].before;
+  return [
+    ...matchesOf(text, QUOTED),
+    ...(slot.examples.length > 0 ? find({ enum: slot.examples }) : []),
+    ...(cue ? matchesOf(text, PROPER_NAME).filter(({ start }) => cue.test(text.slice(0, start))) : []),
+  ];
+}
+
+/** A span of time that starts on a day starts with it, and one that ends on a day ends with it. */
+export function edgeOfDay(day: unknown, { kind, role, schema }: Slot, speaker: Speaker): unknown {
+  if (kind === 'date') return day;
+  return readValue(`${day}T${role === 'start' ? '00:00:00' : '23:59:59'}`, schema, speaker)?.value;
+}
+
+export function candidatesFor(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
+  const found = slot.kind === 'text' ? findStrings(text, slot, speaker) : findValues(text, slot.schema, speaker);
+  if (takesCountryCode(slot)) return [...found, ...findCountries(text)];
+  if (slot.kind !== 'date-time' || !slot.role) return found;
+  // Next to an hour that could not be read, the whole day is not what was meant.
+  const days = /\d:\d|\d ?[ap]m\b|\b(at|kell) \d/i.test(text) ? [] : findValues(text, { format: 'date' }, speaker);
+  return [...found, ...days.map((day) => ({ ...day, value: edgeOfDay(day.value, slot, speaker) }))];
+}

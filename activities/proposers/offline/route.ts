@@ -1,0 +1,82 @@
+// Which tool a sentence asks for, judged by its words alone.
+
+import type { Tool } from '../../../protocol/tool.js';
+import { synonymsOf } from '../../language/search/synonyms.js';
+import { isAmong, partsOf, termsOf } from '../../language/search/terms.js';
+import { toolIndexOf } from '../../language/search/tool-index.js';
+import { HOW_MUCH } from './cues.js';
+
+export interface Route {
+  tool: Tool;
+  /** From 0 to 1, how much of the sentence the tool accounts for. */
+  coverage: number;
+  /** From 0 to 1, how much of the tool's name, or of its description's first sentence, the sentence holds. */
+  named: number;
+  /** The two together. */
+  confidence: number;
+}
+
+const MIN_CONFIDENCE = 0.34;
+/** The part of the confidence that comes from the tool's name. */
+const NAME_WEIGHT = 0.35;
+const CANDIDATES = 32;
+const MAX_SUMMARY_LENGTH = 200;
+/** Where a read and a write fit equally well, the read is the safer mistake. */
+const WRITE_HANDICAP = 0.85;
+/** "How do I book?" shares as much with `cancelBooking` as with `bookVisit`, but who wants a thing undone says so. */
+const UNDOING = new Set(termsOf('cancel revoke delete remove erase undo refund'));
+const UNASKED_UNDOING_HANDICAP = 0.6;
+/** These may tell tools apart, but are no reason to call one: "find me a unicorn" is not for `findSlots`. */
+const VAGUE = new Set(
+  termsOf(`find list search fetch check look see view read retrieve display help make use info information data
+    today tomorrow yesterday next last otsi otsin leia vaata kuva andmed teave täna homme eile aasta aastal
+    найди найти список проверь посмотреть информация данные сегодня завтра вчера`),
+);
+/** Codes, amounts and addresses are values, which say little about the tool. */
+const VALUE = /(?<!\S)(?=\S{0,40}[\d@])\S+/g;
+
+/** A name within a sentence may be the tool's subject, or just a value. */
+const PROPER_NAME = /(?<=[\p{L},] )\p{Lu}\p{L}+/gu;
+
+const subjectOf = (text: string) => termsOf(text).filter((term) => !VAGUE.has(term));
+
+const undoes = (terms: string[]) => terms.some((term) => UNDOING.has(term));
+
+function handicapOf({ name, effect }: Tool, said: string[], named: number): number {
+  if (effect === 'read') return 1;
+  // A sentence that holds the whole of a description may say so in another language than the name.
+  return named < 1 && undoes(termsOf(name)) && !undoes(said) ? UNASKED_UNDOING_HANDICAP : WRITE_HANDICAP;
+}
+
+/** A name may say little, or be in another language than the description and the user. */
+function namedShare({ name, description }: Tool, said: string[]): number {
+  const shareOf = (terms: string[]) => terms.filter((term) => isAmong(said, term)).length / Math.max(terms.length, 1);
+  const summary = subjectOf(description.slice(0, MAX_SUMMARY_LENGTH).split(/[.\n]/, 1)[0] ?? '');
+  return Math.max(shareOf(subjectOf(name)), shareOf(summary));
+}
+
+/** The tools that `text` may be asking for, best first. None, if it is out of scope. */
+export function routesFor(tools: readonly Tool[], text: string): Route[] {
+  const index = toolIndexOf(tools);
+  const words = text.replace(HOW_MUCH, 'price').replace(VALUE, ' ');
+  const said = subjectOf(words).flatMap((term) => [...partsOf(term), ...synonymsOf(term)]);
+  const coveragesOf = (text: string) =>
+    new Map(index.search(text, VAGUE).map(({ item, coverage }) => [item, coverage]));
+  const readings = [...new Set([words, words.replace(PROPER_NAME, '')])].map(coveragesOf);
+  const routes = index
+    .search(words)
+    .slice(0, CANDIDATES)
+    .map(({ item: tool, score }) => {
+      const coverage = Math.max(...readings.map((coverages) => coverages.get(tool) ?? 0));
+      const named = namedShare(tool, said);
+      const confidence = (1 - NAME_WEIGHT) * coverage + NAME_WEIGHT * named;
+      return {
+        tool,
+        coverage,
+        named,
+        confidence,
+        score: score * (1 + named) * handicapOf(tool, said, named),
+      };
+    });
+  return routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);
+}

@@ -1,0 +1,79 @@
+// A tool's parameters, with what the rules can learn about each from its name, schema and description.
+
+import type { Schema, Tool } from '../../../protocol/tool.js';
+import { termsOf } from '../../language/search/terms.js';
+import { type Kind, kindOf, withoutNull } from '../../language/values/index.js';
+import { wordsOfName } from '../../language/wording/labels.js';
+import { ROLES, type Role } from './cues.js';
+
+export interface Slot {
+  /** Dotted if nested, as in a task's `missing`. */
+  name: string;
+  schema: Schema;
+  /** Of the value, or of each item in a list. */
+  kind: Kind;
+  isList: boolean;
+  required: boolean;
+  /** Its name in words, such as "valid from". */
+  words: string;
+  nameTerms: string[];
+  descriptionTerms: string[];
+  role?: Role;
+  examples: string[];
+}
+
+const MAX_SLOTS = 40;
+const MAX_DEPTH = 3;
+const EXAMPLES =
+  /(?<!\p{L})(?:e\.g\.|such as|for example|examples?:|nt\.?|näiteks|näide:|например)[,:]? ([^()]+?)(?=\)|\. |\.?$)/iu;
+
+const known = new WeakMap<Tool, Slot[]>();
+
+export function examplesOf({ example, examples, description = '' }: Schema): string[] {
+  const inProse = EXAMPLES.exec(description.slice(0, 1000))?.[1]?.split(/,? (?:or|and|või|ja|или) |, /) ?? [];
+  return [example, examples, inProse]
+    .flat()
+    .filter((one) => typeof one === 'string')
+    .map((one) => one.replace(/^['"`]|['"`]$/g, ''))
+    .filter((one) => one && !/^(etc|jne)\b/.test(one));
+}
+
+function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolean): Slot[] {
+  return Object.entries(parent.properties ?? {}).flatMap(([key, declared]) => {
+    const schema = withoutNull(declared);
+    const path = [...above, key];
+    const required = isRequired && (parent.required?.includes(key) ?? false);
+    if (schema.properties) return path.length < MAX_DEPTH ? slotsIn(tool, schema, path, required) : [];
+    const item = schema.type === 'array' ? schema.items : undefined;
+    const words = wordsOfName(path.join(' '));
+    return {
+      name: path.join('.'),
+      schema: item ?? schema,
+      kind: kindOf(item ?? schema),
+      isList: item !== undefined,
+      required,
+      words,
+      // A bare `id` is that of the tool's own subject, as in "invoice 123".
+      nameTerms: termsOf(`${words} ${schema.title ?? ''} ${words === 'id' ? tool.name : ''}`),
+      descriptionTerms: termsOf(schema.description?.split(/[.(]/, 1)[0] ?? ''),
+      role: (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].name.test(words)),
+      examples: examplesOf(schema),
+    };
+  });
+}
+
+export function slotsOf(tool: Tool): Slot[] {
+  const slots =
+    known.get(tool) ??
+    slotsIn(tool, tool.parameters, [], true)
+      .sort((a, b) => Number(b.required) - Number(a.required))
+      .slice(0, MAX_SLOTS);
+  known.set(tool, slots);
+  return slots;
+}
+
+/** The one item with the highest score above 0. A tie gives none, since choosing would be a guess. */
+export function soleBest<Item>(items: Item[], scoreOf: (item: Item) => number): Item | undefined {
+  const [first, second] = items.map((item) => ({ item, score: scoreOf(item) })).sort((a, b) => b.score - a.score);
+  return first && first.score > (second?.score ?? 0) ? first.item : undefined;
+}

@@ -1,0 +1,100 @@
+// Which signals are turned away without a turn, and how their senders learn of it.
+import { z } from 'zod';
+import type { Conversation } from '../../../protocol/conversation.js';
+import { MAX_CONTEXT_BYTES } from '../../../protocol/names.js';
+import { type Refusal, refusalOf } from '../../../protocol/refusal.js';
+import { type Decision, type Input, type Message, signalSchemas } from '../../../protocol/signals.js';
+import type { Activities, Admitted, Item, StepRef } from '../../../protocol/steps.js';
+import type { Store } from '../../../store/store.js';
+import { messageOf } from '../../../support/errors.js';
+import { childOf } from '../../../support/json.js';
+import { log } from '../../../support/log.js';
+import { checkArguments } from '../../language/schema/arguments.js';
+import { leavesOf } from '../../language/schema/leaves.js';
+import type { Services } from '../../services.js';
+import { requireStore } from '../step.js';
+
+const MAX_DETAIL_CHARS = 500;
+
+const malformed = (detail: string): Refusal => ({ code: 'malformed', detail: detail.slice(0, MAX_DETAIL_CHARS) });
+
+export function parse({ name, payload }: Item): Input | Refusal {
+  if (name === 'expire') return { name, payload: {} };
+  try {
+    return { name, payload: signalSchemas[name].parse(payload ?? {}) } as Input;
+  } catch (error) {
+    // A payload that is nested deeply enough overflows the stack instead.
+    return malformed(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error));
+  }
+}
+
+/** Sets a well-formed signal against its conversation. `settled` is the call that a settlement is about. */
+export async function examine(
+  services: Services,
+  { ref, conversation, input }: { ref: StepRef; conversation: Conversation; input: Input },
+): Promise<Refusal | { input: Input; settled?: Admitted['settled'] }> {
+  const refusal = refusalOf(conversation, input);
+  if (refusal) return refusal;
+  switch (input.name) {
+    case 'message':
+      return faultInMessage(services, conversation, input.payload) ?? { input };
+    case 'decision':
+      return faultInEdit(services, conversation, input.payload) ?? { input };
+    case 'settle': {
+      const settled = await unknownCall(services.store, ref, input.payload.callId);
+      const detail = `Call ${input.payload.callId} is not a write whose outcome is unknown.`;
+      return settled ? { input, settled } : { code: 'nothing_waits', detail };
+    }
+    default:
+      return { input };
+  }
+}
+
+function faultInMessage({ config }: Services, known: Conversation, { replyTo, context }: Message) {
+  if (replyTo && !Object.hasOwn(config.channels, replyTo.channel)) {
+    const names = Object.keys(config.channels).join(', ') || 'none';
+    return malformed(`replyTo.channel: there is no channel "${replyTo.channel}". The configuration has: ${names}.`);
+  }
+  if (context && Buffer.byteLength(JSON.stringify({ ...known.context, ...context })) > MAX_CONTEXT_BYTES) {
+    return malformed(`With this message the conversation's context would pass ${MAX_CONTEXT_BYTES} bytes.`);
+  }
+  return undefined;
+}
+
+/** Left out like a model's, a misspelt name would approve the very value that the edit was meant to change. */
+function faultInEdit({ catalog }: Services, { waits }: Conversation, { callId, decision, args }: Decision) {
+  const wait = waits.find((each) => each.callId === callId);
+  const tool = wait && catalog.find(wait.tool);
+  if (!tool || !args || decision !== 'approve') return undefined;
+  const { valid, invalid } = checkArguments(tool, args);
+  const unknown = leavesOf(args)
+    .filter(({ keys }) => keys.reduce<unknown>(childOf, valid) === undefined)
+    .map(({ keys }) => keys.join('.'))
+    .find(
+      (path) => ![...invalid, ...Object.keys(tool.policy.bind)].some((known) => `${path}.`.startsWith(`${known}.`)),
+    );
+  return unknown === undefined ? undefined : malformed(`args: ${tool.name} has no parameter "${unknown}".`);
+}
+
+async function unknownCall(store: Store, { conversationId }: StepRef, callId: string) {
+  const call = await store.calls.get(callId);
+  if (call?.conversationId !== conversationId || call.status !== 'unknown') return undefined;
+  return { callId, tool: call.tool, args: call.args };
+}
+
+export async function tellRefused(
+  store: Store,
+  { conversationId }: StepRef,
+  { messageIds, refusal }: { messageIds: string[]; refusal: Refusal },
+): Promise<void> {
+  log.warn({ conversationId, count: messageIds.length, ...refusal }, 'Refused a signal');
+  const events = messageIds.map((messageId) => ({ type: 'refusal', data: { messageId, ...refusal } }) as const);
+  await store.events.append(conversationId, events);
+}
+
+export const createRefuse =
+  (store: Store): Activities['refuse'] =>
+  async (ref, request) => {
+    requireStore(store, ref.storeId);
+    await tellRefused(store, ref, request);
+  };

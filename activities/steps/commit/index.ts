@@ -1,0 +1,49 @@
+// The last step of a turn: words the reply, checks it, and stores it with the new state in one transaction.
+import { afterReply } from '../../../protocol/conversation.js';
+import type { Activities } from '../../../protocol/steps.js';
+import { inputsOf, outcomesOf, shownCalls } from '../../prompt/transcript.js';
+import { checksOutput } from '../../services.js';
+import { observeTurn } from '../observe.js';
+import { overtaken, readTurn } from '../step.js';
+import type { Committing } from './ended.js';
+import { callsOf, entriesFor, linesOf, shortened, voidsCache, withCheckedText } from './keep.js';
+import { replyTo } from './reply.js';
+import { withTrueWrites } from './true-writes.js';
+
+export function createCommit(services: Committing): Activities['commit'] {
+  const { store, checks } = services;
+  return async (ref, request) => {
+    const { opening, records } = await readTurn(store, ref);
+    const draft = await withTrueWrites(store, request.draft);
+    const ended = { ...request, draft, ref, opening, records, outcomes: outcomesOf(records, draft.closed) };
+    const { input, startedAt } = opening;
+    const silent = request.draft.parts.length === 0;
+
+    const reply = await replyTo(services, ended);
+    const trace = checksOutput(checks) ? withCheckedText(records, reply) : records;
+    const at = opening.at + Date.now() - startedAt;
+    const kept = shortened(reply);
+
+    const committed = await store.turns.commit({
+      ...ref,
+      conversation: afterReply(request.conversation, { reply: kept, at, silent }),
+      input,
+      at: opening.at,
+      reply,
+      silent,
+      trace,
+      joined: inputsOf(records)
+        .slice(1)
+        .map(({ messageId }) => messageId),
+      entries: entriesFor({ ...ended, records: trace }, reply),
+      lines: linesOf(ended, reply, at),
+      calls: callsOf(ended),
+      voidCache: voidsCache(ended),
+    });
+    if (!committed) throw overtaken();
+    const proposed = new Set(shownCalls(records).map(({ callId }) => callId));
+    const newWaits = reply.pending.filter(({ callId }) => proposed.has(callId));
+    if (!silent) observeTurn(reply, { startedAt, newWaits });
+    return { reply: kept, at };
+  };
+}

@@ -1,0 +1,91 @@
+// Metrics, logs and traces of the worker's steps. They hold ids, names and counts, and no text.
+
+import { Counter, Histogram } from 'prom-client';
+import type { CallStatus, Reply } from '../../protocol/reply.js';
+import { log } from '../../support/log.js';
+import { registry } from '../../support/metrics.js';
+import { recordSpan, type TurnIds } from '../../support/traces.js';
+
+const AGENT = 'errand';
+
+const registers = [registry];
+const buckets = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120];
+const counter = (name: string, help: string, labelNames: string[] = []) =>
+  new Counter({ name, help, labelNames, registers });
+
+const turns = counter('errand_turns_total', 'Turns committed, by the kind of their reply.', ['kind']);
+const calls = counter('errand_calls_total', 'Calls that ended.', ['tool', 'status', 'cached']);
+const waits = counter('errand_waits_total', 'Calls that began to wait.', ['waiting_for']);
+const modelCalls = counter('errand_model_calls_total', 'Model requests, failed ones included.');
+const tokens = counter('errand_tokens_total', 'Model tokens.', ['direction']);
+const cost = counter('errand_cost_usd_total', 'Model spend in USD, where the price is known.');
+const turnSeconds = new Histogram({
+  name: 'errand_turn_seconds',
+  help: 'From admission to commit.',
+  buckets,
+  registers,
+});
+const callSeconds = new Histogram({
+  name: 'errand_call_seconds',
+  help: 'One attempt at a call.',
+  labelNames: ['tool'],
+  buckets,
+  registers,
+});
+
+export async function observeCall<Ending extends { status: CallStatus; fault?: string; httpStatus?: number }>(
+  call: TurnIds & { callId: string; tool: string },
+  run: () => Promise<Ending>,
+): Promise<Ending> {
+  const { conversationId, callId, tool } = call;
+  const startedAt = Date.now();
+  const stopTimer = callSeconds.startTimer({ tool });
+  let ending: Ending | undefined;
+  try {
+    ending = await run();
+    return ending;
+  } finally {
+    stopTimer();
+    const { status = 'retrying', fault, httpStatus } = ending ?? {};
+    const error = status === 'ok' ? undefined : (fault ?? status);
+    if (error) log.warn({ conversationId, callId, tool, status, fault, httpStatus }, 'A call did not succeed');
+    recordSpan(call, () => ({
+      operation: 'execute_tool',
+      subject: tool,
+      startedAt,
+      error,
+      attributes: { 'gen_ai.tool.name': tool, 'gen_ai.tool.call.id': callId, 'errand.call.status': status },
+    }));
+  }
+}
+
+export function observeTurn(
+  reply: Reply,
+  { startedAt, newWaits }: { startedAt: number; newWaits: Reply['pending'] },
+): void {
+  const { conversationId, messageId, kind, stopReason, usage } = reply;
+  const ms = Date.now() - startedAt;
+  turns.inc({ kind });
+  turnSeconds.observe(ms / 1000);
+  for (const { tool, status, cached } of reply.calls) calls.inc({ tool, status, cached: String(cached) });
+  for (const { waitingFor } of newWaits) waits.inc({ waiting_for: waitingFor });
+  modelCalls.inc(usage.modelCalls);
+  tokens.inc({ direction: 'input' }, usage.inputTokens);
+  tokens.inc({ direction: 'output' }, usage.outputTokens);
+  cost.inc(usage.costUsd ?? 0);
+  const callIds = reply.calls.map(({ callId }) => callId);
+  log[kind === 'error' ? 'warn' : 'debug']({ conversationId, messageId, kind, stopReason, callIds, ms }, 'Turn ended');
+  recordSpan(reply, () => ({
+    operation: 'invoke_agent',
+    subject: AGENT,
+    startedAt,
+    error: kind === 'error' ? stopReason : undefined,
+    attributes: {
+      'gen_ai.agent.name': AGENT,
+      'gen_ai.usage.input_tokens': usage.inputTokens,
+      'gen_ai.usage.output_tokens': usage.outputTokens,
+      'errand.reply.kind': kind,
+      'errand.reply.stop_reason': stopReason,
+    },
+  }));
+}

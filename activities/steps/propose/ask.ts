@@ -1,0 +1,46 @@
+// Gets one step's proposal.
+import type { Input } from '../../../protocol/signals.js';
+import type { Proposal } from '../../../protocol/transcript.js';
+import { checkContextOf, type Proposer, type Turn } from '../../prompt/turn-context.js';
+import type { Services } from '../../services.js';
+
+export interface Proposing extends Services {
+  proposer: Proposer;
+}
+
+/** A decision that edits a call's arguments is a proposal of that call. */
+export function editIn(input: Input, { conversation, step }: Turn): { callId: string; proposal: Proposal } | undefined {
+  if (step > 0 || input.name !== 'decision' || input.payload.decision !== 'approve') return undefined;
+  const { callId, args } = input.payload;
+  const wait = conversation.waits.find((each) => each.callId === callId);
+  if (!wait || !args) return undefined;
+  return { callId, proposal: { by: 'caller', calls: [{ name: wait.tool, arguments: JSON.stringify(args) }] } };
+}
+
+export async function ask({ proposer }: Proposing, turn: Turn): Promise<Proposal> {
+  const proposal = (await proposer(turn)) ?? { by: 'rules', ending: 'fallback' };
+  turn.signal.throwIfAborted();
+  const calls = turn.mustAnswer ? undefined : proposal.calls;
+  const isEmpty = !calls?.length && !proposal.text && !proposal.answer;
+  return { ...proposal, calls, ending: proposal.ending ?? (isEmpty ? 'outcomes' : undefined) };
+}
+
+/** Runs the slow input guardrails beside the proposers. Gives nothing if they block. */
+export async function askScreened(
+  services: Proposing,
+  turn: Turn,
+  onPassed: () => void,
+): Promise<Proposal | undefined> {
+  const blocked = new AbortController();
+  const asking = ask(services, { ...turn, signal: AbortSignal.any([turn.signal, blocked.signal]) });
+  const settled = asking.catch(() => {});
+  const verdict = await services.checks.run('slowInput', turn.message?.text ?? '', checkContextOf(turn));
+  turn.signal.throwIfAborted();
+  if (!verdict.blocked) {
+    onPassed();
+    return asking;
+  }
+  blocked.abort();
+  await settled;
+  return undefined;
+}

@@ -1,0 +1,68 @@
+// Carries a model's text to readers through the store, in a few writes a second rather than one for each token.
+import type { ConversationEvent } from '../../../protocol/events.js';
+import type { Store, TurnKey } from '../../../store/store.js';
+import type { Turn } from '../../prompt/turn-context.js';
+
+/** An answer that is complete by then needs no write of its own: the commit carries it. */
+const FIRST_AFTER_MS = 5;
+const EVERY_MS = 40;
+
+type Stream = Turn['stream'];
+
+export interface DeltaStream extends Stream {
+  /** Lets through what was held, and all that follows. */
+  release(): void;
+  /** Sends what is left, unless it is held, and waits for the writes under way. */
+  close(): Promise<void>;
+}
+
+export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; afterText: boolean }): DeltaStream {
+  const { conversationId, messageId } = key;
+  let { held } = start;
+  let owesReset = start.afterText;
+  let pending: ConversationEvent[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let writing: Promise<void> | undefined;
+
+  function flush() {
+    const events = pending;
+    pending = [];
+    timer = undefined;
+    // A lost write costs readers nothing for good, since the commit makes the deltas add up to the reply.
+    writing = Promise.resolve(writing).then(() => store.events.append(conversationId, events, key).catch(() => {}));
+  }
+
+  function schedule() {
+    if (!held && pending.length > 0) timer ??= setTimeout(flush, writing ? EVERY_MS : FIRST_AFTER_MS);
+  }
+
+  const add = (type: 'delta' | 'reasoning') => (text: string) => {
+    if (owesReset && type === 'delta') pending.push({ type: 'reset', data: { messageId } });
+    if (type === 'delta') owesReset = false;
+    const last = pending.at(-1);
+    if (last?.type === type) last.data.text += text;
+    else pending.push({ type, data: { messageId, text } });
+    schedule();
+  };
+
+  return {
+    text: add('delta'),
+    reasoning: add('reasoning'),
+    reset() {
+      owesReset = false;
+      pending.push({ type: 'reset', data: { messageId } });
+      schedule();
+    },
+    release() {
+      held = false;
+      schedule();
+    },
+    async close() {
+      clearTimeout(timer);
+      // The commit completes the text of an answer, but knows nothing of reasoning or of text that was taken back.
+      if (!held && pending.some(({ type }) => type !== 'delta')) flush();
+      held = true;
+      await writing;
+    },
+  };
+}

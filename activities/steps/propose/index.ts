@@ -1,0 +1,93 @@
+// The propose step: asks the proposers, and gives the gate the facts about what they want.
+import { randomUUID } from 'node:crypto';
+import { spentOn } from '../../../protocol/conversation.js';
+import type { Usage } from '../../../protocol/reply.js';
+import { type Activities, MODEL, type ProposeResult, proposeKey } from '../../../protocol/steps.js';
+import { log } from '../../../support/log.js';
+import { resolve } from '../../calls/resolve/index.js';
+import { addUsage, NO_USAGE, usageOf } from '../../prompt/transcript.js';
+import type { Turn } from '../../prompt/turn-context.js';
+import { checksOutput } from '../../services.js';
+import { TryAgain } from '../../try-again.js';
+import { type Finished, runOnce, SLOW_MS, saveStep } from '../step.js';
+import { ask, askScreened, editIn, type Proposing } from './ask.js';
+import { deltaStream } from './delta-stream.js';
+import { factsOf, type Step } from './turn-context.js';
+
+export function createPropose(services: Proposing): Activities['propose'] {
+  return (ref, request) =>
+    runOnce(services, { ref, name: proposeKey(request) }, async (running) => {
+      const { interrupt, records } = running;
+      const stop = running.stopped();
+      if (stop) return { result: { stop } };
+      const underWay = request.step > 0 || records.some(({ kind }) => kind === 'call');
+      if (underWay && interrupt?.kind === 'steer' && ![ref.messageId, ...request.heard].includes(interrupt.messageId)) {
+        return { result: { steer: interrupt.messageId } };
+      }
+      return attemptStep(services, { ref, request, running });
+    });
+}
+
+async function attemptStep(services: Proposing, step: Step): Promise<Finished<ProposeResult>> {
+  const { store, checks } = services;
+  const { ref, request, running } = step;
+  const { records, opening } = running;
+  const began = performance.now();
+  const screens = request.step === 0 && opening.input.name === 'message' && checks.has('slowInput');
+  const heldToEnd = checksOutput(checks);
+  const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText: running.streamed === true });
+  const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
+  let usage = NO_USAGE;
+  const turn: Turn = {
+    ...(await factsOf(services, step)),
+    stream,
+    spentUsd: () => spentBefore + (usage.costUsd ?? 0),
+    meter(more) {
+      usage = addUsage(usage, more);
+    },
+  };
+
+  try {
+    const edit = editIn(opening.input, turn);
+    const onPassed = heldToEnd ? () => {} : stream.release;
+    const proposal = edit?.proposal ?? (await (screens ? askScreened(services, turn, onPassed) : ask(services, turn)));
+    await stream.close();
+    if (!proposal) return { result: { stop: 'input_guardrail' }, record: { kind: 'attempt', usage } };
+
+    const { shown, facts } = await resolve(services, { turn, records, proposal, edits: edit?.callId });
+    const { by, answer, ending, stopReason, text } = proposal;
+    const ms = Math.round(performance.now() - began);
+    const slow = usage.modelCalls > 0 || by === 'custom' ? ms > SLOW_MS : undefined;
+    return {
+      result: {
+        ...facts,
+        answer,
+        ending,
+        stopReason,
+        ...(ending && !text && { wordless: true }),
+        ...(slow !== request.conversation.slow.includes(MODEL) && { slow }),
+      },
+      record: { kind: 'proposal', step: request.step, proposal, calls: shown, usage, ms },
+    };
+  } catch (error) {
+    await stream.close();
+    return afterFailure(services, step, { error, usage, lastAttempt: turn.lastAttempt });
+  }
+}
+
+/** Ends the turn, or throws for another attempt. Either way, what this attempt cost belongs on the reply. */
+async function afterFailure(
+  { store }: Proposing,
+  { ref, running }: Step,
+  { error, usage, lastAttempt }: { error: unknown; usage: Usage; lastAttempt: boolean },
+): Promise<Finished<ProposeResult>> {
+  const record = { kind: 'attempt', usage } as const;
+  const stop = running.stopped();
+  if (stop) return { result: { stop }, record };
+  if (lastAttempt && !running.signal.aborted && !(error instanceof TryAgain)) {
+    log.error({ conversationId: ref.conversationId, messageId: ref.messageId, err: error }, 'A proposal failed');
+    return { result: { stop: 'error' }, record };
+  }
+  if (usage.modelCalls > 0) await saveStep(store, ref, { name: `attempt:${randomUUID()}`, result: null, record });
+  throw error;
+}

@@ -1,0 +1,72 @@
+// Gathers what a proposer may know from the workflow's state and the store.
+import type { ProposeRequest, StepRef } from '../../../protocol/steps.js';
+import type { Entry } from '../../../protocol/transcript.js';
+import type { Past } from '../../../store/store.js';
+import { languageIn } from '../../language/wording/language.js';
+import { entriesOf, outcomesOf } from '../../prompt/transcript.js';
+import type { Turn } from '../../prompt/turn-context.js';
+import type { Services } from '../../services.js';
+import type { Running } from '../step.js';
+
+const MODEL_ATTEMPTS = 3;
+
+export interface Step {
+  ref: StepRef;
+  request: ProposeRequest;
+  running: Running;
+}
+
+type Facts = Omit<Turn, 'stream' | 'meter' | 'spentUsd'>;
+
+export async function factsOf({ store, config }: Services, step: Step): Promise<Facts> {
+  const { conversationId, messageId } = step.ref;
+  const { conversation, closed, mustAnswer } = step.request;
+  const { opening, records, attempt, signal } = step.running;
+  const message = opening.input.name === 'message' ? opening.input.payload : undefined;
+  const past: Past = conversation.turn === 0 ? { turns: [] } : await store.turns.past(conversationId);
+  const earlier = message ? undefined : await store.turns.lastMessage(conversationId);
+  const carriedOn =
+    earlier?.input.name === 'message' && earlier.reply.kind !== 'blocked' ? earlier.input.payload : undefined;
+  const { instructions, tool, outputSchema, model } = message ?? carriedOn ?? {};
+  const outcomes = outcomesOf(records, closed);
+  return {
+    conversationId,
+    messageId,
+    conversation,
+    message,
+    options: { instructions, tool, outputSchema, model },
+    now: opening.at,
+    timeZone: conversation.timeZone ?? config.timeZone,
+    language: languageIn(conversation, config),
+    step: step.request.step,
+    past,
+    entries: entriesOf(records, outcomes).map((entry) => withExtras(entry, past)),
+    // A wait that lapsed before the turn began is no result of its own.
+    outcomes: outcomes.filter(({ status, fault }) => status !== 'skipped' || fault),
+    mustAnswer,
+    attempt,
+    lastAttempt: attempt >= MODEL_ATTEMPTS,
+    signal,
+  };
+}
+
+/** A call that the model did not make just now takes the extras of the proposal that began it: providers check them. */
+function withExtras(entry: Entry, past: Past): Entry {
+  const hasExtras = (each: Entry) =>
+    each.role === 'assistant' && (each.extras || each.calls?.some(({ extras }) => extras));
+  if (entry.role !== 'assistant' || !entry.calls || hasExtras(entry)) return entry;
+  const [first] = entry.calls;
+  const origin = past.turns
+    .flatMap(({ entries }) => entries)
+    .findLast(
+      (each) => each.role === 'assistant' && hasExtras(each) && each.calls?.some(({ name }) => name === first?.name),
+    );
+  if (origin?.role !== 'assistant') return entry;
+  // A provider signs only the first of several calls.
+  const extras = origin.calls?.find((call) => call.extras)?.extras;
+  return {
+    ...entry,
+    extras: origin.extras,
+    calls: entry.calls.map((call) => (call === first ? { ...call, extras } : call)),
+  };
+}

@@ -1,0 +1,121 @@
+// What all steps of a turn share: the right store, one result however often they run, and a way to be stopped.
+import { Context } from '@temporalio/activity';
+import { ApplicationFailure } from '@temporalio/common';
+import type { ConversationEvent } from '../../protocol/events.js';
+import { OVERTAKEN, type StepRef } from '../../protocol/steps.js';
+import type { StepRecord } from '../../protocol/transcript.js';
+import type { CallWithBody, Interrupt, Step, Store } from '../../store/store.js';
+import type { Services } from '../services.js';
+import { TryAgain } from '../try-again.js';
+
+const TICK_MS = 250;
+
+/** A step that took longer runs as a regular activity next time. */
+export const SLOW_MS = 2000;
+
+export type InputRecord = Extract<StepRecord, { kind: 'input' }>;
+
+export interface Running {
+  records: StepRecord[];
+  /** What began the turn. */
+  opening: InputRecord;
+  interrupt?: Interrupt;
+  /** Readers hold text of an earlier step or attempt. */
+  streamed?: true;
+  /** Counts from 1, over local and regular attempts. */
+  attempt: number;
+  signal: AbortSignal;
+  /** Why `signal` has aborted, if that ends the turn. Otherwise the step should be left to another attempt. */
+  stopped(): 'cancelled' | 'deadline' | undefined;
+}
+
+/** With a `record`, the result is kept, and is what every later attempt returns. */
+export interface Finished<Result> {
+  result: Result;
+  record?: StepRecord;
+  call?: CallWithBody;
+  events?: ConversationEvent[];
+}
+
+export const overtaken = () => ApplicationFailure.nonRetryable('The store is no longer at this turn.', OVERTAKEN);
+
+export function requireStore(store: Store, storeId: string | undefined): void {
+  if (storeId === undefined || storeId === store.id) return;
+  throw new TryAgain(
+    `This worker is on the wrong store (${store.id}); the conversation lives in ${storeId}. Check --data and ERRAND_STORE.`,
+  );
+}
+
+export async function readTurn(store: Store, ref: StepRef) {
+  requireStore(store, ref.storeId);
+  const turn = await store.turns.read(ref);
+  const opening = turn?.steps[0]?.record;
+  if (!turn || opening?.kind !== 'input') throw overtaken();
+  return { ...turn, opening, records: turn.steps.map(({ record }) => record) };
+}
+
+export async function saveStep<Result>(
+  store: Store,
+  ref: StepRef,
+  step: Step & { result: Result },
+  also?: Pick<Finished<Result>, 'call' | 'events'>,
+): Promise<Result> {
+  const first = await store.turns.save(ref, step, also);
+  if (!first) throw overtaken();
+  return first.result as Result;
+}
+
+/** Runs a step of a turn, unless it has finished before. */
+export async function runOnce<Result>(
+  { store, config }: Services,
+  { ref, name }: { ref: StepRef; name: string },
+  work: (running: Running) => Promise<Finished<Result>>,
+): Promise<Result> {
+  const { steps, records, opening, interrupt, streamed } = await readTurn(store, ref);
+  const done = steps.find((step) => step.name === name);
+  if (done) return done.result as Result;
+
+  const watch = watchTurn(store, ref, { interrupt, deadline: opening.startedAt + config.limits.turnTimeout });
+  try {
+    const attempt = (ref.tried ?? 0) + Context.current().info.attempt;
+    const { result, record, ...also } = await work({ records, opening, interrupt, streamed, attempt, ...watch });
+    return record ? await saveStep(store, ref, { name, result, record }, also) : result;
+  } finally {
+    watch.close();
+  }
+}
+
+/** A quick step ends before the first tick, and so pays for no watch on the store. */
+function watchTurn(store: Store, ref: StepRef, start: { interrupt?: Interrupt; deadline: number }) {
+  const controller = new AbortController();
+  let why: ReturnType<Running['stopped']>;
+  const check = (cancelled: boolean) => {
+    why ??= cancelled ? 'cancelled' : Date.now() > start.deadline ? 'deadline' : undefined;
+    if (why) controller.abort(new Error(`The turn was stopped: ${why}.`));
+  };
+  check(start.interrupt?.kind === 'cancel');
+
+  let woken = true;
+  let unwatch: (() => void) | undefined;
+  const ticks = setInterval(async () => {
+    unwatch ??= store.events.watch(ref.conversationId, () => (woken = true));
+    if (!woken) return check(false);
+    woken = false;
+    const seen = await store.conversations.look(ref.conversationId).catch(() => undefined);
+    // A conversation that is gone has been forgotten.
+    check(seen !== undefined && (seen.interrupt?.kind === 'cancel' || !seen.conversation));
+  }, TICK_MS);
+
+  const { cancellationSignal } = Context.current();
+  const leave = () => controller.abort(new TryAgain('The step was interrupted.'));
+  cancellationSignal.addEventListener('abort', leave);
+  return {
+    signal: controller.signal,
+    stopped: () => why,
+    close() {
+      clearInterval(ticks);
+      unwatch?.();
+      cancellationSignal.removeEventListener('abort', leave);
+    },
+  };
+}

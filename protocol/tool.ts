@@ -1,0 +1,111 @@
+// The tool seam. Every source yields `Tool`s, and nothing else in Errand knows where one came from.
+import type { Args } from './reply.js';
+import type { FaultKind } from './transcript.js';
+
+/** JSON Schema with references resolved and no cycles. */
+export interface Schema {
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  format?: string;
+  enum?: unknown[];
+  default?: unknown;
+  pattern?: string;
+  minimum?: number;
+  maximum?: number;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  anyOf?: Schema[];
+  /** Names that an object does not take, however open it is: its `readOnly` and its bound ones. */
+  withheld?: string[];
+  [keyword: string]: unknown;
+}
+
+export interface Policy {
+  confirm: 'user' | 'approver' | 'none';
+  idempotent: boolean;
+  /** Milliseconds for which a result is reused; 0 for never. */
+  cacheTtl: number;
+  /** Milliseconds for one attempt. */
+  timeout: number;
+  attempts: number;
+  /** The path in the conversation's context from which each bound value comes, by its dotted path in the arguments. */
+  bind: Record<string, string[]>;
+  /** Liquid, perhaps by language. */
+  template?: string | Record<string, string>;
+}
+
+export interface CallContext {
+  /** Also the idempotency key of a write. */
+  callId: string;
+  conversationId: string;
+  userId?: string;
+  context: Args;
+  signal: AbortSignal;
+}
+
+export interface Fault {
+  kind: FaultKind;
+  /** For the model and the operator. Holds no credential. */
+  detail: string;
+  httpStatus?: number;
+  /** Whether the other side may have acted: after a 5xx, a reset or a timeout, but not a 4xx or a refused connection. */
+  mayHaveActed: boolean;
+  /** Whether another attempt could go differently. */
+  transient: boolean;
+  retryAfterMs?: number;
+  /** Nothing was tried, so the call ends `skipped`. */
+  skipped?: true;
+}
+
+/** `body` is JSON or plain text, with numbers digit for digit, credentials removed and any projection applied. */
+export type ToolResult =
+  { ok: true; body: string; httpStatus?: number; noStore?: boolean } | { ok: false; fault: Fault };
+
+export interface Tool {
+  /** Fit for the model's wire: `^[A-Za-z0-9_-]{1,64}$`. */
+  name: string;
+  description: string;
+  /** An object schema, without the bound parameters. */
+  readonly parameters: Schema;
+  /** Where `parameters` is abridged to suit a prompt, the whole of it, perhaps cyclic. For arguments.ts alone. */
+  readonly wholeParameters?: Schema;
+  effect: 'read' | 'write';
+  /** `client`: the caller's program runs it. `builtin`: one of Errand's own. */
+  kind: 'remote' | 'client' | 'builtin';
+  /** A built-in tool's `name`, unless one of the team's tools has taken that. */
+  usualName?: string;
+  /** A built-in tool that the gate carries out itself. */
+  control?: 'drop' | 'handover';
+  policy: Policy;
+  /** Changes when the operation, its parameters or its policy do, and is the same on every worker. */
+  readonly fingerprint: string;
+  /**
+   * Makes one attempt, and never throws. Bound values are among `args`, each under its dotted path. Whatever can fail
+   * with no effect (the circuit breaker, a concurrency slot, fetching a token) comes before `claim`; nothing is sent
+   * unless `claim` gives true.
+   */
+  run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
+}
+
+export interface Sought {
+  query: string;
+  /** The reply before it, which says what a "yes, please" is for. */
+  after?: string;
+  signal?: AbortSignal;
+}
+
+export interface Catalog {
+  /** The team's tools in a stable order, without denied and built-in ones. */
+  tools: readonly Tool[];
+  /** Finds built-in tools too, but no denied one. */
+  find(name: string): Tool | undefined;
+  /** The built-in tools. */
+  builtins: readonly Tool[];
+  /** At most `limit` of `tools`, in catalog order: those named in `keep`, then the best matches for `query`. */
+  shortlist(options: Sought & { keep: string[]; limit: number }): Promise<Tool[]>;
+  /** Every context path that some tool binds. */
+  boundPaths: string[][];
+  close(): Promise<void>;
+}

@@ -1,0 +1,105 @@
+// A stored conversation in the replay format.
+
+import { withoutSecrets } from '../activities/tools/credentials/scrub.js';
+import {
+  REPLAY_VERSION,
+  type Recorded,
+  type RecordedResult,
+  type Script,
+  type ScriptTurn,
+} from '../protocol/replay.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Input } from '../protocol/signals.js';
+import type { StepRecord } from '../protocol/transcript.js';
+import type { Store, TurnRecord } from '../store/store.js';
+import { msOf } from './outcome.js';
+
+export async function recordConversation(store: Store, id: string): Promise<Script> {
+  const turns: ScriptTurn[] = [];
+  let pending: Reply['pending'] = [];
+  for await (const record of store.turns.all(id)) {
+    const { input, at, reply, trace } = record;
+    const joined = inputsIn(trace).slice(1).map(payloadOf);
+    const callId = 'callId' in input.payload ? input.payload.callId : undefined;
+    const about = [...pending, ...reply.calls].find((call) => call.callId === callId);
+    turns.push({
+      ...(input.name !== 'message' && { signal: input.name }),
+      ...payloadOf(input),
+      ...(joined.length > 0 && { joined }),
+      at: new Date(at).toISOString(),
+      expect: {
+        kind: reply.kind,
+        missing: reply.missing,
+        calls: reply.calls.map(({ tool, args, status }) => ({ tool, args, status })),
+        pending: reply.pending.map(({ tool, args, waitingFor }) => ({ tool, args, waitingFor })),
+      },
+      recorded: {
+        ...stepsOf(record),
+        ...(await resultsOf(store, record)),
+        about: about && { tool: about.tool, args: about.args },
+        files: await filesOf(store, record),
+      },
+    } as ScriptTurn);
+    pending = reply.pending;
+  }
+  return { version: REPLAY_VERSION, id, turns };
+}
+
+const inputsIn = (trace: StepRecord[]) => trace.flatMap((record) => (record.kind === 'input' ? [record.input] : []));
+
+/** A message's context and model options come from the team's backend, which may have put a token there. */
+function payloadOf({ name, payload }: Input) {
+  const sent = { ...payload, stamp: undefined };
+  if (name !== 'message') return sent;
+  return { ...sent, context: withoutSecrets(payload.context), model: withoutSecrets(payload.model) };
+}
+
+function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> {
+  const { kind, stopReason, calls, text, usage } = reply;
+  const steps = trace.filter((record) => record.kind === 'proposal');
+  const stopped = (['cancelled', 'deadline', 'error'] as const).find((why) => why === stopReason);
+  // A cancel can overtake a proposal that the store has already, and then the gate never saw it.
+  const lastRan = steps.at(-1)?.calls.some(({ callId }) => calls.some((call) => call.callId === callId));
+  const heeded = stopped === 'cancelled' && !lastRan ? steps.slice(0, -1) : steps;
+  const shownAgain = steps[0]?.proposal.answer === 'yes' && kind === 'confirmation' && calls.length === 0;
+  return {
+    model: heeded.map(({ proposal }) => proposal),
+    text: silent ? undefined : text,
+    usage,
+    ms: msOf(trace),
+    early: shownAgain || undefined,
+    blocked: (['input', 'output'] as const).find((side) => stopReason === `${side}_guardrail`),
+    stopped,
+  };
+}
+
+async function resultsOf(store: Store, { input, reply, trace }: TurnRecord) {
+  const tools: RecordedResult[] = [];
+  const paused: string[] = [];
+  const ran = trace.flatMap((record) => (record.kind === 'call' ? [record.outcome] : []));
+
+  // The reply has the status that the turn saw. The journal's may have been settled since.
+  for (const { callId, tool, args, status, cached } of input.name === 'settle' ? [] : reply.calls) {
+    const { body, fault, httpStatus, effect, freshUntil } = (await store.calls.get(callId)) ?? {};
+    if (fault === 'paused') paused.push(tool);
+    const closedByGate = !fault && !ran.some((outcome) => outcome.callId === callId);
+    if (status === 'denied' || closedByGate) continue;
+    const noStore = effect === 'read' && status === 'ok' && !cached && freshUntil === undefined;
+    tools.push({ tool, args, status, body, fault, httpStatus, noStore: noStore || undefined });
+  }
+  for (const { builtin, tool, args, status, view } of ran) {
+    if (builtin && status === 'ok') tools.push({ tool, args, status, body: view });
+  }
+  return { tools, paused: paused.length > 0 ? paused : undefined };
+}
+
+async function filesOf(store: Store, { reply, trace }: TurnRecord): Promise<Recorded['files']> {
+  const attachments = inputsIn(trace).flatMap(({ name, payload }) => (name === 'message' && payload.attachments) || []);
+  if (attachments.length === 0) return undefined;
+  const files: Recorded['files'] = {};
+  for (const { id } of attachments) {
+    const bytes = await store.attachments.get(reply.conversationId, id);
+    if (bytes) files[id] = Buffer.from(bytes).toString('base64');
+  }
+  return files;
+}

@@ -1,0 +1,48 @@
+// The proposer that gives the model's recorded responses. Plain answers and rules are code, so they run again.
+
+import { roomOf } from '../activities/models/tokens.js';
+import { briefOf } from '../activities/prompt/build-request.js';
+import type { PromptSource } from '../activities/prompt/source.js';
+import type { Proposer, Turn } from '../activities/prompt/turn-context.js';
+import type { Services } from '../activities/services.js';
+import type { Proposal } from '../protocol/transcript.js';
+import type { Session } from './session.js';
+
+type Asking = Services & { sources: PromptSource[] };
+
+export function recordedModel(session: Session, services: Asking, live: Proposer): Proposer {
+  const { model, proposer } = services.config;
+  return async (turn) => {
+    const { sources, notes, role, turn: scripted } = session.take;
+    if (sources.model === 'live') {
+      const proposal = await live(turn);
+      if (!proposal && model) notes.add('modelDown');
+      return proposal;
+    }
+
+    const { model: proposals = [], usage } = scripted.recorded ?? {};
+    const proposal = proposals[turn.step];
+    if (usage && turn.step === 0) turn.meter(usage);
+    if (proposal && (role === 'restore' || !isByCode(proposal))) {
+      if (await promptDiffers(services, turn, proposal)) notes.add('prompt');
+      return proposal;
+    }
+    // Rules served then because there was no model, or it was down. Only the latter says what a model would do.
+    const leftToRules = proposal?.by === 'rules' && (!model || Boolean(usage?.modelCalls));
+    if (leftToRules || !(model || proposer)) return undefined;
+    notes.add('model');
+    return { by: 'caller', ending: turn.outcomes.length > 0 ? 'outcomes' : 'error', stopReason: 'not_recorded' };
+  };
+}
+
+/** The text of a `fallback` came from the team's own service. */
+const isByCode = ({ by, ending, text }: Proposal) =>
+  by === 'plain' || (by === 'rules' && !(ending === 'fallback' && text));
+
+async function promptDiffers(services: Asking, turn: Turn, proposal: Proposal): Promise<boolean> {
+  const { model } = services.config;
+  if (!model || !proposal.model?.promptHash) return false;
+  const endpoint = [model, ...model.fallbacks].find(({ name }) => name === proposal.model?.name) ?? model;
+  const brief = await briefOf({ ...services, turn }, { endpoint, room: roomOf(endpoint) }).catch(() => undefined);
+  return brief?.promptHash !== proposal.model.promptHash;
+}

@@ -1,0 +1,77 @@
+// The catalog under replay. A write never reaches its tool, and a read does only if live reads were asked for.
+import { canonical } from '../protocol/canonical.js';
+import type { Checks } from '../protocol/checks.js';
+import type { RecordedResult } from '../protocol/replay.js';
+import type { Args } from '../protocol/reply.js';
+import type { Catalog, Tool, ToolResult } from '../protocol/tool.js';
+import type { Session } from './session.js';
+
+const STAND_IN = { status: 'skipped', body: 'This is a replay, and no result of this call was recorded.' } as const;
+
+export function recordedCatalog(session: Session, catalog: Catalog): Catalog {
+  const replayed = (tool: Tool): Tool => Object.create(tool, { run: { value: runnerOf(session, tool) } });
+  const byName = new Map([...catalog.tools, ...catalog.builtins].map((tool) => [tool.name, replayed(tool)]));
+  // Only `find` leads to a call. The lists serve to describe tools.
+  return { ...catalog, find: (name) => byName.get(name) };
+}
+
+/** A recorded result has been through the `afterCall` hook already. */
+export const recordedChecks = (session: Session, checks: Checks): Checks => ({
+  has: checks.has,
+  async run(point, value, context) {
+    const isRecorded = point === 'result' && [...session.take.served].some(({ body }) => body === Object(value).body);
+    return isRecorded ? { blocked: false, value } : checks.run(point, value, context);
+  },
+});
+
+function runnerOf(session: Session, tool: Tool): Tool['run'] {
+  return async (args, context, claim) => {
+    const { sources, notes } = session.take;
+    if (tool.kind === 'builtin') {
+      // Errand's own tools act only on the store. One fails if its arguments name a call of the recorded run.
+      const result = await tool.run(args, context);
+      const recorded = result.ok ? undefined : findResult(session, tool, args);
+      return recorded ? resultOf(recorded) : result;
+    }
+    if (tool.effect === 'read' && sources.tools === 'live') return tool.run(args, context);
+
+    await claim?.();
+    const recorded = findResult(session, tool, args);
+    if (!recorded) notes.add(tool.effect);
+    return resultOf(recorded ?? STAND_IN);
+  };
+}
+
+/** From this turn, in order. A call that has moved to another turn gets the latest result, else the next. */
+function findResult({ take, playback }: Session, tool: Tool, sent: Args): RecordedResult | undefined {
+  const args = canonical(Object.fromEntries(Object.entries(sent).filter(([name]) => !(name in tool.policy.bind))));
+  const isIt = (result: RecordedResult) => result.tool === tool.name && canonical(result.args) === args;
+  const among = (from: number, to?: number) =>
+    playback.line.script.turns.slice(from, to).flatMap(({ recorded }) => recorded?.tools.filter(isIt) ?? []);
+  const { index, served } = take;
+  const found =
+    among(index, index + 1).find((result) => !served.has(result)) ?? among(0, index + 1).at(-1) ?? among(index + 1)[0];
+  if (found) served.add(found);
+  return found;
+}
+
+function resultOf({
+  status,
+  body = '',
+  fault,
+  httpStatus,
+  noStore,
+}: Omit<RecordedResult, 'tool' | 'args'>): ToolResult {
+  if (status === 'ok') return { ok: true, body, httpStatus, noStore };
+  return {
+    ok: false,
+    fault: {
+      kind: fault ?? 'unavailable',
+      detail: body,
+      httpStatus,
+      mayHaveActed: status === 'unknown',
+      transient: false,
+      ...(status === 'skipped' && { skipped: true }),
+    },
+  };
+}

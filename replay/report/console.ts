@@ -1,0 +1,46 @@
+// What a replay prints: for a person, or as JSON.
+
+import { jsonOf, oneLine, shortened, tableOf } from '../../support/print.js';
+import type { Outcome } from '../outcome.js';
+import type { Summary } from './summary.js';
+import { counted, differenceInWords, MEASURES, measured, NO_MODEL_ASKED, verdictOf } from './text.js';
+
+export function* textOutput(summary: Summary): Generator<string> {
+  const { groups, notes, recorded, replayed, sources } = summary;
+  for (const { kind, turns, examples } of groups) {
+    yield `${kind}: ${counted(turns, 'turn')}\n`;
+    for (const { outcome, index } of examples) {
+      const turn = outcome.turns[index];
+      if (!turn) continue;
+      yield `  ${oneLine(`${outcome.id} (line ${outcome.line}), turn ${index + 1}: ${shortened(turn.sent)}`)}\n`;
+      for (const line of differenceInWords(turn)) yield `    ${oneLine(line)}\n`;
+    }
+    if (turns > examples.length) yield `  and ${turns - examples.length} more, which --json and --junit list\n`;
+    yield '\n';
+  }
+
+  const table = tableOf(MEASURES, {
+    '': ({ name }) => name,
+    RECORDING: (measure) => measured(measure, recorded).text,
+    REPLAY: (measure) => measured(measure, replayed).text,
+  });
+  yield `${table}\n\n`;
+  if (sources.model === 'recorded' && replayed.modelCalls > 0) yield `${NO_MODEL_ASKED}\n`;
+  for (const { text, turns } of notes) yield `In ${counted(turns, 'turn')}: ${text}\n`;
+  yield `${verdictOf(summary)}\n`;
+}
+
+/** One JSON object, written a difference at a time. */
+export async function* jsonOutput({ groups, ...summary }: Summary, outcomes: AsyncIterable<Outcome>) {
+  const kinds = groups.map(({ kind, turns }) => ({ kind, turns }));
+  yield jsonOf({ ...summary, kinds }, 2).replace(/\n}$/, ',\n  "differences": [');
+  let separator = '';
+  for await (const { id, line, turns } of outcomes) {
+    for (const [index, { difference, sent, expected, reply, notes }] of turns.entries()) {
+      if (!difference) continue;
+      yield `${separator}\n    ${jsonOf({ id, line, turn: index + 1, ...difference, sent, expected, reply, notes })}`;
+      separator = ',';
+    }
+  }
+  yield '\n  ]\n}\n';
+}

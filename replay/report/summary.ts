@@ -1,0 +1,96 @@
+// What the outcomes of a batch add up to. Every kind of report is made from this.
+
+import { addUsage, NO_USAGE } from '../../activities/prompt/transcript.js';
+import type { ReplayOptions } from '../../cli/replay/index.js';
+import type { Sources } from '../../protocol/replay.js';
+import type { Usage } from '../../protocol/reply.js';
+import { differs, type Effort, NOTES, type Note, type Outcome } from '../outcome.js';
+
+const EXAMPLES = 5;
+
+/** A turn's latency is counted under the first of these bounds, in milliseconds, that it is below. */
+export const LATENCY_BOUNDS = [100, 300, 1000, 3000, 10_000, Infinity];
+
+export interface Totals extends Usage {
+  turns: number;
+  ms: number;
+  /** Turns under each of the `LATENCY_BOUNDS`. */
+  latencies: number[];
+}
+
+export interface Group {
+  kind: string;
+  turns: number;
+  /** The first few, each with the place of the turn in its conversation. */
+  examples: { outcome: Outcome; index: number }[];
+}
+
+export interface Summary {
+  file: string;
+  sources: Sources;
+  /** Every conversation was replayed, and no more differ than are allowed to. */
+  passed: boolean;
+  conversations: number;
+  same: number;
+  different: number;
+  /** Not replayed, because the budget was spent. */
+  unfinished: number;
+  allowed: number;
+  turns: number;
+  /** The most frequent first. */
+  groups: Group[];
+  notes: { note: Note; text: string; turns: number }[];
+  recorded: Totals;
+  replayed: Totals;
+}
+
+type Run = Pick<Summary, 'file' | 'sources'> & Pick<ReplayOptions, 'maxDiff'> & { total: number };
+
+export async function summarise(outcomes: AsyncIterable<Outcome>, run: Run): Promise<Summary> {
+  const { file, sources, total, maxDiff = { count: 0 } } = run;
+  const counts = { same: 0, different: 0, turns: 0 };
+  const groups = new Map<string, Group>();
+  const notes = new Map<Note, number>();
+  const [recorded, replayed] = [noTotals(), noTotals()];
+
+  for await (const outcome of outcomes) {
+    counts[differs(outcome) ? 'different' : 'same']++;
+    for (const [index, turn] of outcome.turns.entries()) {
+      counts.turns++;
+      add(recorded, turn.recorded);
+      add(replayed, turn.replayed);
+      for (const note of turn.notes) notes.set(note, (notes.get(note) ?? 0) + 1);
+      if (!turn.difference) continue;
+      const { kind } = turn.difference;
+      const group = groups.get(kind) ?? { kind, turns: 0, examples: [] };
+      groups.set(kind, group);
+      if (++group.turns <= EXAMPLES) group.examples.push({ outcome, index });
+    }
+  }
+
+  const unfinished = total - counts.same - counts.different;
+  // Rounded first, since 0.57% of 10,000 is a little under 57 in floating point.
+  const allowed = 'count' in maxDiff ? maxDiff.count : Math.floor(Number(((total * maxDiff.percent) / 100).toFixed(6)));
+  return {
+    file,
+    sources,
+    passed: unfinished === 0 && counts.different <= allowed,
+    conversations: total,
+    ...counts,
+    unfinished,
+    allowed,
+    groups: [...groups.values()].sort((a, b) => b.turns - a.turns),
+    notes: [...notes].map(([note, turns]) => ({ note, text: NOTES[note], turns })),
+    recorded,
+    replayed,
+  };
+}
+
+const noTotals = (): Totals => ({ ...NO_USAGE, turns: 0, ms: 0, latencies: LATENCY_BOUNDS.map(() => 0) });
+
+function add(totals: Totals, effort: Effort | undefined): void {
+  if (!effort) return;
+  const place = LATENCY_BOUNDS.findIndex((bound) => effort.ms < bound);
+  Object.assign(totals, addUsage(totals, effort.usage), { turns: totals.turns + 1, ms: totals.ms + effort.ms });
+  totals.latencies[place] = (totals.latencies[place] ?? 0) + 1;
+}

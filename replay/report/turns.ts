@@ -1,0 +1,38 @@
+// One conversation in the report, with the two versions of each turn side by side.
+import { html } from 'hono/html';
+import type { Expected } from '../../protocol/replay.js';
+import { NOTES, type Outcome, type TurnOutcome } from '../outcome.js';
+import { fieldInWords } from './text.js';
+
+/** Of a turn that differs. The others show only their words. */
+const SHOWN_FIELDS: (keyof Expected)[] = ['kind', 'missing', 'calls', 'pending'];
+
+export function conversationOf({ id, line, turns }: Outcome, { kind, open }: { kind: string; open: boolean }) {
+  const first = turns.find(({ difference }) => difference?.kind === kind);
+  return html`<details class="card" ${open && 'open'}>
+    <summary><b>${id}</b> <span class="muted">line ${line}</span> <q>${first?.sent}</q></summary>
+    <div class="sides heads"><span>Expected</span><span>Replay</span></div>
+    ${turns.map(turnOf)}
+  </details>`;
+}
+
+function turnOf({ sent, expected, reply, difference, notes, recordedText }: TurnOutcome, index: number) {
+  const differing = difference?.fields ?? [];
+  const side = (version: Expected, text: string | undefined) => {
+    const hasValue = (field: keyof Expected) => version[field] !== undefined && fieldInWords(field, version) !== 'none';
+    const fields = new Set([
+      ...(difference ? SHOWN_FIELDS.filter(hasValue) : []),
+      ...differing.filter((field) => field !== 'text'),
+    ]);
+    const rows = [...fields].map(
+      (field) =>
+        html`<dt>${field}</dt><dd class="${differing.includes(field) && 'changed'}">${fieldInWords(field, version)}</dd>`,
+    );
+    return html`<div><p class="said">${text ?? (!difference && 'As expected.')}</p><dl>${rows}</dl></div>`;
+  };
+  return html`<article class="${difference && 'differs'}">
+    <h3><span class="muted">${index + 1}</span> <span class="said">${sent}</span> ${difference && html`<span class="tag bad">${difference.kind}</span>`}</h3>
+    <div class="sides">${side(expected, expected.text ?? recordedText)}${side(reply ?? {}, reply?.text ?? difference?.detail)}</div>
+    ${notes.map((note) => html`<p class="note">${NOTES[note]}</p>`)}
+  </article>`;
+}

@@ -1,0 +1,106 @@
+// The conversation's own steps, with what a replay does around them: it feeds the turns in, and judges what comes out.
+import type { Conversation } from '../protocol/conversation.js';
+import { refusalOf } from '../protocol/refusal.js';
+import type { Input, Message } from '../protocol/signals.js';
+import type { Activities, Admission, AdmitRequest, StepRef } from '../protocol/steps.js';
+import type { Store } from '../store/store.js';
+import { isSubset } from './compare.js';
+import { harmlessOptions } from './offline.js';
+import type { Take } from './playback.js';
+import type { Session } from './session.js';
+
+interface Replaying {
+  session: Session;
+  store: Store;
+  activities: Activities;
+}
+
+export function replaySteps(replaying: Replaying): Activities {
+  const { session, activities } = replaying;
+  return {
+    ...activities,
+    admit: (ref, request) => admit(replaying, ref, request),
+    async propose(ref, request) {
+      const { turn, sources } = session.take;
+      const { stopped, model = [] } = turn.recorded ?? {};
+      // The user would have cancelled whichever model answered. A deadline or an error belongs to the recorded one.
+      const stops = stopped === 'cancelled' || sources.model === 'recorded';
+      return stopped && stops && request.step >= model.length ? { stop: stopped } : activities.propose(ref, request);
+    },
+  };
+}
+
+/** The store as the steps see it. It judges each turn as it is committed, and lets no conversation affect another. */
+export function replayStore(store: Store, session: Session): Store {
+  return {
+    ...store,
+    memory: { ...store.memory, add: async () => {} },
+    pauses: { ...store.pauses, all: async () => session.take.turn.recorded?.paused ?? [] },
+    turns: {
+      ...store.turns,
+      async commit(commit) {
+        const { playback } = session;
+        const take = playback.cues.get(commit.messageId)?.take;
+        if (!take || take.done) return false;
+        if (take.sources.model === 'live') session.spentUsd += commit.reply.usage.costUsd ?? 0;
+        playback.end(take, commit);
+        return (take.role === 'trial' && playback.strayed(take)) || store.turns.commit(commit);
+      },
+    },
+  };
+}
+
+async function admit(
+  { session, store, activities }: Replaying,
+  ref: StepRef,
+  request: AdmitRequest,
+): Promise<Admission> {
+  const { playback } = session;
+  const { item, joining } = request;
+  const { take, joined } = playback.cues.get(item.id) ?? {};
+  if (!take || (joined && (!joining || take !== playback.current))) return {};
+  if (take.role === 'restore' && !playback.strayed(take)) return {};
+  if (take.role === 'trial' && !take.done && take !== playback.current && session.overBudget) playback.abandoned = true;
+  if (playback.abandoned) return {};
+
+  // The workflow is ahead of the store after a trial that was not kept, and behind it if Temporal repeats a task.
+  const reloads = !joined && (take.done || take.role === 'restore');
+  const load = reloads ? (await store.conversations.look(ref.conversationId)).conversation : undefined;
+  if (take.done) return { load };
+
+  playback.current = take;
+  const conversation = load ?? request.conversation;
+  const payload = joined ? messageOf(store, take, joined) : await payloadOf(store, take, conversation);
+  const { stopped, model, tools, files = {} } = take.turn.recorded ?? {};
+  for (const bytes of Object.values(files)) {
+    await store.attachments.put(ref.conversationId, { name: '', mediaType: '', bytes: Buffer.from(bytes, 'base64') });
+  }
+  const cancelled = (stopped === 'cancelled' && !model?.length && !tools?.length) || undefined;
+  const admission = await activities.admit(ref, { ...request, conversation, item: { ...item, payload, cancelled } });
+
+  if (!admission.admitted && !joined) {
+    const refusal = refusalOf(conversation, { name: item.name, payload } as Input);
+    const nothingWaits = !refusal || refusal.code === 'nothing_waits';
+    playback.end(take, { refusal: nothingWaits ? `Nothing could take this ${item.name}.` : refusal.detail });
+  }
+  return { ...admission, load: admission.load ?? load, payload };
+}
+
+function messageOf(store: Store, { turn }: Take, message: Message): Message {
+  const stamp = { store: store.id, after: turn.recorded?.early ? 0 : Number.MAX_SAFE_INTEGER };
+  return { ...message, stamp, replyTo: undefined, model: message.model && harmlessOptions(message.model) };
+}
+
+async function payloadOf(store: Store, take: Take, { waits, unsettled }: Conversation): Promise<Input['payload']> {
+  const { signal = 'message', at, expect, recorded, joined, ...payload } = { joined: undefined, ...take.turn };
+  if (signal === 'message') return messageOf(store, take, payload as Message);
+  if (signal !== 'decision' && signal !== 'result' && signal !== 'settle') return { ...payload, stamp: undefined };
+
+  const open =
+    signal === 'settle'
+      ? await Promise.all(unsettled.map((callId) => store.calls.get(callId)))
+      : waits.filter(({ waitingFor }) => (waitingFor === 'client') === (signal === 'result'));
+  const { about = {} as { tool?: string } } = recorded ?? {};
+  const call = open.find((each) => isSubset(about, each)) ?? open.find((each) => each?.tool === about.tool);
+  return { ...payload, stamp: undefined, callId: call?.callId ?? 'none' };
+}

@@ -1,0 +1,43 @@
+// A turn is one trace, though its steps may run on different workers. Nothing is passed between them: the ids of the
+// trace and of its root span follow from the conversation's id and the message's.
+import type { Attributes } from '@opentelemetry/api';
+import { hashOf } from './hash.js';
+import { lazy } from './lazy.js';
+import type { SpanWriter } from './traces-otlp.js';
+
+export interface TurnIds {
+  conversationId: string;
+  messageId: string;
+}
+
+/** Something that has just ended, in the terms of OpenTelemetry's GenAI conventions. */
+export interface Span {
+  /** `invoke_agent` is the root of the others. */
+  operation: 'invoke_agent' | 'chat' | 'execute_tool';
+  /** The agent, model or tool. */
+  subject: string;
+  /** In epoch milliseconds. */
+  startedAt: number;
+  attributes: Attributes;
+  /** The kind of failure, never its message. */
+  error?: string;
+}
+
+let writer: SpanWriter | undefined;
+const loadWriter = lazy(async () => (await import('./traces-otlp.js')).createSpanWriter());
+
+/** Exports spans from now on, if the environment names a collector. Gives the function that sends what is left. */
+export async function startTracing(): Promise<() => Promise<void>> {
+  const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT } = process.env;
+  if (OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) writer = await loadWriter();
+  return async () => writer?.flush();
+}
+
+/** `describe` is called only if spans are exported. */
+export function recordSpan({ conversationId, messageId }: TurnIds, describe: () => Span): void {
+  if (!writer) return;
+  const traceId = hashOf([conversationId, messageId]);
+  const span = describe();
+  const attributes = { 'gen_ai.conversation.id': conversationId, 'errand.message.id': messageId, ...span.attributes };
+  writer.write({ traceId, spanId: traceId.slice(16) }, { ...span, attributes });
+}
