@@ -1,5 +1,5 @@
 // `errand doctor` tries each part in turn. A part that fails throws a message that says how to mend it.
-import { askModel } from '../activities/models/index.js';
+import { checkModels } from '../activities/models/check-models.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { createWorkflows, openTemporal } from '../client/workflows.js';
 import type { Config } from '../protocol/config/index.js';
@@ -74,7 +74,11 @@ async function tryTools(config: Config): Promise<string> {
 async function tryModel(endpoint: Endpoint): Promise<string> {
   try {
     const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
-    await askModel(endpoint, { system: 'Answer in one word.', entries: [{ role: 'user', text: 'Ready?' }], signal });
+    await checkModels.ask(
+      endpoint,
+      { system: 'Answer in one word.', text: 'Ready?' },
+      { conversationId: '', messageId: '', context: {}, signal },
+    );
     return `${endpoint.name} answers`;
   } catch (cause) {
     const advice = 'Check its name, baseUrl and apiKey, and that its server is running.';

@@ -1,8 +1,8 @@
 // Who may call what: the two keys and, where there is none, the rule that callers are on this machine.
 import { hash, timingSafeEqual } from 'node:crypto';
 import { isIPv4 } from 'node:net';
+import type { Context } from 'hono';
 import type { Client } from '../client/client.js';
-import type { Exchange } from './context.js';
 import { Problem } from './problem.js';
 
 export interface Keys {
@@ -21,16 +21,16 @@ export const isKey = (given: string | undefined, key: string | undefined) =>
   key !== undefined &&
   timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', key, 'buffer'));
 
-export const bearerOf = (c: Exchange) => c.env.incoming.headers.authorization?.match(/^Bearer +(.+)$/i)?.[1];
+export const bearerOf = (c: Context) => c.env.incoming.headers.authorization?.match(/^Bearer +(.+)$/i)?.[1];
 
-export function requireKey(c: Exchange, { api, operator }: Keys) {
+export function requireKey(c: Context, { api, operator }: Keys) {
   if (!api || isKey(bearerOf(c), api) || isKey(bearerOf(c), operator)) return;
   throw new Problem('unauthorized', 'Send the API key in the header "Authorization: Bearer <key>".');
 }
 
-export const isOperator = (c: Exchange, { api, operator }: Keys) => (!api && !operator) || isKey(bearerOf(c), operator);
+export const isOperator = (c: Context, { api, operator }: Keys) => (!api && !operator) || isKey(bearerOf(c), operator);
 
-export function requireOperator(c: Exchange, keys: Keys) {
+export function requireOperator(c: Context, keys: Keys) {
   if (!isOperator(c, keys)) throw new Problem('operator_only', 'This needs ERRAND_OPERATOR_KEY as the bearer token.');
 }
 
@@ -45,7 +45,7 @@ export const isLoopback = (host: string) =>
   ['localhost', '::1', '[::1]'].includes(host.toLowerCase()) || (isIPv4(host) && host.startsWith('127.'));
 
 /** Keeps other sites' pages out. `Origin` gives them away, and `Host` does if they point their own name at loopback. */
-export function requireLocal(c: Exchange) {
+export function requireLocal(c: Context) {
   const { host = '', origin } = c.env.incoming.headers;
   if (isLoopback(host.replace(/:\d+$/, '')) && (origin === undefined || origin === `http://${host}`)) return;
   throw new Problem('foreign_origin', 'Without ERRAND_API_KEY, only this machine and the chat page may call.');

@@ -1,4 +1,5 @@
 // The check seam. Guardrails and hooks both look at a value at a fixed point, and pass, replace or block it.
+import type { Endpoint } from './config/model.js';
 import type { Args, Reply, Usage } from './reply.js';
 import type { Entry } from './transcript.js';
 
@@ -59,4 +60,16 @@ export interface Checks {
     value: CheckPoints[Point],
     context: CheckContext,
   ): Promise<Verdict<CheckPoints[Point]>>;
+}
+
+/** What guardrails ask of a model provider. */
+export interface CheckModels {
+  /** One request that can call no tool. Gives the text of the answer, and throws if there is none. */
+  ask(endpoint: Endpoint, question: { system: string; text: string }, context: CheckContext): Promise<string>;
+  /** Whether the provider's moderation endpoint flags the text; `undefined` if its answer does not say. */
+  moderate(
+    endpoint: Endpoint,
+    question: { model: string; input: string },
+    context: CheckContext,
+  ): Promise<boolean | undefined>;
 }

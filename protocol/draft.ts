@@ -1,6 +1,6 @@
 // A reply as the gate decides it: what to say, not yet in which words.
+import type { CallOutcome } from './call.js';
 import type { EndedCall, Reply } from './reply.js';
-import type { CallOutcome } from './transcript.js';
 
 export type Phrase =
   /** Asks whether to go on with the open tasks. */

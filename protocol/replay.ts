@@ -1,9 +1,11 @@
 // The replay format, one conversation a line, and what a batch asks of its activities. Workflow code imports only types.
+
 import { z } from 'zod';
+import type { FaultKind } from './call.js';
 import { endedCallSchema, pendingSchema, replySchema, usageSchema } from './reply.js';
 import { messageSchema, signalSchemas } from './signals.js';
 import type { Item } from './steps.js';
-import type { FaultKind, Proposal } from './transcript.js';
+import type { Proposal } from './transcript.js';
 
 export const REPLAY_VERSION = 1;
 

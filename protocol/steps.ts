@@ -1,11 +1,12 @@
 // What the workflow asks of its activities, and the facts that they give back. Results are kept in Temporal's history,
 // so they hold only what the gate needs, and leave out whatever has its usual value.
+import type { FaultKind } from './call.js';
 import type { Call, Conversation, Limits, Wait } from './conversation.js';
 import type { ClosedCall, Draft } from './draft.js';
 import type { Refusal } from './refusal.js';
 import type { CallStatus, EndedCall, Reply } from './reply.js';
 import type { Input } from './signals.js';
-import type { FaultKind, Proposal } from './transcript.js';
+import type { Proposal } from './transcript.js';
 
 /** A signal in the inbox. Its payload is not trusted until it has been admitted. */
 export interface Item {

@@ -1,6 +1,8 @@
 // The tool seam. Every source yields `Tool`s, and nothing else in Errand knows where one came from.
+
+import type { FaultKind } from './call.js';
+import type { Override } from './config/tools.js';
 import type { Args } from './reply.js';
-import type { FaultKind } from './transcript.js';
 
 /** JSON Schema with references resolved and no cycles. */
 export interface Schema {
@@ -43,6 +45,8 @@ export interface CallContext {
   userId?: string;
   context: Args;
   signal: AbortSignal;
+  /** The latest of the conversation's attachments with this name. */
+  attachment(name: string): Promise<{ name: string; mediaType: string; bytes: Uint8Array } | undefined>;
 }
 
 export interface Fault {
@@ -59,9 +63,20 @@ export interface Fault {
   skipped?: true;
 }
 
-/** `body` is JSON or plain text, with numbers digit for digit, credentials removed and any projection applied. */
-export type ToolResult =
-  { ok: true; body: string; httpStatus?: number; noStore?: boolean } | { ok: false; fault: Fault };
+export interface Success {
+  ok: true;
+  /** JSON or plain text, with numbers digit for digit, credentials removed and any projection applied. */
+  body: string;
+  httpStatus?: number;
+  /** What the model is told before the body: a status other than 200, and headers that say where more is. */
+  note?: string;
+  /** The `Location` header as an absolute URL. */
+  location?: string;
+  /** Milliseconds for which a read's result may be reused, at most the tool's `cacheTtl`. Left out, it is not kept. */
+  reuseFor?: number;
+}
+
+export type ToolResult = Success | { ok: false; fault: Fault };
 
 export interface Tool {
   /** Fit for the model's wire: `^[A-Za-z0-9_-]{1,64}$`. */
@@ -79,6 +94,8 @@ export interface Tool {
   /** A built-in tool that the gate carries out itself. */
   control?: 'drop' | 'handover';
   policy: Policy;
+  /** As the configuration has it. */
+  override: Override;
   /** Changes when the operation, its parameters or its policy do, and is the same on every worker. */
   readonly fingerprint: string;
   /**
@@ -89,13 +106,6 @@ export interface Tool {
   run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
 }
 
-export interface Sought {
-  query: string;
-  /** The reply before it, which says what a "yes, please" is for. */
-  after?: string;
-  signal?: AbortSignal;
-}
-
 export interface Catalog {
   /** The team's tools in a stable order, without denied and built-in ones. */
   tools: readonly Tool[];
@@ -103,8 +113,6 @@ export interface Catalog {
   find(name: string): Tool | undefined;
   /** The built-in tools. */
   builtins: readonly Tool[];
-  /** At most `limit` of `tools`, in catalog order: those named in `keep`, then the best matches for `query`. */
-  shortlist(options: Sought & { keep: string[]; limit: number }): Promise<Tool[]>;
   /** Every context path that some tool binds. */
   boundPaths: string[][];
   close(): Promise<void>;

@@ -1,5 +1,6 @@
 // The record of a turn: what the model is shown later, and what traces and exports are made from.
-import type { EndedCall, Usage } from './reply.js';
+import type { CallOutcome } from './call.js';
+import type { Usage } from './reply.js';
 import type { Attachment, Input } from './signals.js';
 
 /** What a provider needs back with its own messages, such as reasoning or signatures. It goes to no other provider. */
@@ -44,32 +45,6 @@ export interface Proposal {
   output?: unknown;
   /** The model that answered, and a hash of what it was asked, clock aside. */
   model?: { name: string; promptHash?: string };
-}
-
-/** Why a call did not succeed, in kinds that Errand has words for. */
-export type FaultKind =
-  | 'invalid'
-  | 'unauthorized'
-  | 'not_found'
-  | 'conflict'
-  | 'rate_limited'
-  | 'unavailable'
-  | 'timeout'
-  | 'too_large'
-  | 'paused'
-  | 'changed'
-  | 'refused'
-  | 'unsettled';
-
-export interface CallOutcome extends EndedCall {
-  effect: 'read' | 'write';
-  /** Set for Errand's own tools, which a Reply leaves out. */
-  builtin?: true;
-  fault?: FaultKind;
-  /** What the model is told: the result, shortened, or why there is none. */
-  view: string;
-  /** When the API gave this result. */
-  fetchedAt: number;
 }
 
 /** A proposed call as the transcript shows it, with the answer it gets if it does not run in that step. */

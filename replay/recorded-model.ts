@@ -3,7 +3,8 @@
 import { roomOf } from '../activities/models/tokens.js';
 import { briefOf } from '../activities/prompt/build-request.js';
 import type { PromptSource } from '../activities/prompt/source.js';
-import type { Proposer, Turn } from '../activities/prompt/turn-context.js';
+import type { TurnContext } from '../activities/prompt/turn-context.js';
+import type { Proposer } from '../activities/proposers/proposer.js';
 import type { Services } from '../activities/services.js';
 import type { Proposal } from '../protocol/transcript.js';
 import type { Session } from './session.js';
@@ -39,7 +40,7 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
 const isByCode = ({ by, ending, text }: Proposal) =>
   by === 'plain' || (by === 'rules' && !(ending === 'fallback' && text));
 
-async function promptDiffers(services: Asking, turn: Turn, proposal: Proposal): Promise<boolean> {
+async function promptDiffers(services: Asking, turn: TurnContext, proposal: Proposal): Promise<boolean> {
   const { model } = services.config;
   if (!model || !proposal.model?.promptHash) return false;
   const endpoint = [model, ...model.fallbacks].find(({ name }) => name === proposal.model?.name) ?? model;

@@ -62,7 +62,7 @@ function resultOf({
   httpStatus,
   noStore,
 }: Omit<RecordedResult, 'tool' | 'args'>): ToolResult {
-  if (status === 'ok') return { ok: true, body, httpStatus, noStore };
+  if (status === 'ok') return { ok: true, body, httpStatus, reuseFor: noStore ? 0 : Number.MAX_SAFE_INTEGER };
   return {
     ok: false,
     fault: {

@@ -1,9 +1,10 @@
 // What Errand keeps outside Temporal. Times are epoch milliseconds. Each method is atomic.
+import type { FaultKind } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
 import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
 import type { Attachment, Input } from '../protocol/signals.js';
-import type { Entry, FaultKind, StepRecord } from '../protocol/transcript.js';
+import type { Entry, StepRecord } from '../protocol/transcript.js';
 
 /** Names one try at a turn. `turn` is the number that the turn will have once committed. */
 export interface TurnKey {

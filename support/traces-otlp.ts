@@ -1,10 +1,22 @@
 // Sends spans to a collector with OpenTelemetry's SDK. The provider is Errand's own, so a host program keeps its.
-import { ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
+import { type Attributes, ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BatchSpanProcessor, RandomIdGenerator, TracerProvider } from '@opentelemetry/sdk-trace';
 import { log } from './log.js';
-import type { Span } from './traces.js';
+
+/** Something that has just ended, in the terms of OpenTelemetry's GenAI conventions. */
+export interface Span {
+  /** `invoke_agent` is the root of the others. */
+  operation: 'invoke_agent' | 'chat' | 'execute_tool';
+  /** The agent, model or tool. */
+  subject: string;
+  /** In epoch milliseconds. */
+  startedAt: number;
+  attributes: Attributes;
+  /** The kind of failure, never its message. */
+  error?: string;
+}
 
 interface Root {
   traceId: string;

@@ -1,26 +1,13 @@
 // A turn is one trace, though its steps may run on different workers. Nothing is passed between them: the ids of the
 // trace and of its root span follow from the conversation's id and the message's.
-import type { Attributes } from '@opentelemetry/api';
+
 import { hashOf } from './hash.js';
 import { lazy } from './lazy.js';
-import type { SpanWriter } from './traces-otlp.js';
+import type { Span, SpanWriter } from './traces-otlp.js';
 
 export interface TurnIds {
   conversationId: string;
   messageId: string;
-}
-
-/** Something that has just ended, in the terms of OpenTelemetry's GenAI conventions. */
-export interface Span {
-  /** `invoke_agent` is the root of the others. */
-  operation: 'invoke_agent' | 'chat' | 'execute_tool';
-  /** The agent, model or tool. */
-  subject: string;
-  /** In epoch milliseconds. */
-  startedAt: number;
-  attributes: Attributes;
-  /** The kind of failure, never its message. */
-  error?: string;
 }
 
 let writer: SpanWriter | undefined;

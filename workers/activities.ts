@@ -1,18 +1,21 @@
 // Configuration in, activities out: the one place where the seams are filled.
-import { Context } from '@temporalio/activity';
+
 import { createChecks } from '../activities/checks/index.js';
 import { createWording } from '../activities/language/wording/index.js';
+import { checkModels } from '../activities/models/check-models.js';
 import { loadKnowledge } from '../activities/prompt/knowledge/index.js';
+import { shortlistOf } from '../activities/prompt/shortlist.js';
 import type { PromptSource } from '../activities/prompt/source.js';
 import { loadSources } from '../activities/prompt/sources.js';
-import { firstOf, type Proposer } from '../activities/prompt/turn-context.js';
 import { withChosenTool } from '../activities/proposers/chosen-tool.js';
 import { customProposer } from '../activities/proposers/custom.js';
 import { modelProposer } from '../activities/proposers/model/index.js';
 import { rulesProposer } from '../activities/proposers/offline/index.js';
 import { plainProposer } from '../activities/proposers/plain.js';
+import { firstOf, type Proposer } from '../activities/proposers/proposer.js';
 import { whenNoToolServes } from '../activities/proposers/unserved.js';
 import type { Services } from '../activities/services.js';
+import { asActivity } from '../activities/steps/activity.js';
 import { createAdmit } from '../activities/steps/admit/index.js';
 import { createRefuse } from '../activities/steps/admit/refuse.js';
 import { createCommit } from '../activities/steps/commit/index.js';
@@ -27,8 +30,6 @@ import type { Activities } from '../protocol/steps.js';
 import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
 import { runningAhead } from './run-ahead.js';
-
-const HEARTBEAT_MS = 1000;
 
 export interface Assembly {
   config: Config;
@@ -64,11 +65,16 @@ export async function createActivities({ config, store, searchable, world = REAL
     readResultTool(store),
     ...sources.flatMap(({ tools }) => tools ?? []),
   ];
-  const catalog = world.catalog(await loadCatalog(config, builtins));
+  const catalog = world.catalog(
+    await loadCatalog(config, (tools) => builtins.concat(shortlistOf(config, tools).searchTool ?? [])),
+  );
 
   try {
-    const services = { config, store, catalog, checks: world.checks(createChecks(config)) };
-    const wording = createWording({ ...services, sources });
+    const services = { config, store, catalog, checks: world.checks(createChecks(config, checkModels)) };
+    const wording = createWording({
+      ...services,
+      standing: () => sources.map((source) => source.standing?.() ?? '').join(''),
+    });
     const model = firstOf(customProposer(services), modelProposer({ ...services, sources }));
     const understand = firstOf(world.model({ ...services, sources }, model), rulesProposer(services));
     const proposer = firstOf(
@@ -86,28 +92,15 @@ export async function createActivities({ config, store, searchable, world = REAL
       refuse: createRefuse(store),
     });
     const activities: Activities = {
-      admit: heartbeating(runningAhead(steps)),
-      propose: heartbeating(steps.propose),
-      execute: heartbeating(steps.execute),
-      commit: heartbeating(steps.commit),
-      refuse: heartbeating(steps.refuse),
+      admit: asActivity(runningAhead(steps)),
+      propose: asActivity(steps.propose),
+      execute: asActivity(steps.execute),
+      commit: asActivity(steps.commit),
+      refuse: asActivity(steps.refuse),
     };
     return { activities, close: () => catalog.close() };
   } catch (error) {
     await catalog.close();
     throw error;
   }
-}
-
-/** A regular activity shows that its worker is alive, and learns in return if it has been cancelled. */
-function heartbeating<Input extends unknown[], Result>(activity: (...input: Input) => Promise<Result>) {
-  return async (...input: Input) => {
-    const context = Context.current();
-    const beats = context.info.isLocal ? undefined : setInterval(() => context.heartbeat(), HEARTBEAT_MS);
-    try {
-      return await activity(...input);
-    } finally {
-      clearInterval(beats);
-    }
-  };
 }

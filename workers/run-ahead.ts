@@ -1,8 +1,10 @@
 // Most of a quick turn's cost is crossing between the workflow and its activities. So the admission of a message goes
 // on to run the steps that the workflow is about to ask for, and returns their results with its own. The workflow
 // still puts each through the gate, and runs any step that it does not find. Nothing here sends a write or commits.
+
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
+import { asFailure } from '../activities/steps/activity.js';
 import { type Activities, type Early, OVERTAKEN, type StepRef, setbackOf } from '../protocol/steps.js';
 import { advance, type Effect, type Event, newTurn, type Turn } from '../workflows/gate/index.js';
 import { catchUp, type Plan, planExecute, planPropose } from '../workflows/plan.js';
@@ -74,7 +76,7 @@ class RunAhead {
       this.results[key] = { result };
       return result;
     } catch (error) {
-      const failure = ApplicationFailure.fromError(error);
+      const failure = ApplicationFailure.fromError(asFailure(error));
       // This was the step's first attempt. That it is overtaken, the workflow finds out by asking.
       if (failure.type !== OVERTAKEN) this.results[key] = { setback: setbackOf(failure) };
       return undefined;

@@ -1,13 +1,12 @@
 // What reads and writes share: the last checks before a call, and what is made of its result.
+import type { FaultKind } from '../../protocol/call.js';
 import type { CheckContext } from '../../protocol/checks.js';
 import type { Args, CallStatus } from '../../protocol/reply.js';
 import type { ExecuteRequest, StepRef } from '../../protocol/steps.js';
 import type { CallContext, Fault, Tool } from '../../protocol/tool.js';
-import type { FaultKind } from '../../protocol/transcript.js';
 import type { CallRecord, CallWithBody } from '../../store/store.js';
+import { TryAgain } from '../../support/try-again.js';
 import type { Services } from '../services.js';
-import type { Running } from '../steps/step.js';
-import { TryAgain } from '../try-again.js';
 import { withBound } from './bind.js';
 
 /** An API that asks for a longer pause than this has failed, as far as a waiting user is concerned. */
@@ -15,7 +14,9 @@ const MAX_RETRY_AFTER_MS = 10_000;
 
 export interface Attempt extends Services {
   ref: StepRef;
-  running: Running;
+  running: { attempt: number; signal: AbortSignal; stopped(): string | undefined };
+  /** Throws if another run has ended this turn, or the conversation has been forgotten. */
+  requireTurn(): Promise<unknown>;
   call: ExecuteRequest['call'];
   context: CallContext & CheckContext;
   /** The call as the store knows it, before it has an outcome. */

@@ -14,9 +14,9 @@ export async function read(attempt: Attempt): Promise<Ending> {
   const result = await tool.run(args, attempt.context);
   if (result.ok) {
     // A result that may not be kept still outdates the one that was.
-    if (result.noStore && attempt.call.fresh) await attempt.store.calls.voidCache(attempt.record.conversationId);
-    const isKept = cacheTtl > 0 && !result.noStore && !attempt.call.racesWrite;
-    const freshUntil = isKept ? attempt.record.at + cacheTtl : undefined;
+    if (!result.reuseFor && attempt.call.fresh) await attempt.store.calls.voidCache(attempt.record.conversationId);
+    const isKept = result.reuseFor && !attempt.call.racesWrite;
+    const freshUntil = isKept ? attempt.record.at + (result.reuseFor ?? 0) : undefined;
     return { ...(await succeeded(attempt, result)), freshUntil };
   }
   const stopped = stoppedEarly(attempt);

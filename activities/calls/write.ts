@@ -3,7 +3,6 @@ import type { Args } from '../../protocol/reply.js';
 import type { Tool } from '../../protocol/tool.js';
 import type { CallWithBody } from '../../store/store.js';
 import { log } from '../../support/log.js';
-import { overtaken, readTurn } from '../steps/step.js';
 import {
   type Attempt,
   clear,
@@ -99,15 +98,18 @@ async function closeUnsent(attempt: Attempt, ending: Ending): Promise<Ending> {
 
 async function deferToClaimer(attempt: Attempt): Promise<Ending> {
   // The claim also fails if another run has ended this turn, or the conversation has been forgotten.
-  await readTurn(attempt.store, attempt.ref);
+  await attempt.requireTurn();
   return write(attempt);
 }
 
 /** The first ending in the journal stands, so that every attempt reports the same. */
-async function finish({ store, record }: Attempt, ending: Ending): Promise<Ending> {
+async function finish({ store, record, requireTurn }: Attempt, ending: Ending): Promise<Ending> {
   const { conversationId, callId } = record;
   const entry = await store.calls.finish(callId, ending);
-  if (!entry) throw overtaken();
+  if (!entry) {
+    await requireTurn();
+    throw new Error(`The journal has no call ${callId}.`);
+  }
   if (entry.status !== ending.status)
     log.warn({ conversationId, callId, status: entry.status, late: ending.status }, 'A write ended twice');
   return endingOf(entry);

@@ -1,6 +1,7 @@
 // Guardrails and hooks are one mechanism: a list of named checks for each point.
+
 import { LRUCache } from 'lru-cache';
-import type { CheckContext, CheckPoint, Checks, Verdict } from '../../protocol/checks.js';
+import type { CheckContext, CheckModels, CheckPoint, Checks, Verdict } from '../../protocol/checks.js';
 import { type Check, HOOK_POINTS, type HookName } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
 import { hashOf } from '../../support/hash.js';
@@ -9,14 +10,14 @@ import { type NamedCheck, runCheck } from './run-check.js';
 
 const HOOK_TIMEOUT_MS = 30_000;
 
-export function createChecks(config: Config): Checks {
+export function createChecks(config: Config, models: CheckModels): Checks {
   const byPoint = new Map<CheckPoint, NamedCheck[]>();
   const add = (point: CheckPoint, check: NamedCheck) => byPoint.set(point, [...(byPoint.get(point) ?? []), check]);
 
   for (const side of ['input', 'output'] as const) {
     for (const [index, guardrail] of config.guardrails[side].entries()) {
       const { name = `guardrails.${side}[${index}]`, timeout, onError } = guardrail;
-      const check = guardrailCheck({ ...guardrail, name }, config) as Check<unknown>;
+      const check = guardrailCheck({ ...guardrail, name }, config, models) as Check<unknown>;
       add(side === 'input' && isSlow(guardrail) ? 'slowInput' : side, { name, check, timeout, onError });
     }
   }

@@ -3,8 +3,8 @@
 import type { EntryCall } from '../../protocol/transcript.js';
 import { arrange, dataUrlOf, type Message } from './arrange.js';
 import type { AttachmentPart } from './attachment-parts.js';
-import { isOpenAi } from './client.js';
-import { type Api, extrasFor, providerOf } from './exchange.js';
+import { isOpenAi, providerOf } from './client.js';
+import { type Api, extrasFor } from './exchange.js';
 
 type Assistant = Extract<Message, { role: 'assistant' }>;
 

@@ -41,3 +41,6 @@ function createClient(server: Server): OpenAI {
 }
 
 const customHeaderNames = () => process.env.OPENAI_CUSTOM_HEADERS?.match(/[\w-]+(?=\s*:)/g) ?? [];
+
+/** Names the owner of extras. Signatures hold for one model, even where one server has many. */
+export const providerOf = (endpoint: Endpoint) => `${endpoint.name}@${new URL(urlOf(endpoint)).host}`;

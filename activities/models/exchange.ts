@@ -4,7 +4,6 @@ import type { Endpoint } from '../../protocol/config/model.js';
 import type { ModelOptions } from '../../protocol/signals.js';
 import type { Entry, Extras } from '../../protocol/transcript.js';
 import type { AttachmentPart } from './attachment-parts.js';
-import { urlOf } from './client.js';
 import type { Quirk } from './quirks.js';
 
 /** A response that will not do as it is, and what Errand tells the model about it. */
@@ -63,9 +62,6 @@ export interface Api {
   /** Gives the function that takes each event of one stream. It passes text to `output`, and writes the rest. */
   reader(completion: Completion, output: Output): (event: unknown) => void;
 }
-
-/** Names the owner of extras. Signatures hold for one model, even where one server has many. */
-export const providerOf = (endpoint: Endpoint) => `${endpoint.name}@${new URL(urlOf(endpoint)).host}`;
 
 export const extrasFor = (provider: string, { extras }: { extras?: Extras }) =>
   extras?.provider === provider ? extras.data : undefined;

@@ -1,6 +1,7 @@
 // Where compatible servers differ. A quirk is known from the model's name or server, or learnt from one refusal.
+
 import type { Endpoint } from '../../protocol/config/model.js';
-import { providerOf } from './exchange.js';
+import { providerOf } from './client.js';
 
 /** These refuse, on Chat Completions, to reason and call tools at once. */
 export const NEWER_GPT = /^gpt-(5\.[4-9]|[6-9])/;

@@ -1,7 +1,8 @@
 // One model request as a span.
+
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Usage } from '../../protocol/reply.js';
-import type { Span } from '../../support/traces.js';
+import type { Span } from '../../support/traces-otlp.js';
 import { urlOf } from './client.js';
 import type { Completion } from './exchange.js';
 

@@ -1,14 +1,14 @@
 // Gathers the tools, the sources' texts and the attachments into one request, and fits it.
+
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Entry } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
 import { isOpenAi } from '../models/client.js';
 import { attachmentsOf, type ModelRequest, type Revision } from '../models/exchange.js';
 import { plausibleRoom } from '../models/tokens.js';
-import { owesChosenCall } from '../proposers/chosen-tool.js';
 import { loadAttachments } from './attachments.js';
 import { fit } from './fit.js';
-import { offerTools } from './offer-tools.js';
+import { offerTools, owesChosenCall } from './offer-tools.js';
 import { ownText } from './own-text.js';
 import { type ModelStep, passed } from './send.js';
 import { summariser } from './summarise.js';
@@ -25,13 +25,13 @@ interface Target {
 
 /** The instructions and the tools of a step: the part of a request that the configuration decides. */
 export async function briefOf(step: Omit<ModelStep, 'model' | 'memo'>, { endpoint, room }: Omit<Target, 'revisions'>) {
-  const { turn, catalog, sources } = step;
+  const { turn, config, catalog, sources } = step;
   const { model: options } = turn.options;
   const entries = [...turn.past.turns.flatMap((past) => past.entries), ...turn.entries];
   const onlyChosen = owesChosenCall(catalog, turn);
   const mayCall = !turn.mustAnswer && (onlyChosen || options?.toolChoice !== 'none');
   const toolsRoom = plausibleRoom(endpoint, room) * TOOLS_SHARE;
-  const offer = await offerTools({ catalog, turn, entries, room: toolsRoom, onlyChosen });
+  const offer = await offerTools({ config, catalog, turn, entries, room: toolsRoom, onlyChosen });
   const tools = mayCall ? await passed(step, 'tools', offer) : [];
   // Instructions that go with a tool still apply to the wording of its results.
   const offered = (mayCall ? tools : offer).map(({ name }) => name);

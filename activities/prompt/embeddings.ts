@@ -1,10 +1,12 @@
 // Ranks tools by meaning, with a `/v1/embeddings` model. It only ever adds to the lexical search, so it never fails.
+
 import { setTimeout } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Config } from '../../protocol/config/index.js';
-import type { Sought, Tool } from '../../protocol/tool.js';
+import type { Tool } from '../../protocol/tool.js';
 import { log } from '../../support/log.js';
-import { clientFor } from '../models/index.js';
+import type { Sought } from '../language/search/tool-index.js';
+import { clientFor } from '../models/client.js';
 
 const BATCH_SIZE = 128;
 const MAX_INPUT_LENGTH = 1000;

@@ -4,7 +4,7 @@ import type { Past } from '../../store/store.js';
 import { attachmentsOf, type ModelRequest } from '../models/exchange.js';
 import { entryTokens, requestTokens, sumOf } from '../models/tokens.js';
 import { capFor, cutMiddle } from './cut-middle.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 /** Past this many turns the older ones are summarised whatever their size, so that time per turn stays flat. */
 export const MAX_TURNS = 60;
@@ -19,7 +19,7 @@ export interface Summaries {
 }
 
 export interface Fitting {
-  turn: Turn;
+  turn: TurnContext;
   /** Tokens that the request may take. */
   room: number;
   /** Updated in place, for the turn's later requests. */
@@ -74,7 +74,7 @@ export async function fit(frame: ModelRequest, fitting: Fitting): Promise<ModelR
 }
 
 /** The work in hand reaches back to the user's last message, also where a decision or a result began this turn. */
-function divide({ past, entries }: Turn, summaries: Summaries) {
+function divide({ past, entries }: TurnContext, summaries: Summaries) {
   const turns = past.turns.filter(({ turn }) => turn > (summaries.turns?.through ?? -1));
   const asked = turns.findLastIndex((turn) => turn.entries.some(({ role }) => role === 'user'));
   const carried = entries[0]?.role === 'user' || asked < 0 ? [] : turns.splice(asked);

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Endpoint } from '../../protocol/config/model.js';
 import type { Summaries } from './fit.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 export interface Memo {
   /** How many times in a row each model has failed. */
@@ -16,7 +16,7 @@ export interface Memo {
   summaries: Summaries;
 }
 
-export function createMemos(): (turn: Turn) => Memo {
+export function createMemos(): (turn: TurnContext) => Memo {
   const latest = new LRUCache<string, { turnId: string; memo: Memo }>({ max: 2000, ttl: 30 * 60_000 });
   return ({ conversationId, messageId, conversation, now }) => {
     const turnId = `${conversation.turn} ${now} ${messageId}`;

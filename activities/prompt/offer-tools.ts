@@ -2,22 +2,24 @@
 
 import { z } from 'zod';
 import type { ToolDefinition } from '../../protocol/checks.js';
+import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
 import type { Entry } from '../../protocol/transcript.js';
 import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
-import { chosenTools } from '../proposers/chosen-tool.js';
 import { builtinName } from '../tools/builtin.js';
+import { shortlistOf } from './shortlist.js';
 import { definitionOf } from './tool-definition.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 const MAX_TOOLS = 32;
 
 const foundSchema = z.object({ tools: z.array(z.object({ name: z.string() })) });
 
 interface Offer {
+  config: Config;
   catalog: Catalog;
-  turn: Turn;
+  turn: TurnContext;
   /** All that the model is to be shown. */
   entries: Entry[];
   /** Tokens that the definitions may take. Past it, the tools that match least are left out. */
@@ -26,7 +28,14 @@ interface Offer {
   onlyChosen: boolean;
 }
 
-export async function offerTools({ catalog, turn, entries, room, onlyChosen }: Offer): Promise<ToolDefinition[]> {
+export async function offerTools({
+  config,
+  catalog,
+  turn,
+  entries,
+  room,
+  onlyChosen,
+}: Offer): Promise<ToolDefinition[]> {
   const builtins = onlyChosen ? [] : catalog.builtins.filter((tool) => isOfUse(tool, turn, entries));
   const chosen = chosenTools(catalog, turn);
   const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
@@ -35,7 +44,13 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
   let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {
-    const tools = await catalog.shortlist({ query, after, keep, limit, signal: turn.signal });
+    const tools = await shortlistOf(config, catalog.tools).shortlist({
+      query,
+      after,
+      keep,
+      limit,
+      signal: turn.signal,
+    });
     const definitions = [...tools, ...builtins].map(definitionOf);
     if (tools.length <= 1 || jsonTokens(definitions) <= room) return definitions;
     limit = Math.floor(tools.length * 0.75);
@@ -43,7 +58,7 @@ export async function offerTools({ catalog, turn, entries, room, onlyChosen }: O
 }
 
 /** Every definition costs tokens on every request. */
-function isOfUse({ name, usualName }: Tool, { conversation, options }: Turn, entries: Entry[]): boolean {
+function isOfUse({ name, usualName }: Tool, { conversation, options }: TurnContext, entries: Entry[]): boolean {
   switch (usualName) {
     case 'read_result':
       return entries.some(({ role, text }) => role === 'tool' && text.includes(name));
@@ -59,7 +74,7 @@ function isOfUse({ name, usualName }: Tool, { conversation, options }: Turn, ent
 }
 
 /** The most needed first. */
-function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Turn, search: string): string[] {
+function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: TurnContext, search: string): string[] {
   const open = [...tasks, ...waits].map(({ tool }) => tool);
   const thisTurn = outcomes
     .toReversed()
@@ -69,3 +84,18 @@ function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: Tur
 }
 
 const namesIn = (view: string) => foundSchema.safeParse(parseJson(view)).data?.tools.map(({ name }) => name) ?? [];
+
+/** The tool of the chosen name, else those whose names begin with it. `undefined` if the caller chose none. */
+export function chosenTools({ tools }: Catalog, { options: { tool } }: TurnContext): Tool[] | undefined {
+  if (!tool) return undefined;
+  const matches = tools.filter(({ name }) => name.startsWith(tool.name));
+  const exact = matches.find(({ name }) => name === tool.name);
+  return exact ? [exact] : matches;
+}
+
+/** True until the chosen tool has an outcome, in the turn of the message that chose it. */
+export function owesChosenCall(catalog: Catalog, turn: TurnContext): boolean {
+  const chosen = chosenTools(catalog, turn);
+  if (!chosen || !turn.message || turn.mustAnswer) return false;
+  return !turn.outcomes.some(({ tool }) => chosen.some(({ name }) => name === tool));
+}

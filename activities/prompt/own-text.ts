@@ -1,7 +1,7 @@
 // What Errand itself tells the model.
 import { LRUCache } from 'lru-cache';
 import type { PromptText } from './source.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 /** Sent with every request, so each word has to earn its place. */
 const RULES = `When tools fit the request, call them at once, even with values missing: the system asks for those, and for consent.
@@ -17,10 +17,10 @@ const clocks = new LRUCache<string, Intl.DateTimeFormat>({
   memoMethod: (timeZone) => new Intl.DateTimeFormat('en-GB', { timeZone, dateStyle: 'full', timeStyle: 'short' }),
 });
 
-export const ownText = (turn: Turn): PromptText => ({ stable: RULES, fresh: situationOf(turn) });
+export const ownText = (turn: TurnContext): PromptText => ({ stable: RULES, fresh: situationOf(turn) });
 
 /** Comes from the conversation's state, so that no summary can lose a task. */
-function situationOf({ conversation, message, options, now, timeZone, mustAnswer }: Turn): string {
+function situationOf({ conversation, message, options, now, timeZone, mustAnswer }: TurnContext): string {
   const { tasks, waits, originalQuery } = conversation;
   const list = (heading: string, items: object[]) => items.length > 0 && `${heading}: ${JSON.stringify(items)}`;
   return [

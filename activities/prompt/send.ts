@@ -10,13 +10,13 @@ import { requestTokens } from '../models/tokens.js';
 import type { Services } from '../services.js';
 import type { Memo } from './memo.js';
 import type { PromptSource } from './source.js';
-import { checkContextOf, type Turn } from './turn-context.js';
+import { checkContextOf, type TurnContext } from './turn-context.js';
 
 /** One step of a turn, with all that the model proposer needs for it. */
 export interface ModelStep extends Services {
   model: ModelConfig;
   sources: PromptSource[];
-  turn: Turn;
+  turn: TurnContext;
   memo: Memo;
 }
 

@@ -2,11 +2,11 @@
 
 import type { Config } from '../../protocol/config/index.js';
 import { besideMain } from '../../protocol/config/model.js';
-import type { Catalog, Sought, Tool } from '../../protocol/tool.js';
+import type { Tool } from '../../protocol/tool.js';
 import { edgesOf, type Index } from '../language/search/lexical.js';
 import { searchLoosely } from '../language/search/loose.js';
 import { wordsOf } from '../language/search/terms.js';
-import { toolIndexOf } from '../language/search/tool-index.js';
+import { type Sought, toolIndexOf } from '../language/search/tool-index.js';
 import { builtinTool } from '../tools/builtin.js';
 
 /** A request holds 32 tools, Errand's own among them. */
@@ -17,6 +17,21 @@ const MAX_DESCRIPTION_LENGTH = 300;
 const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25, lastReply: 0.25 };
 const MAX_RANKED = 64;
 const SENTENCE_END = /[.?!]\s|\n/;
+
+export interface Shortlist {
+  /** At most `limit` tools, in catalog order: those named in `keep`, then the best matches for `query`. */
+  shortlist(options: Sought & { keep: string[]; limit: number }): Promise<Tool[]>;
+  searchTool?: Tool;
+}
+
+const shortlists = new WeakMap<readonly Tool[], Shortlist>();
+
+/** One for each catalog, so that its tools are embedded once. */
+export function shortlistOf(config: Config, tools: readonly Tool[]): Shortlist {
+  const found = shortlists.get(tools) ?? createShortlist(config, tools);
+  shortlists.set(tools, found);
+  return found;
+}
 
 type Rankings = Partial<Record<keyof typeof PLACES, Tool[]>>;
 type Ranker = (sought: Sought) => Promise<Tool[]>;
@@ -77,10 +92,7 @@ function searchToolFor(rank: Ranker): Tool {
   });
 }
 
-export function createShortlist(
-  config: Config,
-  tools: readonly Tool[],
-): { shortlist: Catalog['shortlist']; searchTool?: Tool } {
+export function createShortlist(config: Config, tools: readonly Tool[]): Shortlist {
   const rank = rankerFor(config, tools);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return {

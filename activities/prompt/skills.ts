@@ -3,7 +3,7 @@ import type { Config } from '../../protocol/config/index.js';
 import { builtinTool } from '../tools/builtin.js';
 import { readSkillFile, readSkills, type Skill } from './skill-folders.js';
 import type { PromptSource } from './source.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 export async function loadSkills({ skills: folders, dir }: Config): Promise<PromptSource | undefined> {
   if (folders.length === 0) return undefined;
@@ -24,7 +24,7 @@ export async function loadSkills({ skills: folders, dir }: Config): Promise<Prom
 }
 
 /** The `/name`s that began the user's messages. A skill stays in force for as long as its message is in the prompt. */
-function commandsOf({ past, entries }: Turn): string[] {
+function commandsOf({ past, entries }: TurnContext): string[] {
   const names = [...past.turns.flatMap((turn) => turn.entries), ...entries]
     .filter(({ role }) => role === 'user')
     .flatMap(({ text }) => /^\s*\/([\p{L}\d_-]+)/u.exec(text)?.[1]?.toLowerCase() ?? []);

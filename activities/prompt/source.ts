@@ -2,7 +2,7 @@
 
 import type { Tool } from '../../protocol/tool.js';
 import type { Entry } from '../../protocol/transcript.js';
-import type { Turn } from './turn-context.js';
+import type { TurnContext } from './turn-context.js';
 
 export interface PromptText {
   /** Seldom changes, so it goes first, where providers cache it. */
@@ -16,11 +16,11 @@ export type AskAside = (system: string, text: string) => Promise<string>;
 
 export interface PromptSource {
   /** `offered` names the team's tools in this request. */
-  text(turn: Turn, offered: string[]): Promise<PromptText> | PromptText;
+  text(turn: TurnContext, offered: string[]): Promise<PromptText> | PromptText;
   /** The team's instructions that hold whatever tools are offered. */
   standing?(): string;
   /** Built-in tools that go with this source. */
   tools?: Tool[];
   /** Sees old entries before a summary replaces them. What it throws is ignored. */
-  beforeCompaction?(turn: Turn, entries: Entry[], ask: AskAside): Promise<void>;
+  beforeCompaction?(turn: TurnContext, entries: Entry[], ask: AskAside): Promise<void>;
 }

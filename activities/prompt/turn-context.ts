@@ -1,13 +1,14 @@
-// The proposer seam. Proposers are tried in order, and the first proposal wins.
+// What a proposer, and the prompt that it builds, know about the turn.
+import type { CallOutcome } from '../../protocol/call.js';
 import type { CheckContext } from '../../protocol/checks.js';
 import type { Conversation } from '../../protocol/conversation.js';
 import type { Usage } from '../../protocol/reply.js';
 import type { Message } from '../../protocol/signals.js';
-import type { CallOutcome, Entry, Proposal } from '../../protocol/transcript.js';
+import type { Entry } from '../../protocol/transcript.js';
 import type { Past } from '../../store/store.js';
 
 /** All that one step of a turn knows. */
-export interface Turn {
+export interface TurnContext {
   conversationId: string;
   messageId: string;
   conversation: Conversation;
@@ -42,19 +43,6 @@ export interface Turn {
   signal: AbortSignal;
 }
 
-/** Gives a proposal, or `undefined` to leave the step to the next proposer. Throws `TryAgain` for another attempt. */
-export type Proposer = (turn: Turn) => Promise<Proposal | undefined>;
-
-export function firstOf(...proposers: (Proposer | undefined)[]): Proposer {
-  return async (turn) => {
-    for (const proposer of proposers) {
-      const proposal = await proposer?.(turn);
-      if (proposal) return proposal;
-    }
-    return undefined;
-  };
-}
-
-export function checkContextOf({ conversationId, messageId, conversation, signal, meter }: Turn): CheckContext {
+export function checkContextOf({ conversationId, messageId, conversation, signal, meter }: TurnContext): CheckContext {
   return { conversationId, messageId, userId: conversation.owner, context: conversation.context, signal, meter };
 }

@@ -1,26 +1,12 @@
 // A message's `tool`: the catalog narrows to it, and it is called whether or not the model obliges.
 
-import type { Catalog, Tool } from '../../protocol/tool.js';
 import type { Proposal } from '../../protocol/transcript.js';
-import type { Proposer, Turn } from '../prompt/turn-context.js';
+import { chosenTools, owesChosenCall } from '../prompt/offer-tools.js';
+import type { TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
+import type { Proposer } from './proposer.js';
 
-const UNSEEN: Turn['stream'] = { text() {}, reasoning() {}, reset() {} };
-
-/** The tool of the chosen name, else those whose names begin with it. `undefined` if the caller chose none. */
-export function chosenTools({ tools }: Catalog, { options: { tool } }: Turn): Tool[] | undefined {
-  if (!tool) return undefined;
-  const matches = tools.filter(({ name }) => name.startsWith(tool.name));
-  const exact = matches.find(({ name }) => name === tool.name);
-  return exact ? [exact] : matches;
-}
-
-/** True until the chosen tool has an outcome, in the turn of the message that chose it. */
-export function owesChosenCall(catalog: Catalog, turn: Turn): boolean {
-  const chosen = chosenTools(catalog, turn);
-  if (!chosen || !turn.message || turn.mustAnswer) return false;
-  return !turn.outcomes.some(({ tool }) => chosen.some(({ name }) => name === tool));
-}
+const UNSEEN: TurnContext['stream'] = { text() {}, reasoning() {}, reset() {} };
 
 export function withChosenTool({ catalog }: Pick<Services, 'catalog'>, proposer: Proposer): Proposer {
   return async (turn) => {

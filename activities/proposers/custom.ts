@@ -1,13 +1,15 @@
 // Lets another backend answer a turn. What it proposes passes the same gate and guardrails as a model's proposal.
+
 import { z } from 'zod';
 import type { ProposerTurn } from '../../protocol/config/checks.js';
 import { stateOf } from '../../protocol/conversation.js';
 import type { Proposal } from '../../protocol/transcript.js';
 import { log } from '../../support/log.js';
+import { TryAgain } from '../../support/try-again.js';
 import { CheckFailure, causeOf, runWithin } from '../checks/team-code.js';
-import { checkContextOf, type Proposer, type Turn } from '../prompt/turn-context.js';
+import { checkContextOf, type TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
-import { TryAgain } from '../try-again.js';
+import type { Proposer } from './proposer.js';
 
 const TIMEOUT_MS = 60_000;
 
@@ -36,7 +38,7 @@ export function customProposer({ config: { proposer } }: Pick<Services, 'config'
 }
 
 /** Copies, so that the team's code cannot change what later proposers see. */
-function factsOf({ message, past, entries, step, conversation, language, mustAnswer }: Turn) {
+function factsOf({ message, past, entries, step, conversation, language, mustAnswer }: TurnContext) {
   return structuredClone({
     text: message?.text,
     summary: past.summary,
@@ -49,7 +51,7 @@ function factsOf({ message, past, entries, step, conversation, language, mustAns
   } satisfies Partial<ProposerTurn>);
 }
 
-function proposalOf(answer: unknown, { mustAnswer }: Turn): Proposal | undefined {
+function proposalOf(answer: unknown, { mustAnswer }: TurnContext): Proposal | undefined {
   const parsed = answerSchema.safeParse(typeof answer === 'string' ? { text: answer } : answer);
   if (!parsed.success) throw new CheckFailure('it must return nothing, a string or {text?, calls?: [{tool, args}]}');
 

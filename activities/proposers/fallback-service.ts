@@ -4,7 +4,7 @@ import type { Config } from '../../protocol/config/index.js';
 import { MAX_TEXT_BYTES } from '../../protocol/names.js';
 import { parseJson } from '../../support/json.js';
 import { log } from '../../support/log.js';
-import type { Turn } from '../prompt/turn-context.js';
+import type { TurnContext } from '../prompt/turn-context.js';
 import { withDeadline } from '../tools/deadline.js';
 import { Failure, faultOf } from '../tools/failure.js';
 import { type HttpResponse, headerOf, withResponse } from '../tools/http/exchange.js';
@@ -31,7 +31,7 @@ async function answerIn(response: HttpResponse): Promise<string> {
 /** The service's answer, or nothing if it has none or fails. */
 export async function askFallbackService(
   { url, headers, timeout }: NonNullable<Config['fallback']>,
-  { conversationId, messageId, conversation, message, language, signal }: Turn,
+  { conversationId, messageId, conversation, message, language, signal }: TurnContext,
 ): Promise<string | undefined> {
   const request = {
     method: 'POST',

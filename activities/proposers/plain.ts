@@ -1,13 +1,14 @@
 // The first proposer: a message that is wholly an answer or one typed value needs no model.
+
 import type { Conversation } from '../../protocol/conversation.js';
 import type { Catalog } from '../../protocol/tool.js';
 import type { Proposal } from '../../protocol/transcript.js';
 import { acceptArguments, withValueAt } from '../language/schema/arguments.js';
+import { wordsOfName } from '../language/schema/names.js';
 import { kindOf, readAnswer, readOrdinal, readValue, type Speaker, saysSkip } from '../language/values/index.js';
-import { wordsOfName } from '../language/wording/labels.js';
 import { type OpenParameter, openParametersOf } from '../language/wording/open-parameters.js';
-import type { Proposer } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
+import type { Proposer } from './proposer.js';
 
 /** Free text that is often all digits. */
 const NUMBER_LIKE = /\b(id|code|number|no|nr|num|phone|account|zip|postcode|pin|ref|reference|year|amount)$/;

@@ -1,11 +1,13 @@
 // What becomes of a message that no tool serves: a quoted passage, the team's own service, or the standard phrase.
+
 import type { Proposal } from '../../protocol/transcript.js';
 import { isAbout } from '../language/search/on-topic.js';
 import { toolIndexOf } from '../language/search/tool-index.js';
 import { KNOWLEDGE_TOOL, type Knowledge, quote } from '../prompt/knowledge/index.js';
-import type { Proposer, Turn } from '../prompt/turn-context.js';
+import type { TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
 import { askFallbackService } from './fallback-service.js';
+import type { Proposer } from './proposer.js';
 
 type Sources = Services & { knowledge?: Knowledge };
 
@@ -14,7 +16,7 @@ const MIN_QUOTE_COVERAGE = 0.4;
 const RECENT_RESULTS = 5;
 
 /** Keeps back what a model streams until its answer is known to be on topic. */
-function holdBack(stream: Turn['stream']) {
+function holdBack(stream: TurnContext['stream']) {
   const held: (() => void)[] = [];
   return {
     stream: {
@@ -29,7 +31,7 @@ function holdBack(stream: Turn['stream']) {
 }
 
 /** All that a model may talk about without calling a tool. */
-function materialOf({ catalog, knowledge }: Sources, turn: Turn, question: string): string {
+function materialOf({ catalog, knowledge }: Sources, turn: TurnContext, question: string): string {
   const { tasks, waits, lastCalls } = turn.conversation;
   const tools = [...tasks, ...waits, ...lastCalls].flatMap(({ tool }) => catalog.find(tool) ?? []);
   const results = turn.past.turns.flatMap(({ entries }) => entries).filter(({ role }) => role === 'tool');

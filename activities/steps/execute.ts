@@ -1,7 +1,9 @@
 // One call, from its last checks to its recorded outcome.
+
+import type { CallOutcome } from '../../protocol/call.js';
 import { type Activities, type Executed, type ExecuteRequest, executeKey, type StepRef } from '../../protocol/steps.js';
-import type { CallOutcome } from '../../protocol/transcript.js';
 import { toText } from '../../support/json.js';
+import { attachmentReader } from '../calls/attachments.js';
 import { type Attempt, type Ending, succeeded } from '../calls/attempt.js';
 import { signatureOf } from '../calls/bind.js';
 import { read } from '../calls/read.js';
@@ -9,7 +11,7 @@ import { write } from '../calls/write.js';
 import type { Services } from '../services.js';
 import { viewOf } from '../tools/view.js';
 import { observeCall } from './observe.js';
-import { type Finished, type Running, runOnce, SLOW_MS } from './step.js';
+import { type Finished, type Running, readTurn, runOnce, SLOW_MS } from './step.js';
 
 /** The most that the model is shown of one result. It has a tool to read on. */
 const MAX_VIEW_CHARS = 24_000;
@@ -27,7 +29,7 @@ export function createExecute(services: Services): Activities['execute'] {
 function attemptOf(
   services: Services,
   { ref, request, running }: { ref: StepRef; request: ExecuteRequest; running: Running },
-): Attempt {
+): Attempt & { running: Running } {
   const { call, owner, context } = request;
   const { callId, tool, args, effect } = call;
   const { conversationId, messageId } = ref;
@@ -37,8 +39,17 @@ function attemptOf(
     ...services,
     ref,
     running,
+    requireTurn: () => readTurn(services.store, ref),
     call,
-    context: { callId, conversationId, messageId, userId: owner, context, signal: running.signal },
+    context: {
+      callId,
+      conversationId,
+      messageId,
+      userId: owner,
+      context,
+      signal: running.signal,
+      attachment: attachmentReader(services.store, conversationId, running.records),
+    },
     record: {
       callId,
       conversationId,
@@ -55,7 +66,7 @@ function attemptOf(
   };
 }
 
-async function carryOut(attempt: Attempt): Promise<Ending> {
+async function carryOut(attempt: Attempt & { running: Running }): Promise<Ending> {
   const { input } = attempt.running.opening;
   if (attempt.call.client) {
     if (attempt.call.effect === 'write') await attempt.store.calls.voidCache(attempt.record.conversationId);
@@ -65,7 +76,7 @@ async function carryOut(attempt: Attempt): Promise<Ending> {
 }
 
 function finished(
-  { call, record, catalog, config, context, running }: Attempt,
+  { call, record, catalog, config, context, running }: Attempt & { running: Running },
   ending: Ending,
   ms: number,
 ): Finished<Executed> {

@@ -5,8 +5,8 @@ import type { ConversationEvent } from '../../protocol/events.js';
 import { OVERTAKEN, type StepRef } from '../../protocol/steps.js';
 import type { StepRecord } from '../../protocol/transcript.js';
 import type { CallWithBody, Interrupt, Step, Store } from '../../store/store.js';
+import { TryAgain } from '../../support/try-again.js';
 import type { Services } from '../services.js';
-import { TryAgain } from '../try-again.js';
 
 const TICK_MS = 250;
 

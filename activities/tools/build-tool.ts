@@ -3,11 +3,13 @@ import type { Override } from '../../protocol/config/tools.js';
 import type { Schema, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
+import { own } from '../../support/json.js';
 import { lazy } from '../../support/lazy.js';
 import { clip } from '../../support/text.js';
 import { abridge } from '../language/schema/abridge.js';
 import { locate } from '../language/schema/arguments.js';
 import { namesInsteadOf, withoutBound } from '../language/schema/bound.js';
+import { parametersFrom } from '../language/schema/parameters.js';
 import { createBreaker } from './breaker.js';
 import type { Operation } from './operation.js';
 import { policyOf } from './policy.js';
@@ -31,14 +33,21 @@ export async function buildTool(config: Config, { name, operation, source, overr
   const schema = lazy(operation.parameters);
   const bound = new Map(Object.keys(policy.bind).map((path) => [path, boundKeys(name, schema(), path)]));
 
-  const whole = lazy(() => [...bound.values()].reduce(withoutBound, schema()));
-  const fingerprint = lazy(() => hashOf([name, operation.target, effect, policy, abridge(schema())]));
+  const taken = Object.keys(override.ask ?? {}).find((key) => own(schema().properties, key));
+  if (taken)
+    throw new UsageError(`overrides.${name}.ask names "${taken}", which ${name} has already. Use another name.`);
+
+  const whole = lazy(() => [...bound.values()].reduce(withoutBound, withAsked(schema(), override.ask)));
+  const fingerprint = lazy(() =>
+    hashOf([name, operation.target, effect, policy, abridge(withAsked(schema(), override.ask))]),
+  );
   return {
     name,
     description: clip(override.description ?? operation.description, MAX_DESCRIPTION_LENGTH),
     effect,
     kind: operation.prepare ? 'remote' : 'client',
     policy,
+    override,
     get parameters() {
       return abridge(whole());
     },
@@ -70,4 +79,15 @@ function boundKeys(tool: string, schema: Schema, path: string): string[] {
     ? `It has: ${known}.`
     : 'Only a parameter, or a field of an object outside any list, can be bound.';
   throw new UsageError(`overrides.${tool}.bind names "${path}", which is no parameter of ${tool}. ${advice}`);
+}
+
+/** Adds the parameters that the override `ask` has Errand collect. */
+function withAsked(schema: Schema, ask: Override['ask']): Schema {
+  if (!ask) return schema;
+  const { properties } = parametersFrom({ properties: ask });
+  return {
+    ...schema,
+    properties: { ...schema.properties, ...properties },
+    required: [...(schema.required ?? []), ...Object.keys(ask)],
+  };
 }

@@ -19,6 +19,7 @@ export function builtinTool({ run = () => 'Done.', parameters, ...rest }: Builti
     effect: 'read',
     kind: 'builtin',
     usualName: rest.name,
+    override: {},
     fingerprint: rest.name,
     policy: { confirm: 'none', idempotent: true, cacheTtl: 0, timeout: 10_000, attempts: 1, bind: {} },
     async run(args, context) {

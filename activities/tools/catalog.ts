@@ -3,13 +3,16 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
-import { createShortlist } from '../prompt/shortlist.js';
 import { buildTool, type Listing } from './build-tool.js';
 import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';
 import { noSuch } from './sources/select.js';
 
-export async function loadCatalog(config: Config, builtins: Tool[] = []): Promise<Catalog> {
+/** `builtinsFor` gives Errand's own tools, once the team's are known. */
+export async function loadCatalog(
+  config: Config,
+  builtinsFor: (tools: readonly Tool[]) => Tool[] = () => [],
+): Promise<Catalog> {
   const opening = config.tools.map((source) => openSource(source, config.dir));
   const close = async () => void (await Promise.allSettled(opening.map(async (source) => (await source).close?.())));
   try {
@@ -17,13 +20,10 @@ export async function loadCatalog(config: Config, builtins: Tool[] = []): Promis
     const allowed = listings.filter(({ override }) => !override.deny);
     const tools = await Promise.all(allowed.map((listing) => buildTool(config, listing)));
 
-    const { shortlist, searchTool } = createShortlist(config, tools);
     const teamNames = listings.map(({ name }) => name);
-    const ownTools = withWireNames(
-      [...builtins, ...(searchTool ? [searchTool] : [])],
-      ({ name }) => name,
-      teamNames,
-    ).map(([name, tool]) => (name === tool.name ? tool : { ...tool, name }));
+    const ownTools = withWireNames(builtinsFor(tools), ({ name }) => name, teamNames).map(([name, tool]) =>
+      name === tool.name ? tool : { ...tool, name },
+    );
     const byName = new Map([...tools, ...ownTools].map((tool) => [tool.name, tool]));
     const boundPaths = new Map(
       tools.flatMap(({ policy }) => Object.values(policy.bind)).map((path) => [path.join('.'), path]),
@@ -32,7 +32,6 @@ export async function loadCatalog(config: Config, builtins: Tool[] = []): Promis
       tools,
       builtins: ownTools,
       find: (name) => byName.get(name),
-      shortlist,
       boundPaths: [...boundPaths.values()],
       close,
     };

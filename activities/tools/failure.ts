@@ -1,7 +1,7 @@
 // The ways in which an attempt fails, and what each says about trying again.
 
+import type { FaultKind } from '../../protocol/call.js';
 import type { Fault } from '../../protocol/tool.js';
-import type { FaultKind } from '../../protocol/transcript.js';
 import { messageOf } from '../../support/errors.js';
 import { retryAfterMsOf } from '../../support/retry-after.js';
 

@@ -1,11 +1,9 @@
 import { isSafeNumber, LosslessNumber, stringify } from 'lossless-json';
-import { UsageError } from '../../support/errors.js';
 import { objectOf, parseJson } from '../../support/json.js';
+import { compileExpression } from '../language/expression.js';
 import { Failure } from './failure.js';
 
 export type Projection = (body: string) => Promise<string>;
-
-const LIMITS = { timeout: 5000, stack: 500 };
 
 /**
  * JSONata can compare and join a number that a double would change only as a string. `write` makes such strings numbers
@@ -26,18 +24,13 @@ function read(body: string) {
 }
 
 export async function compileProjection(tool: string, source: string): Promise<Projection> {
-  const { default: jsonata } = await import('jsonata');
-  try {
-    const expression = jsonata(source, LIMITS);
-    return async (body) => {
-      const { value, write } = read(body);
-      const projected = await expression.evaluate(value).catch((error: unknown) => {
-        // JSONata's own message may quote the very data that the projection is there to keep out.
-        throw new Failure('invalid', `The result does not fit its projection (JSONata ${objectOf(error).code}).`);
-      });
-      return write(projected);
-    };
-  } catch (cause) {
-    throw new UsageError(`overrides.${tool}.project is not valid JSONata: ${objectOf(cause).message}`, { cause });
-  }
+  const evaluate = await compileExpression(`overrides.${tool}.project`, source);
+  return async (body) => {
+    const { value, write } = read(body);
+    const projected = await evaluate(value).catch((error: unknown) => {
+      // JSONata's own message may quote the very data that the projection is there to keep out.
+      throw new Failure('invalid', `The result does not fit its projection (JSONata ${objectOf(error).code}).`);
+    });
+    return write(projected);
+  };
 }

@@ -71,7 +71,7 @@ export function runnerOf(options: RunOptions): Tool['run'] {
         result = await sendOnce(send, await beforeSending(() => authorize(first)), context);
       }
       if (!result.ok) return { ok: false, fault: finalFault(result.fault, scrub) };
-      return { ...result, body: await projected(scrub(result.body)) };
+      return { ...result, reuseFor: result.reuseFor ?? policy.cacheTtl, body: await projected(scrub(result.body)) };
     } catch (error) {
       return { ok: false, fault: finalFault(faultOf(error), scrub) };
     } finally {

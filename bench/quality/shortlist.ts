@@ -1,9 +1,13 @@
 // Whether the right tool is among the 32 that a model is offered, and what choosing them costs.
+
+import { shortlistOf } from '../../activities/prompt/shortlist.js';
+import { parseConfig } from '../../support/load-config.js';
 import { readCases } from './bfcl-cases.js';
 import { catalogOf, type Operation } from './catalog.js';
 import { groupBy, type Row, readLines, shareOf } from './data.js';
 import { readDialogues } from './sgd-dialogues.js';
 
+const DEFAULTS = parseConfig({}, '.');
 const LIMIT = 32;
 const LARGE_CATALOG = 1000;
 /** The ranking was tuned on the dialogues before this one. */
@@ -28,7 +32,9 @@ async function recall(data: string, operations: Operation[], requests: Request[]
   const catalog = await catalogOf(operations);
   const found: boolean[] = [];
   for (const { needed, ...request } of requests) {
-    const offered = (await catalog.shortlist({ ...request, keep: [], limit: LIMIT })).map(({ name }) => name);
+    const offered = (await shortlistOf(DEFAULTS, catalog.tools).shortlist({ ...request, keep: [], limit: LIMIT })).map(
+      ({ name }) => name,
+    );
     found.push(needed.every((name) => offered.includes(name)));
   }
   return { data, measure: `shortlist: recall at ${LIMIT} of ${operations.length} tools`, value: shareOf(found) };
@@ -37,7 +43,7 @@ async function recall(data: string, operations: Operation[], requests: Request[]
 async function times(operations: Operation[], queries: string[]): Promise<Row[]> {
   const many = Array.from({ length: LARGE_CATALOG }, (_, n) => operations[n % operations.length] as Operation);
   const large = await catalogOf(many.map((operation, n) => ({ ...operation, name: `${operation.name}_${n}` })));
-  const ask = (query: string) => large.shortlist({ query, keep: [], limit: LIMIT });
+  const ask = (query: string) => shortlistOf(DEFAULTS, large.tools).shortlist({ query, keep: [], limit: LIMIT });
   const longest = queries.join(' ').padEnd(64 * 1024, ' and more');
   const mean = async (asked: string[]) => (await cpuMs(() => Promise.all(asked.map(ask)))) / asked.length;
   const figures = {

@@ -1,23 +1,12 @@
 // `errand export` and `errand replay`. Their bodies are imported on use, so that `errand --help` stays quick.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Sources } from '../../protocol/replay.js';
+import type { ReplayOptions } from '../../replay/options.js';
 import { count, lazily } from '../command.js';
 
 /** 1 says that conversations differ, so a replay that could not be made must not end with it. */
 const BAD_INPUT = 2;
 const MAX_CONCURRENCY = 100;
-
-export interface ReplayOptions extends Sources {
-  concurrency?: number;
-  budgetUsd?: number;
-  /** How many conversations may differ: a number of them, or a share of them all. */
-  maxDiff?: { count: number } | { percent: number };
-  resume?: boolean;
-  json?: boolean;
-  report?: string;
-  junit?: string;
-  histories?: boolean;
-}
 
 export function addReplayCommands(program: Command): void {
   program

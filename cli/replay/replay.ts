@@ -1,8 +1,10 @@
 // `errand replay`: checks the file, runs the batch, and reports.
+
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { requirePrices } from '../../activities/proposers/model/index.js';
 import { Ledger } from '../../replay/ledger.js';
+import type { ReplayOptions } from '../../replay/options.js';
 import { differs } from '../../replay/outcome.js';
 import { checkFile, readScripts } from '../../replay/read.js';
 import { jsonOutput, textOutput } from '../../replay/report/console.js';
@@ -17,7 +19,6 @@ import type { Context } from '../context.js';
 import { makeDataDir } from '../data-dir.js';
 import { runBatch } from './batch.js';
 import { checkHistories } from './histories.js';
-import type { ReplayOptions } from './index.js';
 import { showProgress } from './progress.js';
 
 const EXIT = { same: 0, differs: 1, interrupted: 130 };

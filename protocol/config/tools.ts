@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CodeTool } from '../define-tool.js';
 import { authSchema, headersSchema, httpUrl } from './credentials.js';
 import { duration } from './duration.js';
+import { policyOverrideKeys } from './policy.js';
 
 const count = z.number().int().positive();
 const patterns = z.array(z.string().min(1));
@@ -96,6 +97,7 @@ const contextPath = z
   .transform((path) => path.split('.').slice(1));
 
 const override = policy.extend({
+  ...policyOverrideKeys,
   deny: z.boolean().optional().describe('True takes the tool out of the catalog: it is neither offered nor run.'),
   description: z.string().optional().describe('Replaces what the model and the search are told about the tool.'),
   bind: z

@@ -1,9 +1,9 @@
 // What the outcomes of a batch add up to. Every kind of report is made from this.
 
-import { addUsage, NO_USAGE } from '../../activities/prompt/transcript.js';
-import type { ReplayOptions } from '../../cli/replay/index.js';
+import { addUsage, NO_USAGE } from '../../protocol/records.js';
 import type { Sources } from '../../protocol/replay.js';
 import type { Usage } from '../../protocol/reply.js';
+import type { ReplayOptions } from '../options.js';
 import { differs, type Effort, NOTES, type Note, type Outcome } from '../outcome.js';
 
 const EXAMPLES = 5;

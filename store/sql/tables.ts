@@ -1,8 +1,8 @@
 // The tables as migrations.ts leaves them. Times are epoch milliseconds, and documents are JSON text.
+import type { FaultKind } from '../../protocol/call.js';
 import type { ConversationEvent } from '../../protocol/events.js';
 import type { Phase } from '../../protocol/reply.js';
 import type { Input } from '../../protocol/signals.js';
-import type { FaultKind } from '../../protocol/transcript.js';
 import type { CallRecord, Interrupt, JournalStatus } from '../store.js';
 
 /** SQLite has no booleans. */

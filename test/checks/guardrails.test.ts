@@ -1,11 +1,12 @@
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import { createChecks } from '../../activities/checks/index.js';
 import { causeOf } from '../../activities/checks/team-code.js';
+import { checkModels } from '../../activities/models/check-models.js';
 import { parseConfig } from '../../support/load-config.js';
 import { contentOf, fails, respond, says, serve, startModel } from '../support/index.js';
 
 const context = { conversationId: 'c1', messageId: 'm1', context: {}, signal: new AbortController().signal };
-const checksOf = (config) => createChecks(parseConfig(config, '.'));
+const checksOf = (config) => createChecks(parseConfig(config, '.'), checkModels);
 const run = (guardrails, text, more = {}) =>
   checksOf({ guardrails: { output: [guardrails].flat() }, ...more }).run('output', text, context);
 const blocks = async (guardrail, text, more) => (await run(guardrail, text, more)).blocked;

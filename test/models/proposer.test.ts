@@ -22,7 +22,7 @@ describe('when a model fails', () => {
     async (failure) => {
       const { model, propose, asked } = await proposing(SPARE);
       model.next(failure, fails(503));
-      await expect(propose('Hi')).rejects.toMatchObject({ type: 'TryAgain' });
+      await expect(propose('Hi')).rejects.toMatchObject({ name: 'TryAgain' });
       await propose('Hi', { attempt: 2 });
       await propose('Another turn');
       expect(asked()).toEqual(['main', 'spare', 'spare', 'main']);

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { providerOf } from '../../activities/models/exchange.js';
+import { providerOf } from '../../activities/models/client.js';
 import { modelKeys } from '../../protocol/config/model.js';
 import { respond } from '../support/http.js';
 import { delta, HELLO, provider, sse } from './wire.js';

@@ -1,6 +1,9 @@
 // One step of the model proposer, on a real store and catalog, with the scripted model.
+
 import { onTestFinished } from 'vitest';
 import { createChecks } from '../../activities/checks/index.js';
+import { checkModels } from '../../activities/models/check-models.js';
+import { shortlistOf } from '../../activities/prompt/shortlist.js';
 import { loadSources } from '../../activities/prompt/sources.js';
 import { withChosenTool } from '../../activities/proposers/chosen-tool.js';
 import { modelProposer } from '../../activities/proposers/model/index.js';
@@ -25,8 +28,10 @@ export async function proposing(written = {}) {
   const services = {
     config,
     store,
-    catalog: await loadCatalog(config, [readResultTool(store)]),
-    checks: createChecks(config),
+    catalog: await loadCatalog(config, (tools) =>
+      [readResultTool(store)].concat(shortlistOf(config, tools).searchTool ?? []),
+    ),
+    checks: createChecks(config, checkModels),
   };
   const proposer = withChosenTool(services, modelProposer({ ...services, sources: await loadSources(services) }));
   await store.conversations.ensure('c', 'run');

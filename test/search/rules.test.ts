@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Turn } from '../../activities/prompt/turn-context.js';
+import type { TurnContext } from '../../activities/prompt/turn-context.js';
 import { rulesProposer } from '../../activities/proposers/offline/index.js';
 import { loadCatalog } from '../../activities/tools/catalog.js';
 import { newConversation } from '../../protocol/conversation.js';
@@ -18,7 +18,13 @@ const rules = rulesProposer({ config, catalog });
 async function read(text: string, state = {}) {
   const conversation = { ...newConversation(), ...state };
   const clock = { now: Date.parse('2031-03-03T10:00:00Z'), timeZone: 'UTC', language: 'en' };
-  const proposal = await rules({ message: { text }, conversation, step: 0, outcomes: [], ...clock } as unknown as Turn);
+  const proposal = await rules({
+    message: { text },
+    conversation,
+    step: 0,
+    outcomes: [],
+    ...clock,
+  } as unknown as TurnContext);
   return proposal?.calls?.map(({ name, arguments: args }) => [name, JSON.parse(args)]) ?? proposal?.ending;
 }
 

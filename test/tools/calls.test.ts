@@ -45,7 +45,7 @@ describe('results', () => {
 
   it('passes on no-store', async () => {
     const { run } = await served({ answer: answering(200, {}, { 'cache-control': 'private, no-store' }) });
-    expect((await run('read')).noStore).toBe(true);
+    expect((await run('read')).reuseFor).toBe(0);
   });
 
   it.each([endless, raw('text/plain', gzipSync(Buffer.alloc(21 << 20)), { 'content-encoding': 'gzip' })])(

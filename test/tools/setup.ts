@@ -16,7 +16,7 @@ export const callContext = (more = {}) => ({
 export async function catalogOf(config, files = {}, builtins = []) {
   const folder = makeFolder(files);
   onTestFinished(folder.remove);
-  const catalog = await loadCatalog(parseConfig(config, folder.dir), builtins);
+  const catalog = await loadCatalog(parseConfig(config, folder.dir), () => builtins ?? []);
   onTestFinished(catalog.close);
   return {
     ...catalog,

@@ -44,7 +44,7 @@ export async function desk(written = {}) {
   onTestFinished(remove);
   const config = parseConfig({ tools: [{ openapi: './shop.json' }, { client: sendParcel }], ...written }, dir, {});
   const services = { config, catalog: await loadCatalog(config) };
-  const wording = createWording({ ...services, sources: [await loadInstructions(config)] });
+  const wording = createWording({ ...services, standing: (await loadInstructions(config)).standing });
   const conversationOf = (state) => ({ ...newConversation(), turn: 1, ...state });
   return {
     languageOf: (text, state = {}) => wording.languageOf({ text }, conversationOf(state)),

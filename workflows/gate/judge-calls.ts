@@ -1,7 +1,7 @@
 // What becomes of each proposed call: ask, wait, call or refuse.
+import type { FaultKind } from '../../protocol/call.js';
 import { type Call, MAX_QUERY_CHARS } from '../../protocol/conversation.js';
 import type { ProposedCall } from '../../protocol/steps.js';
-import type { FaultKind } from '../../protocol/transcript.js';
 import { setTasks } from './tasks.js';
 import { change, messageOf, type Turn } from './turn.js';
 import { addWait, closeCall, forUser, isSame, noteCall, release, removeWaits, supersede } from './waits.js';

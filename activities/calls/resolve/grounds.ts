@@ -1,9 +1,9 @@
 // Where a value came from. A model's own words are never a source.
+import { inputsOf } from '../../../protocol/records.js';
 import type { Input } from '../../../protocol/signals.js';
 import type { Store } from '../../../store/store.js';
 import { leavesOf } from '../../language/schema/leaves.js';
-import { inputsOf } from '../../prompt/transcript.js';
-import type { Turn } from '../../prompt/turn-context.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import { finderOf } from './identifier.js';
 
 /** A longer value is prose, which is not looked for. */
@@ -18,7 +18,7 @@ export interface Grounds {
 
 type Finder = (text: string) => boolean;
 
-export function groundsOf(store: Store, turn: Turn, inputs: Input[]): Grounds {
+export function groundsOf(store: Store, turn: TurnContext, inputs: Input[]): Grounds {
   const { conversationId, conversation, past, outcomes } = turn;
 
   const givenLately = (finds: Finder) =>

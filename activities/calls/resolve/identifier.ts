@@ -2,7 +2,7 @@
 
 import type { Schema } from '../../../protocol/tool.js';
 import { escapeRegExp } from '../../../support/text.js';
-import { wordsOfName } from '../../language/wording/labels.js';
+import { wordsOfName } from '../../language/schema/names.js';
 
 const NAMED =
   /(^| )((id|uuid|guid|sid|identifier|e ?mail|mail|phone|telephone|tel|mobile|msisdn|account|iban|isikukood|user ?name)s?|e ?mail address(es)?|(id|personal) code|(order|user|customer|client|account|product|item|booking|ticket|invoice)id|(phone|account|order)number)$/;

@@ -1,11 +1,14 @@
 // Turns a proposal, which may say anything, into calls that the gate can judge and a transcript that a model accepts.
+
+import { inputsOf, shownCalls } from '../../../protocol/records.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Proposal, ShownCall, StepRecord } from '../../../protocol/transcript.js';
 import { hashOf } from '../../../support/hash.js';
 import { valueAt } from '../../language/schema/arguments.js';
-import { inputsOf, shownCalls, wireId } from '../../prompt/transcript.js';
-import type { Turn } from '../../prompt/turn-context.js';
+import { wireId } from '../../prompt/transcript.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
+import { attachmentsIn } from '../attachments.js';
 import { signatureOf } from '../bind.js';
 import { groundsOf } from './grounds.js';
 import { matchTasks, openCalls, sharedAnswers } from './match-tasks.js';
@@ -13,7 +16,7 @@ import { type AnsweredCall, readCalls, type WantedCall } from './read-calls.js';
 import { newCallId, type Resolved, type Resolving, resolveCall } from './resolve-call.js';
 
 interface Step {
-  turn: Turn;
+  turn: TurnContext;
   /** The turn's earlier steps. */
   records: StepRecord[];
   proposal: Proposal;
@@ -27,7 +30,9 @@ export async function resolve(services: Services, step: Step) {
   const { turn, records, proposal, edits } = step;
   const inputs = inputsOf(records).map(({ input }) => input);
   const trusted = proposal.by !== 'model' && proposal.by !== 'custom';
-  const resolving = { ...services, turn, trusted, grounds: groundsOf(services.store, turn, inputs) };
+  const attachments = async () =>
+    (await attachmentsIn(services.store, turn.conversationId, records)).map(({ name }) => name);
+  const resolving = { ...services, turn, trusted, attachments, grounds: groundsOf(services.store, turn, inputs) };
   const { wanted, answered, controls } = readCalls(resolving, proposal.calls ?? []);
 
   const calls: ProposedCall[] = [];
@@ -92,7 +97,7 @@ async function resolveAll(
 function whyNeedless(
   { call, note = '' }: Resolved,
   earlier: ProposedCall[],
-  { outcomes }: Turn,
+  { outcomes }: TurnContext,
 ): Pick<AnsweredCall, 'note' | 'broken'> | undefined {
   // The user is never asked for the parameters of Errand's own tools.
   if (call.missing || call.invalid) return call.builtin && { note, broken: true };

@@ -34,6 +34,8 @@ interface Merging {
   timeZone: string;
   /** Left out where the values come from the user or the caller, not from a model. */
   grounds?: Grounds;
+  /** The names of the conversation's attachments. */
+  attachments?(): Promise<string[]>;
 }
 
 export async function mergeParams({ tool, base, given, timeZone, grounds }: Merging): Promise<Merged> {
@@ -61,7 +63,10 @@ const isInNewList = (given: Args, keys: string[]) =>
 async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Promise<string[][]> {
   const places = new Map<string, string[]>();
   for (const { keys, name, value } of leaves) {
-    if (typeof value === 'boolean' || !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
+    if (typeof value === 'boolean') continue;
+    const path = `${keys.filter((key) => !isIndex(key)).join('.')}.`;
+    const isListed = value !== '' && tool.override.grounded?.some((listed) => path.startsWith(`${listed}.`));
+    if (!isListed && !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
     // A list of ids stands or falls as one, or the call would quietly be about fewer things.
     const place = keys.slice(0, keys.lastIndexOf(name) + 1);
     const id = JSON.stringify(place);

@@ -1,12 +1,13 @@
 // From a proposed call to the facts that the gate needs about it.
+
 import { randomBytes } from 'node:crypto';
+import type { FaultKind } from '../../../protocol/call.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Tool } from '../../../protocol/tool.js';
-import type { FaultKind } from '../../../protocol/transcript.js';
 import { missingArguments, valueAt, withDefaults, withValueAt } from '../../language/schema/arguments.js';
 import { leavesOf } from '../../language/schema/leaves.js';
-import { checkContextOf, type Turn } from '../../prompt/turn-context.js';
+import { checkContextOf, type TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
 import { signatureOf, withBound } from '../bind.js';
 import { unsettledTwin } from '../lease.js';
@@ -16,8 +17,9 @@ import { type Merged, mergeParams } from './merge-params.js';
 import { stillRefused } from './still-refused.js';
 
 export interface Resolving extends Services {
-  turn: Turn;
+  turn: TurnContext;
   grounds: Grounds;
+  attachments(): Promise<string[]>;
   /** The values come from the user or the caller, so they need no grounding. */
   trusted: boolean;
 }
@@ -41,6 +43,7 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     base: open?.args ?? {},
     given,
     timeZone,
+    attachments: resolving.attachments,
     grounds: trusted || builtin ? undefined : grounds,
   });
   const args = open ? merged.args : inherit(tool, { merged, given, turn });
@@ -76,7 +79,7 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
 }
 
 /** "And for Latvia?": a read that gives some values takes the required rest from the tool's last call. */
-function inherit(tool: Tool, { merged, given, turn }: { merged: Merged; given: Args; turn: Turn }): Args {
+function inherit(tool: Tool, { merged, given, turn }: { merged: Merged; given: Args; turn: TurnContext }): Args {
   const last = turn.conversation.lastCalls.find((call) => call.tool === tool.name);
   if (!last || tool.effect === 'write' || !merged.progress) return merged.args;
   const defaulted = Object.keys(withDefaults(tool, merged.args)).filter((name) => !Object.hasOwn(merged.args, name));

@@ -1,7 +1,8 @@
 // From text to the terms that a search compares.
+
 import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
-import { wordsOfName } from '../wording/labels.js';
+import { wordsOfName } from '../schema/names.js';
 import { STOP_WORDS } from './stop-words.js';
 
 /** Chinese and Japanese have no spaces, so each of their characters is a word. */

@@ -25,3 +25,11 @@ export function toolIndexOf(tools: readonly Tool[]): Index<Tool> {
   indexes.set(tools, index);
   return index;
 }
+
+/** What tools are looked for. */
+export interface Sought {
+  query: string;
+  /** The reply before it, which says what a "yes, please" is for. */
+  after?: string;
+  signal?: AbortSignal;
+}

@@ -1,7 +1,6 @@
+import type { CallOutcome } from '../../../protocol/call.js';
 import type { Part, Phrase } from '../../../protocol/draft.js';
-import type { CallOutcome } from '../../../protocol/transcript.js';
 import { parseJson } from '../../../support/json.js';
-import type { PromptSource } from '../../prompt/source.js';
 import type { Services } from '../../services.js';
 import { confirmationOf, mentionOf, waitingOf } from './calls.js';
 import { createLanguageOf, languageIn } from './language.js';
@@ -15,8 +14,9 @@ import type { ReplyFacts, Wording } from './wording.js';
 /** `exact` marks the team's own text, to which no introduction is added. */
 type Piece = Said & { exact?: true };
 
-export function createWording(services: Pick<Services, 'config' | 'catalog'> & { sources: PromptSource[] }): Wording {
-  const { config, catalog, sources } = services;
+/** `standing` gives the team's instructions, which may force a language. */
+export function createWording(services: Pick<Services, 'config' | 'catalog'> & { standing(): string }): Wording {
+  const { config, catalog, standing } = services;
   checkPhrases(config);
   const renderTemplate = loadTemplates(catalog.tools);
 
@@ -86,6 +86,5 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     return { text: [voice.say(phrase), abilities].filter(Boolean).join(' ') };
   }
 
-  const standing = () => sources.map((source) => source.standing?.() ?? '').join('');
   return { languageOf: createLanguageOf(config, standing), reply };
 }

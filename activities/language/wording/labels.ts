@@ -1,22 +1,13 @@
 // What people are told that a tool or a parameter is called. It is never the name in the API.
+
 import type { Schema, Tool } from '../../../protocol/tool.js';
+import { isRawName, wordsOfName } from '../schema/names.js';
 import { clippedLine, literal } from './literal.js';
 import type { Voice } from './voice.js';
 
 const MAX_LABEL = 160;
 
 export const capitalised = (text: string) => text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
-
-/** `countryIsoCode` and `country_iso_code` both give "country iso code". */
-export const wordsOfName = (name: string) =>
-  name
-    .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, ' ')
-    .replace(/[\s_.$[\]-]+/g, ' ')
-    .trim()
-    .toLowerCase() || name;
-
-/** Whether a name is written as only a program would write it. */
-export const isRawName = (name: string) => wordsOfName(name) !== name.toLowerCase();
 
 /** A full stop ends the sentence only before a capital, and not after "e.g" or "nt". */
 function firstSentenceOf(text = ''): string {

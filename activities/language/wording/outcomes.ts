@@ -1,5 +1,5 @@
 // Words for calls that have run.
-import type { CallOutcome, FaultKind } from '../../../protocol/transcript.js';
+import type { CallOutcome, FaultKind } from '../../../protocol/call.js';
 import type { PhraseName } from '../phrases/en.js';
 import { clippedLine, literal } from './literal.js';
 import { outlineOf } from './outline.js';

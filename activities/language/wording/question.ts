@@ -1,7 +1,8 @@
 import type { Button } from '../../../protocol/reply.js';
 import type { Catalog } from '../../../protocol/tool.js';
+import { isRawName, wordsOfName } from '../schema/names.js';
 import { kindOf } from '../values/index.js';
-import { actionOf, capitalised, isRawName, labelOf, wordsOfName } from './labels.js';
+import { actionOf, capitalised, labelOf } from './labels.js';
 import { type OpenParameter, openParametersOf } from './open-parameters.js';
 import { choicesInWords, offeredBy, requirementsOf } from './requirements.js';
 import { type Said, type Voice, yesOrNo } from './voice.js';

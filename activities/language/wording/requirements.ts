@@ -1,7 +1,7 @@
 // A schema's rules in words, for someone whose value was refused.
 
 import type { Schema } from '../../../protocol/tool.js';
-import { examplesOf } from '../../proposers/offline/slots.js';
+import { examplesOf } from '../schema/examples.js';
 import { choicesOf, kindOf, withoutNull } from '../values/index.js';
 import { literal } from './literal.js';
 import type { Voice } from './voice.js';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Liquid, Template } from 'liquidjs';
+import type { CallOutcome } from '../../../protocol/call.js';
 import type { Tool } from '../../../protocol/tool.js';
-import type { CallOutcome } from '../../../protocol/transcript.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { log } from '../../../support/log.js';
 import { languageFor } from '../phrases/index.js';

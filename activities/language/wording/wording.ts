@@ -1,9 +1,10 @@
 // Errand's own words: everything that it says without a model.
+import type { CallOutcome } from '../../../protocol/call.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import type { Part } from '../../../protocol/draft.js';
 import type { Button } from '../../../protocol/reply.js';
 import type { Message } from '../../../protocol/signals.js';
-import type { CallOutcome, Proposal } from '../../../protocol/transcript.js';
+import type { Proposal } from '../../../protocol/transcript.js';
 
 export interface ReplyFacts {
   parts: Part[];

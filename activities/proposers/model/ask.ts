@@ -1,7 +1,9 @@
 // One whole response from one model: shrunk until the request fits, continued until the answer ends.
+
 import type { Endpoint } from '../../../protocol/config/model.js';
 import type { Proposal } from '../../../protocol/transcript.js';
-import { attachmentsOf, type Completion, type ModelRequest, providerOf, type Revision } from '../../models/exchange.js';
+import { providerOf } from '../../models/client.js';
+import { attachmentsOf, type Completion, type ModelRequest, type Revision } from '../../models/exchange.js';
 import { ModelFailure } from '../../models/failure.js';
 import { plausibleRoom, requestTokens, roomOf } from '../../models/tokens.js';
 import { buildRequest } from '../../prompt/build-request.js';

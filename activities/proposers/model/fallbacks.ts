@@ -2,12 +2,12 @@
 import type { Endpoint } from '../../../protocol/config/model.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { log } from '../../../support/log.js';
+import { TryAgain } from '../../../support/try-again.js';
 import type { Revision } from '../../models/exchange.js';
 import { ModelFailure } from '../../models/failure.js';
 import { LONGEST_WAIT_MS } from '../../models/rate-limit.js';
 import { type ModelStep, Stopped } from '../../prompt/send.js';
 import { checkContextOf } from '../../prompt/turn-context.js';
-import { TryAgain } from '../../try-again.js';
 import { askOne } from './ask.js';
 
 const FIRST_DELAY_MS = 400;

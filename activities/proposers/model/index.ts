@@ -3,11 +3,12 @@ import { UsageError } from '../../../support/errors.js';
 import { costOf } from '../../models/price.js';
 import { requireInstructedTools } from '../../prompt/instructions.js';
 import { createMemos } from '../../prompt/memo.js';
+import { owesChosenCall } from '../../prompt/offer-tools.js';
 import { type ModelStep, Stopped } from '../../prompt/send.js';
 import type { PromptSource } from '../../prompt/source.js';
-import type { Proposer, Turn } from '../../prompt/turn-context.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
-import { owesChosenCall } from '../chosen-tool.js';
+import type { Proposer } from '../proposer.js';
 import { askInOrder } from './fallbacks.js';
 import { type Ask, withOutputSchema, withReflection, withRegeneration } from './revise.js';
 
@@ -38,7 +39,7 @@ export function modelProposer(services: Services & { sources: PromptSource[] }):
 }
 
 /** Passes on a reset only if there is something to take back. */
-function readersOf(stream: Turn['stream'], hold: boolean): Turn['stream'] {
+function readersOf(stream: TurnContext['stream'], hold: boolean): TurnContext['stream'] {
   let sent = false;
   const pass = (kind: 'text' | 'reasoning') => (delta: string) => {
     if (hold) return;

@@ -1,9 +1,9 @@
 // Sends a final answer back to the model, a bounded number of times.
 import type { Proposal } from '../../../protocol/transcript.js';
+import { TryAgain } from '../../../support/try-again.js';
 import type { Revision } from '../../models/exchange.js';
 import { type ModelStep, Stopped } from '../../prompt/send.js';
 import { checkContextOf } from '../../prompt/turn-context.js';
-import { TryAgain } from '../../try-again.js';
 
 /** Asks the models, with what they are to revise. `undefined` when all are down. */
 export type Ask = (revisions: Revision[]) => Promise<Proposal | undefined>;

@@ -1,9 +1,11 @@
 // The last proposer: it routes by words and reads typed values, so that Errand works with no model.
+
 import type { Args } from '../../../protocol/reply.js';
 import type { Catalog, Tool } from '../../../protocol/tool.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { clip } from '../../../support/text.js';
 import { acceptArguments, missingArguments, withValueAt } from '../../language/schema/arguments.js';
+import { wordsOfName } from '../../language/schema/names.js';
 import {
   findValues,
   kindOf,
@@ -12,12 +14,12 @@ import {
   type SmallTalk,
   type Speaker,
 } from '../../language/values/index.js';
-import { wordsOfName } from '../../language/wording/labels.js';
 import { openParametersOf } from '../../language/wording/open-parameters.js';
 import { replyTo } from '../../language/wording/small-talk.js';
 import { voiceOf } from '../../language/wording/voice.js';
-import type { Proposer, Turn } from '../../prompt/turn-context.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
+import type { Proposer } from '../proposer.js';
 import { FOLLOW_UP, INQUIRY, JOINT, MESSAGE } from './cues.js';
 import { fill } from './fill.js';
 import { type Request, requestsIn } from './requests.js';
@@ -52,7 +54,7 @@ function newCalls(tool: Tool, text: string, speaker: Speaker): Call[] {
 }
 
 /** The new values that `text` has for each open task and confirmation. */
-function answers(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call[] {
+function answers(catalog: Catalog, open: Tool[], text: string, turn: TurnContext): Call[] {
   const parameters = openParametersOf(turn.conversation.tasks, catalog);
   const asked = parameters.map(({ name }) => name);
   const inWords = parameters.filter(({ schema }) => kindOf(schema.items ?? schema) === 'text');
@@ -65,7 +67,7 @@ function answers(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call
 }
 
 /** "And tomorrow?": new values, and nothing else, for the latest read that can take them. */
-function followUp(catalog: Catalog, text: string, turn: Turn): Call[] {
+function followUp(catalog: Catalog, text: string, turn: TurnContext): Call[] {
   const news = text.replace(FOLLOW_UP, '').replace(/\?$/, '');
   const tools = turn.conversation.lastCalls.flatMap(({ tool }) => catalog.find(tool) ?? []);
   const callOf = (tool: Tool, askedInWords?: string[]) => ({
@@ -81,7 +83,7 @@ function followUp(catalog: Catalog, text: string, turn: Turn): Call[] {
 }
 
 /** Values for what is open, or else for the latest read. Right after a side question, "and Friday?" carries that on. */
-function valuesInHand(catalog: Catalog, open: Tool[], text: string, turn: Turn): Call[] {
+function valuesInHand(catalog: Catalog, open: Tool[], text: string, turn: TurnContext): Call[] {
   if (open.length === 0) return followUp(catalog, text, turn);
   const { calls = [], kind } = turn.conversation.lastReply ?? {};
   const carriesOn = kind === 'answer' && calls.length > 0 && FOLLOW_UP.test(text) && text.endsWith('?');
@@ -90,7 +92,7 @@ function valuesInHand(catalog: Catalog, open: Tool[], text: string, turn: Turn):
 }
 
 /** A failed try at the one date or code that was asked for is proposed as it is, so that its form is explained. */
-function misshapen(catalog: Catalog, text: string, turn: Turn): Call | undefined {
+function misshapen(catalog: Catalog, text: string, turn: TurnContext): Call | undefined {
   const [only, another] = openParametersOf(turn.conversation.tasks, catalog);
   if (!only || another || !['date', 'code'].includes(kindOf(only.schema))) return undefined;
   if (!/\d/.test(text) || text.split(' ').length > MAX_WORDS_IN_VALUE) return undefined;
@@ -109,20 +111,20 @@ function byCodeAlone({ tools }: Catalog, text: string, speaker: Speaker): Call[]
 }
 
 /** The tools of the open tasks and confirmations. */
-function openTools(catalog: Catalog, { conversation: { tasks, waits } }: Turn): Tool[] {
+function openTools(catalog: Catalog, { conversation: { tasks, waits } }: TurnContext): Tool[] {
   const names = [...tasks, ...waits.filter(({ waitingFor }) => waitingFor === 'user')].map(({ tool }) => tool);
   return [...new Set(names)].flatMap((name) => catalog.find(name) ?? []);
 }
 
 /** Small talk, unless the team has a tool for it or it is the message that a task asked for. */
-function smallTalkIn({ config, catalog }: Setting, text: string, turn: Turn): SmallTalk | undefined {
+function smallTalkIn({ config, catalog }: Setting, text: string, turn: TurnContext): SmallTalk | undefined {
   const talk = readSmallTalk(text, { ...turn, wording: config.wording })?.kind;
   if (!talk || routesFor(catalog.tools, text).some(({ named }) => named === 1)) return undefined;
   const asked = openParametersOf(turn.conversation.tasks, catalog);
   return talk !== 'help' && asked.some(({ name }) => MESSAGE.test(wordsOfName(name))) ? undefined : talk;
 }
 
-function callsFor(catalog: Catalog, text: string, turn: Turn): Call[] {
+function callsFor(catalog: Catalog, text: string, turn: TurnContext): Call[] {
   const open = openTools(catalog, turn);
   const serve = ({ text, route }: Request): Call[] => {
     const inHand = valuesInHand(catalog, open, text, turn);
@@ -142,7 +144,7 @@ export function rulesProposer({ config, catalog }: Setting): Proposer {
     ? { by: 'rules', ending: 'error', stopReason: 'model_unavailable' }
     : { by: 'rules', ending: 'fallback' };
 
-  function answerTo(talk: SmallTalk, turn: Turn): Proposal {
+  function answerTo(talk: SmallTalk, turn: TurnContext): Proposal {
     const [open] = openTools(catalog, turn);
     // A team that has a service for other questions wants its answer to these too.
     if (config.fallback && !open) return unserved;
@@ -152,7 +154,7 @@ export function rulesProposer({ config, catalog }: Setting): Proposer {
   }
 
   /** A yes or a no that answers nothing asked for nothing, so it is owed no apology. */
-  function refusalOf(text: string, turn: Turn): Proposal {
+  function refusalOf(text: string, turn: TurnContext): Proposal {
     const said = config.model || config.fallback ? undefined : readAnswer(text, { ...turn, wording: config.wording });
     if (!said || said === 'refresh') return unserved;
     return { ...unserved, text: voiceOf(config, turn.language).say('nothingOpen') };

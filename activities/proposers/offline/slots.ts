@@ -1,9 +1,10 @@
 // A tool's parameters, with what the rules can learn about each from its name, schema and description.
 
 import type { Schema, Tool } from '../../../protocol/tool.js';
+import { examplesOf } from '../../language/schema/examples.js';
+import { wordsOfName } from '../../language/schema/names.js';
 import { termsOf } from '../../language/search/terms.js';
 import { type Kind, kindOf, withoutNull } from '../../language/values/index.js';
-import { wordsOfName } from '../../language/wording/labels.js';
 import { ROLES, type Role } from './cues.js';
 
 export interface Slot {
@@ -24,19 +25,8 @@ export interface Slot {
 
 const MAX_SLOTS = 40;
 const MAX_DEPTH = 3;
-const EXAMPLES =
-  /(?<!\p{L})(?:e\.g\.|such as|for example|examples?:|nt\.?|näiteks|näide:|например)[,:]? ([^()]+?)(?=\)|\. |\.?$)/iu;
 
 const known = new WeakMap<Tool, Slot[]>();
-
-export function examplesOf({ example, examples, description = '' }: Schema): string[] {
-  const inProse = EXAMPLES.exec(description.slice(0, 1000))?.[1]?.split(/,? (?:or|and|või|ja|или) |, /) ?? [];
-  return [example, examples, inProse]
-    .flat()
-    .filter((one) => typeof one === 'string')
-    .map((one) => one.replace(/^['"`]|['"`]$/g, ''))
-    .filter((one) => one && !/^(etc|jne)\b/.test(one));
-}
 
 function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolean): Slot[] {
   return Object.entries(parent.properties ?? {}).flatMap(([key, declared]) => {

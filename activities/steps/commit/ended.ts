@@ -1,6 +1,7 @@
+import type { CallOutcome } from '../../../protocol/call.js';
 import type { EndedCall } from '../../../protocol/reply.js';
 import type { CommitRequest, StepRef } from '../../../protocol/steps.js';
-import type { CallOutcome, StepRecord } from '../../../protocol/transcript.js';
+import type { StepRecord } from '../../../protocol/transcript.js';
 import type { Wording } from '../../language/wording/wording.js';
 import type { Services } from '../../services.js';
 import type { InputRecord } from '../step.js';

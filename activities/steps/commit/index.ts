@@ -1,12 +1,15 @@
 // The last step of a turn: words the reply, checks it, and stores it with the new state in one transaction.
+
 import { afterReply } from '../../../protocol/conversation.js';
+import { inputsOf, shownCalls } from '../../../protocol/records.js';
 import type { Activities } from '../../../protocol/steps.js';
-import { inputsOf, outcomesOf, shownCalls } from '../../prompt/transcript.js';
+import { outcomesOf } from '../../calls/outcomes.js';
 import { checksOutput } from '../../services.js';
 import { observeTurn } from '../observe.js';
 import { overtaken, readTurn } from '../step.js';
 import type { Committing } from './ended.js';
-import { callsOf, entriesFor, linesOf, shortened, voidsCache, withCheckedText } from './keep.js';
+import { entriesFor, withCheckedText } from './entries.js';
+import { callsOf, linesOf, shortened, voidsCache } from './keep.js';
 import { replyTo } from './reply.js';
 import { withTrueWrites } from './true-writes.js';
 

@@ -1,27 +1,12 @@
-// What is kept of a turn: for the model, for readers of the transcript, for the journal and for Temporal.
+// What is kept of a turn: for readers of the transcript, for the journal and for Temporal.
+import { inputsOf } from '../../../protocol/records.js';
 import type { Reply } from '../../../protocol/reply.js';
-import type { Entry, StepRecord } from '../../../protocol/transcript.js';
 import type { CallRecord, TranscriptLine } from '../../../store/store.js';
 import { signatureOf } from '../../calls/bind.js';
-import { entriesOf, inputsOf, lastProposal } from '../../prompt/transcript.js';
 import { type Ended, settledIn } from './ended.js';
 
 /** A longer reply is whole in the store, and shortened in Temporal's history and in `lastReply`. */
 const MAX_KEPT_CHARS = 64 * 1024;
-
-/** The steps, with no words of a model's that the output checks blocked, changed or never saw. */
-export function withCheckedText(records: StepRecord[], reply: Reply): StepRecord[] {
-  return records.map((record) => {
-    if (record.kind !== 'proposal' || !record.proposal.text || reply.text.includes(record.proposal.text)) return record;
-    const { text, output, extras, ...proposal } = record.proposal;
-    if (record.calls.length > 0) return { ...record, proposal: { ...proposal, extras } };
-    const blocked = { ending: 'blocked', stopReason: reply.stopReason } as const;
-    return {
-      ...record,
-      proposal: { ...proposal, ...(reply.kind === 'blocked' ? blocked : { text: reply.text, output: reply.output }) },
-    };
-  });
-}
 
 export function shortened(reply: Reply): Reply {
   if (JSON.stringify(reply).length <= MAX_KEPT_CHARS) return reply;
@@ -35,18 +20,6 @@ export function shortened(reply: Reply): Reply {
     calls: calls.map(bare),
     pending: pending.map(bare),
   };
-}
-
-export function entriesFor({ records, outcomes, draft, opening }: Ended, reply: Reply): Entry[] {
-  if (opening.blocked || draft.stopReason === 'input_guardrail') return [];
-  const entries = entriesOf(records, outcomes);
-  // While a person answers, the standard acknowledgement would only teach the model to repeat it.
-  if (draft.parts.length === 0 || draft.stopReason === 'handover') return entries;
-  const proposal = lastProposal(records);
-  return [
-    ...entries,
-    { role: 'assistant', text: reply.text, extras: proposal?.calls?.length ? undefined : proposal?.extras },
-  ];
 }
 
 export function linesOf({ records, opening }: Ended, { messageId, text }: Reply, at: number): TranscriptLine[] {

@@ -1,13 +1,14 @@
 // From the gate's draft to the Reply that may be shown.
+
 import { Context } from '@temporalio/activity';
 import { missingOf, pendingOf } from '../../../protocol/conversation.js';
 import type { CallPhrase, Part, Phrase } from '../../../protocol/draft.js';
+import { addUsage, lastProposal, usageOf } from '../../../protocol/records.js';
 import type { CallStatus, Reply } from '../../../protocol/reply.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { parseJson } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
 import { languageIn } from '../../language/wording/language.js';
-import { addUsage, lastProposal, usageOf } from '../../prompt/transcript.js';
 import { checksOutput } from '../../services.js';
 import { type Committing, type Ended, settledIn } from './ended.js';
 

@@ -1,7 +1,9 @@
 // Gets one step's proposal.
+
 import type { Input } from '../../../protocol/signals.js';
 import type { Proposal } from '../../../protocol/transcript.js';
-import { checkContextOf, type Proposer, type Turn } from '../../prompt/turn-context.js';
+import { checkContextOf, type TurnContext } from '../../prompt/turn-context.js';
+import type { Proposer } from '../../proposers/proposer.js';
 import type { Services } from '../../services.js';
 
 export interface Proposing extends Services {
@@ -9,7 +11,10 @@ export interface Proposing extends Services {
 }
 
 /** A decision that edits a call's arguments is a proposal of that call. */
-export function editIn(input: Input, { conversation, step }: Turn): { callId: string; proposal: Proposal } | undefined {
+export function editIn(
+  input: Input,
+  { conversation, step }: TurnContext,
+): { callId: string; proposal: Proposal } | undefined {
   if (step > 0 || input.name !== 'decision' || input.payload.decision !== 'approve') return undefined;
   const { callId, args } = input.payload;
   const wait = conversation.waits.find((each) => each.callId === callId);
@@ -17,7 +22,7 @@ export function editIn(input: Input, { conversation, step }: Turn): { callId: st
   return { callId, proposal: { by: 'caller', calls: [{ name: wait.tool, arguments: JSON.stringify(args) }] } };
 }
 
-export async function ask({ proposer }: Proposing, turn: Turn): Promise<Proposal> {
+export async function ask({ proposer }: Proposing, turn: TurnContext): Promise<Proposal> {
   const proposal = (await proposer(turn)) ?? { by: 'rules', ending: 'fallback' };
   turn.signal.throwIfAborted();
   const calls = turn.mustAnswer ? undefined : proposal.calls;
@@ -28,7 +33,7 @@ export async function ask({ proposer }: Proposing, turn: Turn): Promise<Proposal
 /** Runs the slow input guardrails beside the proposers. Gives nothing if they block. */
 export async function askScreened(
   services: Proposing,
-  turn: Turn,
+  turn: TurnContext,
   onPassed: () => void,
 ): Promise<Proposal | undefined> {
   const blocked = new AbortController();

@@ -1,13 +1,13 @@
 // Carries a model's text to readers through the store, in a few writes a second rather than one for each token.
 import type { ConversationEvent } from '../../../protocol/events.js';
 import type { Store, TurnKey } from '../../../store/store.js';
-import type { Turn } from '../../prompt/turn-context.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 
 /** An answer that is complete by then needs no write of its own: the commit carries it. */
 const FIRST_AFTER_MS = 5;
 const EVERY_MS = 40;
 
-type Stream = Turn['stream'];
+type Stream = TurnContext['stream'];
 
 export interface DeltaStream extends Stream {
   /** Lets through what was held, and all that follows. */

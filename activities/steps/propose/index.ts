@@ -1,14 +1,15 @@
 // The propose step: asks the proposers, and gives the gate the facts about what they want.
+
 import { randomUUID } from 'node:crypto';
 import { spentOn } from '../../../protocol/conversation.js';
+import { addUsage, NO_USAGE, usageOf } from '../../../protocol/records.js';
 import type { Usage } from '../../../protocol/reply.js';
 import { type Activities, MODEL, type ProposeResult, proposeKey } from '../../../protocol/steps.js';
 import { log } from '../../../support/log.js';
+import { TryAgain } from '../../../support/try-again.js';
 import { resolve } from '../../calls/resolve/index.js';
-import { addUsage, NO_USAGE, usageOf } from '../../prompt/transcript.js';
-import type { Turn } from '../../prompt/turn-context.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import { checksOutput } from '../../services.js';
-import { TryAgain } from '../../try-again.js';
 import { type Finished, runOnce, SLOW_MS, saveStep } from '../step.js';
 import { ask, askScreened, editIn, type Proposing } from './ask.js';
 import { deltaStream } from './delta-stream.js';
@@ -38,7 +39,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
   const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText: running.streamed === true });
   const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
   let usage = NO_USAGE;
-  const turn: Turn = {
+  const turn: TurnContext = {
     ...(await factsOf(services, step)),
     stream,
     spentUsd: () => spentBefore + (usage.costUsd ?? 0),

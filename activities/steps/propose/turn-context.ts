@@ -1,10 +1,12 @@
 // Gathers what a proposer may know from the workflow's state and the store.
+
 import type { ProposeRequest, StepRef } from '../../../protocol/steps.js';
 import type { Entry } from '../../../protocol/transcript.js';
 import type { Past } from '../../../store/store.js';
+import { outcomesOf } from '../../calls/outcomes.js';
 import { languageIn } from '../../language/wording/language.js';
-import { entriesOf, outcomesOf } from '../../prompt/transcript.js';
-import type { Turn } from '../../prompt/turn-context.js';
+import { entriesOf } from '../../prompt/transcript.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
 import type { Running } from '../step.js';
 
@@ -16,7 +18,7 @@ export interface Step {
   running: Running;
 }
 
-type Facts = Omit<Turn, 'stream' | 'meter' | 'spentUsd'>;
+type Facts = Omit<TurnContext, 'stream' | 'meter' | 'spentUsd'>;
 
 export async function factsOf({ store, config }: Services, step: Step): Promise<Facts> {
   const { conversationId, messageId } = step.ref;

@@ -78,5 +78,10 @@ async function resultOf(response: HttpResponse, effect: Tool['effect']): Promise
     isOk && effect === 'read' ? Promise.reject(error) : '',
   );
   if (!isOk) throw httpFailure(httpStatus, body, headerOf(response, 'retry-after'));
-  return { ok: true, body, httpStatus, noStore: /\bno-store\b/i.test(headerOf(response, 'cache-control')) };
+  return {
+    ok: true,
+    body,
+    httpStatus,
+    reuseFor: /\bno-store\b/i.test(headerOf(response, 'cache-control')) ? 0 : undefined,
+  };
 }

@@ -1,0 +1,28 @@
+// The calls that ended in a turn, each with what the model is told of it.
+
+import type { CallOutcome } from '../../protocol/call.js';
+import type { ClosedCall } from '../../protocol/draft.js';
+import { shownCalls } from '../../protocol/records.js';
+import type { StepRecord } from '../../protocol/transcript.js';
+/** Calls from earlier turns first, then this turn's in the order proposed. A step's own record outranks the gate's. */
+export function outcomesOf(records: StepRecord[], closed: ClosedCall[]): CallOutcome[] {
+  const shown = new Map(shownCalls(records).map((call, index) => [call.callId, { ...call, index }]));
+  const outcomes = new Map<string, CallOutcome>();
+  for (const { superseded, ...call } of closed) {
+    const view = (call.fault && shown.get(call.callId)?.refusal) || closedView(call, records);
+    if (!superseded) outcomes.set(call.callId, { ...call, view, fetchedAt: 0 });
+  }
+  for (const record of records) if (record.kind === 'call') outcomes.set(record.outcome.callId, record.outcome);
+  const place = ({ callId }: CallOutcome) => shown.get(callId)?.index ?? -1;
+  return [...outcomes.values()].sort((a, b) => place(a) - place(b));
+}
+
+function closedView({ callId, status, fault }: ClosedCall, [opening]: StepRecord[]): string {
+  if (status === 'unknown') return 'Its outcome is unknown.';
+  if (status === 'failed') return 'Failed.';
+  if (status === 'ok') return 'Done.';
+  if (status !== 'denied') return 'Not run: it was called off, expired, or was past a limit.';
+  if (fault) return 'Not run: it needs a confirmation that nobody is there to give.';
+  const decision = opening?.kind === 'input' && opening.input.name === 'decision' ? opening.input.payload : undefined;
+  return `Not run: it was denied.${decision?.callId === callId && decision.reason ? ` The reason given: ${decision.reason}` : ''}`;
+}

@@ -1,0 +1,28 @@
+// A call, from the moment that it has all its parameters to its outcome.
+import type { EndedCall } from './reply.js';
+
+/** Why a call did not succeed, in kinds that Errand has words for. */
+export type FaultKind =
+  | 'invalid'
+  | 'unauthorized'
+  | 'not_found'
+  | 'conflict'
+  | 'rate_limited'
+  | 'unavailable'
+  | 'timeout'
+  | 'too_large'
+  | 'paused'
+  | 'changed'
+  | 'refused'
+  | 'unsettled';
+
+export interface CallOutcome extends EndedCall {
+  effect: 'read' | 'write';
+  /** Set for Errand's own tools, which a Reply leaves out. */
+  builtin?: true;
+  fault?: FaultKind;
+  /** What the model is told: the result, shortened, or why there is none. */
+  view: string;
+  /** When the API gave this result. */
+  fetchedAt: number;
+}
