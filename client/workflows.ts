@@ -3,9 +3,10 @@ import type { WorkflowClient } from '@temporalio/client';
 import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../protocol/names.js';
 import type { Input } from '../protocol/signals.js';
 import { createSlots, withSlot } from '../support/slots.js';
-import { noSuchConversation, UnavailableError } from './errors.js';
+import { noSuchConversation } from './errors.js';
 import { PATIENCE_MS } from './reach.js';
 import type { TemporalSettings } from './temporal.js';
+import { isOutage, retriesWithinDeadline, temporalError } from './temporal-errors.js';
 
 /** A burst queues here, where no deadline runs yet. Sent all at once, its requests would all be late together. */
 const MAX_REQUESTS = 16;
@@ -14,40 +15,38 @@ export async function openTemporal({ address, namespace, apiKey, tls, dataConver
   const { Connection, WorkflowClient } = await import('@temporalio/client');
   // By default gRPC backs off for up to two minutes, and would go on failing long after Temporal is back.
   const channelArgs = { 'grpc.max_reconnect_backoff_ms': 1000 };
-  const connection = Connection.lazy({ address, apiKey, tls, channelArgs });
+  const connection = Connection.lazy({
+    address,
+    apiKey,
+    tls,
+    channelArgs,
+    interceptors: await retriesWithinDeadline(),
+  });
   return new WorkflowClient({ connection, namespace, dataConverter });
 }
 
 export type Workflows = ReturnType<typeof createWorkflows>;
 
 export function createWorkflows(settings: TemporalSettings) {
-  const { address, namespace, taskQueue } = settings;
+  const { namespace, taskQueue } = settings;
   let opening: Promise<WorkflowClient> | undefined;
 
   const takeSlot = createSlots(MAX_REQUESTS);
-  let outages = 0;
+  let lastOutage: unknown;
 
   async function reach<T>(operation: (temporal: WorkflowClient) => Promise<T>): Promise<T> {
     opening ??= openTemporal(settings);
     const temporal = await opening;
-    const outagesBefore = outages;
+    const outageBefore = lastOutage;
     return withSlot(takeSlot, () => {
       // Those who queued behind a request that found Temporal down are told at once, not each after its own deadline.
-      if (outages > outagesBefore) throw unavailable();
-      const deadline = Date.now() + PATIENCE_MS;
+      if (lastOutage !== outageBefore) throw temporalError(lastOutage, settings);
       return temporal
-        .withDeadline(deadline, () => operation(temporal))
+        .withDeadline(Date.now() + PATIENCE_MS, () => operation(temporal))
         .catch((cause: unknown) => {
-          if (Date.now() >= deadline) outages++;
-          throw unavailable(cause);
+          if (isOutage(cause)) lastOutage = cause;
+          throw temporalError(cause, settings);
         });
-    });
-  }
-
-  function unavailable(cause?: unknown) {
-    const advice = 'Check that it is running, and the TEMPORAL_ settings.';
-    return new UnavailableError(`Cannot reach namespace "${namespace}" of Temporal at ${address}. ${advice}`, {
-      cause,
     });
   }
 
