@@ -11,6 +11,7 @@ import { type Conversation, newConversation, stateOf } from '../protocol/convers
 import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
+import { HISTORY_VERSION } from '../protocol/version.js';
 import { Alarm } from './alarm.js';
 import { Inbox } from './inbox.js';
 import { expiry, refuse, runTurn } from './run-turn.js';
@@ -18,6 +19,7 @@ import { onSignal } from './signals.js';
 import { hasLongTasks } from './steps.js';
 import { showState } from './story.js';
 import type { Live } from './turn-loop.js';
+import { requireCurrentHistory } from './version.js';
 
 /** Temporal delays the successor of a run that was shorter than this. */
 const MIN_RUN_MS = 1000;
@@ -32,9 +34,12 @@ interface Carried {
   inbox: Item[];
   /** The inbox holds all that will ever come, as in a replay, so the workflow closes once it is empty. */
   complete?: true;
+  /** Set by a run that continues as new. */
+  version?: number;
 }
 
 export async function conversation(carried?: Carried | null): Promise<void> {
+  requireCurrentHistory(carried?.version);
   const inbox = new Inbox(carried?.inbox ?? []);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
   onSignal((name, payload) => inbox.receive(name, payload));
@@ -49,7 +54,12 @@ export async function conversation(carried?: Carried | null): Promise<void> {
       const continueAsNew = makeContinueAsNewFunc<typeof conversation>({
         workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       });
-      await continueAsNew({ ...carried, conversation: live.conversation, inbox: inbox.items });
+      await continueAsNew({
+        ...carried,
+        version: HISTORY_VERSION,
+        conversation: live.conversation,
+        inbox: inbox.items,
+      });
     }
 
     if (carried?.complete && !inbox.busy) return;
