@@ -1,10 +1,10 @@
 // An MCP server on the official SDK. Run as a program, it serves stdio.
-import { Server } from '@modelcontextprotocol/server';
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { inputRequired, Server } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 
 const text = (text) => ({ content: [{ type: 'text', text }] });
 
-const tools = {
+const notes = {
   'notes.find': ({ query }) => text(`{"query":"${query}","id":9007199254740993}`),
   refuse: () => ({ ...text(`Not with ${process.env.NOTES_TOKEN}`), isError: true }),
   picture: () => ({ content: [{ type: 'image', mimeType: 'image/png', data: 'AAAA' }] }),
@@ -13,7 +13,20 @@ const tools = {
   crash: () => process.exit(1),
 };
 
-export function notesServer() {
+/** Served in place of the notes if the program is given a protocol: `legacy` or `current`. */
+export const extras = {
+  pid: () => text(String(process.pid)),
+  block: ({ query }) => text(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(query))),
+  ask() {
+    const sure = inputRequired.elicit({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
+    return inputRequired({ inputRequests: { sure } });
+  },
+  hang: notes.hang,
+};
+
+export const notesServer = () => serverOf(notes);
+
+export function serverOf(tools) {
   const server = new Server({ name: 'notes', version: '1' }, { capabilities: { tools: {} } });
   const names = Object.keys(tools);
   server.setRequestHandler('tools/list', ({ params }) => {
@@ -26,4 +39,8 @@ export function notesServer() {
   return server;
 }
 
-if (process.argv[1] === import.meta.filename) await notesServer().connect(new StdioServerTransport());
+if (process.argv[1] === import.meta.filename) {
+  const protocol = process.argv[2];
+  if (protocol === 'current') serveStdio(() => serverOf(extras), { legacy: 'reject' });
+  else await serverOf(protocol ? extras : notes).connect(new StdioServerTransport());
+}

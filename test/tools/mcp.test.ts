@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { linePacker } from '../../activities/tools/sources/mcp-digits.js';
 import { respond } from '../support/http.js';
 import { answerTo } from './mcp-bare-server.js';
-import { notesServer } from './mcp-server.js';
+import { extras, notesServer, serverOf } from './mcp-server.js';
 import { apiOf, catalogOf } from './setup.js';
 
 const stdio = {
@@ -74,6 +74,32 @@ it('starts a server again after it dies in a call, which may have acted', async 
   const { run } = await catalogOf({ tools: [{ mcp: stdio }] });
   expect((await run('crash')).fault).toMatchObject({ mayHaveActed: true });
   expect((await run('picture')).ok).toBe(true);
+});
+
+describe.each(['legacy', 'current'])('a server over stdio with only the %s protocol', (protocol) => {
+  const open = (overrides = {}) =>
+    catalogOf({ tools: [{ mcp: { ...stdio, args: [...stdio.args, protocol] } }], overrides });
+
+  it('has done nothing when it asks for input', async () => {
+    const { run } = await open();
+    expect((await run('ask')).fault).toMatchObject({ mayHaveActed: false, transient: false });
+  });
+
+  it('is kept when one call hangs, or while it is busy with another', async () => {
+    const { run } = await open({ hang: { timeout: '200ms' } });
+    const pid = (await run('pid')).body;
+    const [hung, busy] = await Promise.all([run('hang'), run('block', { query: '600' })]);
+    expect([hung.fault.kind, busy.ok, (await run('pid')).body]).toEqual(['timeout', true, pid]);
+  });
+});
+
+it('ends a server that hangs, and holds the next write back for a new one', { timeout: 60_000 }, async () => {
+  const mcp = { ...stdio, args: [...stdio.args, 'current'] };
+  const { run } = await catalogOf({ tools: [{ mcp }], overrides: { block: { timeout: '200ms' } } });
+  const pid = Number((await run('pid')).body);
+  expect((await run('block', { query: 'Infinity' })).fault.kind).toBe('timeout');
+  expect(await run('pid')).toMatchObject({ ok: true, body: expect.not.stringMatching(`^${pid}$`) });
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 });
 
 it('ends its session on the server when it closes', async () => {
@@ -202,4 +228,40 @@ it('passes on all lines that need no packing, however they are cut', () => {
 it('says why a server did not start', async () => {
   const mcp = { ...stdio, args: ['-e', 'console.error("No database for", process.env.NOTES_TOKEN)'] };
   await expect(catalogOf({ tools: [{ mcp }] })).rejects.toThrow(/Cannot list the tools.*No database for \[redacted\]/);
+});
+
+/** A server of the 2025 protocol whose answers to `tools/list` and `tools/call` are scripted. */
+async function scripted(answer) {
+  const { url } = await apiOf((response, { body }) => {
+    const { id, method, params } = JSON.parse(body);
+    const own = method.startsWith('tools/') && answer(method, params);
+    const json = own ? JSON.stringify({ jsonrpc: '2.0', id, ...own }) : answerTo(body);
+    respond(response, json ? 200 : 202, json ?? '', { 'content-type': 'application/json' });
+  });
+  return catalogOf({ tools: [{ mcp: { url } }] });
+}
+
+const page = (name, nextCursor?) => ({ result: { tools: [{ name, inputSchema: { type: 'object' } }], nextCursor } });
+
+it.each([
+  ['leads to more', page('c'), ['a', 'b', 'c']],
+  ['begins the list again', page('a', '2'), ['a', 'b']],
+  ['is refused', { error: { code: -32602, message: 'Invalid cursor' } }, ['a', 'b']],
+])('lists every tool when an empty cursor %s', async (_, afterEmpty, names) => {
+  const pages = { first: page('a', '2'), 2: page('b', ''), '': afterEmpty };
+  expect((await scripted((_, { cursor = 'first' }) => pages[cursor])).names).toEqual(names);
+});
+
+it('knows that a call which asks for input over HTTP did nothing', async () => {
+  const error = { code: -32042, message: 'Sign in first', data: { elicitations: [] } };
+  const older = await scripted((method) => method === 'tools/call' && { error });
+  const { url } = await overHttp(createMcpHandler(() => serverOf(extras)).fetch);
+  const current = await catalogOf({ tools: [{ mcp: { url } }] });
+  for (const { fault } of [await older.run('echo0'), await current.run('ask')]) {
+    expect(fault).toMatchObject({
+      mayHaveActed: false,
+      transient: false,
+      detail: expect.stringMatching('asks for input'),
+    });
+  }
 });

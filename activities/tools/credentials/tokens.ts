@@ -28,9 +28,11 @@ type FetchToken = (userId: string, options: { refresh: boolean; signal: AbortSig
 export const basicHeader = (username: string, password: string) =>
   `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 
-export function tokensOf({ oauth, userToken }: Auth): Tokens | undefined {
+/** An MCP server accepts only tokens that were issued for it, so the request for one names it as the `resource`. */
+export function tokensOf({ oauth, userToken }: Auth, mcpUrl?: string): Tokens | undefined {
   if (oauth) {
-    const shared = cached((_, { signal }) => requestToken(oauthRequest(oauth), signal));
+    const request = oauthRequest({ resource: mcpUrl && resourceOf(mcpUrl), ...oauth });
+    const shared = cached((_, { signal }) => requestToken(request, signal));
     return ({ refused }) => shared({ refused });
   }
   if (!userToken) return undefined;
@@ -67,12 +69,20 @@ function cached(fetchToken: FetchToken): Tokens {
   };
 }
 
-function oauthRequest({ tokenUrl, clientId, clientSecret, scope, audience, clientAuth }: NonNullable<Auth['oauth']>) {
+/** The server's canonical URI. The query is left out, as it may hold a key. */
+function resourceOf(mcpUrl: string): string {
+  const { origin, pathname } = new URL(mcpUrl);
+  return pathname === '/' ? origin : origin + pathname;
+}
+
+function oauthRequest(oauth: NonNullable<Auth['oauth']> & { resource?: string | false }) {
+  const { tokenUrl, clientId, clientSecret, scope, audience, resource, clientAuth } = oauth;
   const inBody = clientAuth === 'body';
   const body = new URLSearchParams({
     grant_type: 'client_credentials',
     ...(scope && { scope }),
     ...(audience && { audience }),
+    ...(resource && { resource }),
     ...(inBody && { client_id: clientId, client_secret: clientSecret }),
   }).toString();
   const headers = {

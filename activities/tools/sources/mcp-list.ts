@@ -1,5 +1,5 @@
 // Lists an MCP server's tools. The client's own listing ends at 64 pages, and fails whole over one flawed tool.
-import type { Client } from '@modelcontextprotocol/client';
+import { type Client, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 
 const MAX_PAGES = 10_000;
@@ -18,12 +18,28 @@ export type McpTool = z.output<typeof toolSchema>;
 
 export async function listTools(client: Client): Promise<McpTool[]> {
   const tools = new Map<string, McpTool>();
+  const asked = new Set<string | undefined>();
   let cursor: string | undefined;
-  for (let count = 0; count < MAX_PAGES; count++) {
-    const page = await client.request({ method: 'tools/list', params: { cursor } }, pageSchema);
+  while (asked.size < MAX_PAGES) {
+    asked.add(cursor);
+    const page = await readPage(client, cursor);
     for (const tool of page.tools.flatMap((each) => toolSchema.safeParse(each).data ?? [])) tools.set(tool.name, tool);
-    if (!page.nextCursor || page.nextCursor === cursor) return [...tools.values()];
+    // The last page has no cursor, as the first request had none.
+    if (asked.has(page.nextCursor)) return [...tools.values()];
     cursor = page.nextCursor;
   }
   throw new Error(`The list has over ${MAX_PAGES} pages.`);
+}
+
+/**
+ * An empty cursor is a cursor like any other. But some servers end their list with one, and when they are sent it they
+ * refuse it, or begin again.
+ */
+async function readPage(client: Client, cursor?: string): Promise<z.output<typeof pageSchema>> {
+  try {
+    return await client.request({ method: 'tools/list', params: { cursor } }, pageSchema);
+  } catch (error) {
+    if (cursor === '' && error instanceof ProtocolError) return { tools: [] };
+    throw error;
+  }
 }

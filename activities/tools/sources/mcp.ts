@@ -5,6 +5,8 @@ import {
   InsufficientScopeError,
   ProtocolError,
   ProtocolErrorCode,
+  SdkError,
+  SdkErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../protocol/config/tools.js';
@@ -19,16 +21,22 @@ import { Failure, httpFailure, tooLarge } from '../failure.js';
 import { labelOf } from '../http/download.js';
 import { describeBinary } from '../http/response.js';
 import type { Operation, Source } from '../operation.js';
-import { type Connection, connectionTo, type Session } from './mcp-connection.js';
+import { type Connection, connectionTo } from './mcp-connection.js';
 import { packArguments, unpackResult } from './mcp-digits.js';
 import { listTools, type McpTool } from './mcp-list.js';
+import type { Session } from './mcp-session.js';
 
-/** Errand's own deadline ends a call, not the client's default of a minute. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 const NOT_RUN: number[] = [
   ProtocolErrorCode.InvalidRequest,
   ProtocolErrorCode.MethodNotFound,
   ProtocolErrorCode.InvalidParams,
+  ProtocolErrorCode.UnsupportedProtocolVersion,
+];
+/** The server holds the call back until its client has asked the user or a model something, which Errand does not do. */
+const NEEDS_INPUT: unknown[] = [
+  ProtocolErrorCode.MissingRequiredClientCapability,
+  ProtocolErrorCode.UrlElicitationRequired,
+  SdkErrorCode.CapabilityNotSupported,
 ];
 
 export async function loadMcp(config: SourceOf<'mcp'>, dir: string, credentials: CredentialSource): Promise<Source> {
@@ -78,11 +86,9 @@ function callerOf(connection: Connection, { name, inputSchema }: McpTool): Pick<
       const session = await connection.get(credentials, context.userId);
       return async (current, signal) => {
         session.credentials = current;
-        const result = await session.client
-          .callTool(params, { signal, timeout: NO_TIMEOUT, toolDefinition })
-          .catch(async (error: unknown) => {
-            throw signal.aborted ? signal.reason : await failureOf(error, session);
-          });
+        const result = await session.callTool(params, { signal, toolDefinition }).catch(async (error: unknown) => {
+          throw signal.aborted ? signal.reason : await failureOf(error, session);
+        });
         if (result.isError) throw new Failure('invalid', bodyOf(result) || 'The tool reported an error.');
         return { ok: true, body: bodyOf(result) };
       };
@@ -93,6 +99,9 @@ function callerOf(connection: Connection, { name, inputSchema }: McpTool): Pick<
 async function failureOf(error: unknown, session: Session): Promise<unknown> {
   if (session.overflowed) return tooLarge();
   if (error instanceof ProtocolError && NOT_RUN.includes(error.code)) return new Failure('invalid', error.message);
+  if ((error instanceof ProtocolError || error instanceof SdkError) && NEEDS_INPUT.includes(error.code)) {
+    return new Failure('refused', `Not done: the tool asks for input that cannot be given here. ${error.message}`);
+  }
   if (error instanceof InsufficientScopeError) return httpFailure(403, error.message);
   if (!(error instanceof SdkHttpError)) return error;
   if (error.status !== 400 && error.status !== 404) return httpFailure(error.status, error.message);
