@@ -1,4 +1,6 @@
 // Typed values read by rules, in English, Estonian and Russian. What has two readings is never guessed.
+export type { Shown } from './agreement/own-words.js';
+export { readAgreement } from './agreement.js';
 export { readAnswer, saysSkip } from './answers.js';
 export { type FoundValue, findValues } from './find-values.js';
 export { readOrdinal } from './numbers.js';

@@ -1,0 +1,27 @@
+// Texts and patterns in the form that the grammars of agreement are written for.
+import { any, GRAMMARS, type Grammar } from '../../phrases/agreement/index.js';
+import { fold } from '../vocabulary.js';
+
+/** Estonian is often typed without its dots and tildes. */
+const undotted = (text: string) => text.replace(/[õö]/g, 'o').replaceAll('ä', 'a').replaceAll('ü', 'u');
+
+/** Words and single marks. Every pause is a comma, but a text that trails off keeps its `…`. */
+export const wordsOf = (text: string): string[] =>
+  undotted(fold(text))
+    .replace(/['`´‘]|\p{Emoji_Modifier}|\uFE0F|\p{Cf}/gu, '')
+    .replace(/\.{2,}\s*$/, '…')
+    .replace(/:-?\)|(?<=\p{L})-(?=\p{L})|\*/gu, ' ')
+    .replace(/[.!;:\n—¡¿。，！]|…(?!\s*$)|(?<= )-(?= )/g, ',')
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}%_-]*|\S/gu) ?? [];
+
+/** `source` must match whole words, in a text in which a space follows each word. */
+export const patternOf = (source: string, flags = '') =>
+  new RegExp(`(?<![^ ])(?:${undotted(source)})(?= )`, `u${flags}`);
+
+/** Whether a text holds, in any language, one of the words that `pick` lists. */
+export function finderOf(pick: (grammar: Grammar) => string | string[]): (text: string) => boolean {
+  const pattern = patternOf(any(...GRAMMARS.flatMap(pick)));
+  return (text) => pattern.test(`${text} `);
+}
+
+export const objects = finderOf(({ objections }) => objections);
