@@ -51,7 +51,7 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
     result = configSchema.safeParse(expanded, { reportInput: true });
   }
   if (!result.success) throw refuse(faultsOf(likeliestIssues(result.error.issues.slice(0, MAX_FAULTS_SHOWN))));
-  return { ...result.data, dir };
+  return { ...result.data, dir, placeOf };
 }
 
 /** YAML reads `{ apiKey:secret }`, with no space, as one key. */

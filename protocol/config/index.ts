@@ -7,6 +7,7 @@ import { gatewayKeys } from './gateway.js';
 import { handoverKeys } from './handover.js';
 import { limitsSchema } from './limits.js';
 import { modelKeys } from './model.js';
+import { policyKeys } from './policy.js';
 import { promptKeys } from './prompt.js';
 import { searchKeys } from './search.js';
 import { toolsKeys } from './tools.js';
@@ -15,6 +16,7 @@ export const configSchema = z.strictObject({
   ...promptKeys,
   ...modelKeys,
   ...toolsKeys,
+  ...policyKeys,
   ...dialogueKeys,
   ...searchKeys,
   ...checksKeys,
@@ -28,4 +30,8 @@ export const configSchema = z.strictObject({
 export type ConfigInput = z.input<typeof configSchema>;
 
 /** A configuration as parsed. Its paths are relative to `dir`. */
-export type Config = z.output<typeof configSchema> & { dir: string };
+export type Config = z.output<typeof configSchema> & {
+  dir: string;
+  /** Where a key was written, as `file:line:column` in YAML and JSON, for faults that show only after parsing. */
+  placeOf(path: readonly PropertyKey[]): string;
+};

@@ -39,7 +39,10 @@ describe('a valid configuration', () => {
 
   it('may come from Windows, or have sections with every line commented out', async () => {
     const defaults = parseConfig({}, folder.dir);
-    expect(await load('\ufeffmodel:\r\n  # name: x\r\ntools:\r\noverrides:\r\nlimits:\r\n')).toEqual(defaults);
+    expect(await load('\ufeffmodel:\r\n  # name: x\r\ntools:\r\noverrides:\r\nlimits:\r\n')).toEqual({
+      ...defaults,
+      placeOf: expect.any(Function),
+    });
   });
 
   it('may close a bracket under its key, as JSON does', async () => {

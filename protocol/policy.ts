@@ -1,0 +1,71 @@
+// The team's business rules: what they are asked, and what they answer.
+import type { Args } from './reply.js';
+
+export interface PolicyCall {
+  tool: string;
+  /** Nested as they are sent, with the bound ones and those of `ask`. */
+  args: Args;
+  context: Args;
+  userId?: string;
+  conversationId: string;
+  /** Milliseconds since 1970. */
+  now: number;
+}
+
+/** Calls a read past the cache and the policy. Gives its parsed result, and rejects if it fails. */
+export type ReadFact = (tool: string, args: Args) => Promise<unknown>;
+
+/** What one call would take of one `limit`. */
+export interface Quota {
+  /** A hash of the limit and of whom it counts for. */
+  key: string;
+  amount: number;
+  max: number;
+  /** The milliseconds over which amounts add up; for ever if absent. */
+  every?: number;
+  rule: string;
+  reason?: string;
+}
+
+export type Ruling = { facts: Args } & (
+  | {
+      allowed: false;
+      /** The key in the configuration, such as `policy[1].require[0]`. */
+      rule: string;
+      /** The rule's `else`. There is none after a fault. */
+      reason?: string;
+      /** Why the rule could not be judged, with its file and line. For the team, never the model or the user. */
+      fault?: string;
+    }
+  | { allowed: true; approver: boolean; quotas: Quota[] }
+);
+
+export interface Policy {
+  /** Whether any entry applies to the tool. */
+  covers(tool: string): boolean;
+  /** Never throws: a rule that cannot be judged refuses. */
+  check(call: PolicyCall, read: ReadFact): Promise<Ruling>;
+  /**
+   * What a success sets in the context, without the keys that came out empty; `undefined` if the tool has no `sets`.
+   * Rejects if an expression fails. `known` gives the expressions their `facts` and their `$read`.
+   */
+  setBy(call: PolicyCall, result: unknown, known?: { facts?: Args; read?: ReadFact }): Promise<Args | undefined>;
+}
+
+/** JSON whose shape only the team knows. */
+type Data = ReturnType<typeof JSON.parse>;
+
+/** What an expression sees. A function in `errand.ts` gets it as its one argument. */
+export interface PolicyScope {
+  args: Record<string, Data>;
+  context: Record<string, Data>;
+  userId?: string;
+  facts: Record<string, Data>;
+  /** Milliseconds since 1970. */
+  now: number;
+  /** The call's result, for `sets` alone. */
+  result?: Data;
+  $read(tool: string, args?: Args): Promise<Data>;
+}
+
+export type PolicyFunction = (scope: PolicyScope) => unknown;
