@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { noSuchConversation } from '../../client/errors.js';
-import { forgetConversation, forgetUser } from '../../client/operator.js';
+import { forgetConversation, forgetUser } from '../../client/operator/forget.js';
 import { UsageError } from '../../support/errors.js';
 import type { Context } from '../context.js';
 

@@ -1,3 +1,4 @@
+import { findWarnings, listCalls, listConversations, listPushes, type Page } from '../../client/operator/look.js';
 import type { Phase } from '../../protocol/reply.js';
 import type { JournalStatus, Store } from '../../store/store.js';
 import { UsageError } from '../../support/errors.js';
@@ -15,49 +16,40 @@ export async function list(
   context: Context,
   options: ListOptions & { phase?: Phase; attention?: true; user?: string },
 ) {
-  const { phase, attention, user: userId } = options;
+  const { phase, attention, user: userId, limit } = options;
   const since = await startOf(options.since);
-  const { conversations } = await context.existingStore();
-  await print((limit) => conversations.list({ phase, attention, userId, since, limit }), conversationColumns, options);
+  const store = await context.existingStore();
+  print(await listConversations(store, { phase, attention, userId, since, limit }), conversationColumns, options);
 }
 
 export async function calls(
   context: Context,
   options: ListOptions & { status?: JournalStatus; tool?: string; conversation?: string },
 ) {
-  const { status, tool, conversation: conversationId } = options;
+  const { status, tool, conversation: conversationId, limit } = options;
   const since = await startOf(options.since);
   const store = await context.existingStore();
-  await print((limit) => store.calls.list({ status, tool, conversationId, since, limit }), callColumns, options);
+  print(await listCalls(store, { status, tool, conversationId, since, limit }), callColumns, options);
   if (!options.json) await printWarnings(store, status);
 }
 
 export async function pushes(context: Context, options: ListOptions) {
-  const { outbox } = await context.existingStore();
-  await print((limit) => outbox.list({ limit }), pushColumns, options);
+  print(await listPushes(await context.existingStore(), { limit: options.limit }), pushColumns, options);
 }
 
 /** Remarks go to standard error, so that the rows can be piped. */
-async function print<Row>(
-  find: (limit: number) => Promise<Row[]>,
-  columns: Columns<Row>,
-  { limit, json }: ListOptions,
-) {
-  const found = await find(limit + 1);
-  const rows = found.slice(0, limit);
+function print<Row>({ rows, more }: Page<Row>, columns: Columns<Row>, { limit, json }: ListOptions) {
   if (json) printJson(rows);
   else if (rows.length > 0) console.log(tableOf(rows, columns));
   else console.error('There are none.');
-  if (found.length > limit) console.error(`There are more than these ${limit}. Raise --limit to see them.`);
+  if (more) console.error(`There are more than these ${limit}. Raise --limit to see them.`);
 }
 
-/** What an operator should know of, whatever the filter hides. */
-async function printWarnings({ calls, outbox, pauses }: Store, listed?: JournalStatus) {
-  const [unknown] = listed === 'unknown' ? [] : await calls.list({ status: 'unknown', limit: 1 });
-  if (unknown) console.error('Some writes have an unknown outcome. See: errand calls --status unknown');
-  const [oldest] = await outbox.list({ limit: 1 });
-  if (oldest) console.error('Some replies have not reached their channel. See: errand pushes');
-  const paused = await pauses.all();
+async function printWarnings(store: Store, listed?: JournalStatus) {
+  const { unknownWrites, undeliveredPushes, paused } = await findWarnings(store);
+  if (unknownWrites && listed !== 'unknown')
+    console.error('Some writes have an unknown outcome. See: errand calls --status unknown');
+  if (undeliveredPushes) console.error('Some replies have not reached their channel. See: errand pushes');
   if (paused.length > 0) console.error(oneLine(`Paused: ${paused.join(', ')}`));
 }
 

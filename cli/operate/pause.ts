@@ -1,17 +1,16 @@
+import { hasBeenCalled, pauseTool, resumeTool } from '../../client/operator/pause.js';
 import { UsageError } from '../../support/errors.js';
 import { nearest } from '../../support/nearest.js';
 import type { Context } from '../context.js';
 
 export async function pause(context: Context, tool: string): Promise<void> {
   await checkKnown(context, tool);
-  await (await context.existingStore()).pauses.set(tool, true);
+  await pauseTool(await context.existingStore(), tool);
   console.log(`${tool} is paused on every worker of this store. To undo it: errand resume ${tool}`);
 }
 
 export async function resume(context: Context, tool: string): Promise<void> {
-  const { pauses } = await context.existingStore();
-  if ((await pauses.all()).includes(tool)) {
-    await pauses.set(tool, false);
+  if (await resumeTool(await context.existingStore(), tool)) {
     console.log(`${tool} can be called again.`);
   } else {
     await checkKnown(context, tool);
@@ -21,8 +20,7 @@ export async function resume(context: Context, tool: string): Promise<void> {
 
 async function checkKnown(context: Context, tool: string): Promise<void> {
   // A tool that has been called needs no catalog, whose source may be the very server that is failing.
-  const [called] = await (await context.existingStore()).calls.list({ tool, limit: 1 });
-  if (called) return;
+  if (await hasBeenCalled(await context.existingStore(), tool)) return;
 
   const { loadCatalog } = await import('../../activities/tools/catalog.js');
   const catalog = await loadCatalog(await context.config());

@@ -1,36 +1,16 @@
-import { noSuchConversation } from '../../client/errors.js';
-import { stateOf } from '../../protocol/conversation.js';
-import type { Store } from '../../store/store.js';
+import { type ConversationReport, reportOn } from '../../client/operator/look.js';
 import { labelled, oneLine, printJson, tableOf, timeOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { callColumns, pushColumns, withinConversation } from './columns.js';
 
-const ALL = 1_000_000_000;
-
 export async function show(context: Context, id: string, { json }: { json?: boolean }): Promise<void> {
-  const report = await gather(await context.existingStore(), id);
+  const report = await reportOn(await context.existingStore(), id);
   if (json) printJson(report);
   else console.log(sectionsOf(report).filter(Boolean).join('\n\n'));
 }
 
-async function gather(store: Store, id: string) {
-  const { conversation, working } = await store.conversations.look(id);
-  if (!conversation) throw noSuchConversation(id);
-  return {
-    id,
-    owner: conversation.owner,
-    replyTo: conversation.replyTo,
-    ...stateOf(conversation, working),
-    messages: (await store.conversations.transcript(id, { limit: ALL })).lines,
-    calls: (await store.calls.list({ conversationId: id, limit: ALL })).reverse(),
-    pushes: await store.outbox.list({ conversationId: id, limit: ALL }),
-  };
-}
-
-type Report = Awaited<ReturnType<typeof gather>>;
-
 /** What needs doing comes last, where the terminal leaves it in view. */
-function sectionsOf(report: Report): (string | false)[] {
+function sectionsOf(report: ConversationReport): (string | false)[] {
   const { messages, calls, pushes } = report;
   return [
     messages.map(({ at, role, author, text }) => labelled(`${timeOf(at)} ${author ?? role}`, text)).join('\n'),
@@ -40,7 +20,7 @@ function sectionsOf(report: Report): (string | false)[] {
   ];
 }
 
-function standingOf({ id, owner, phase, tasks, pending, calls }: Report): string[] {
+function standingOf({ id, owner, phase, tasks, pending, calls }: ConversationReport): string[] {
   const whole = (call: { tool: string; args: object }) => `${call.tool} ${JSON.stringify(call.args)}`;
   return [
     `Conversation: ${id}`,

@@ -1,6 +1,7 @@
 // The commands that send a conversation a signal, and print what it then tells its user.
 import { userInfo } from 'node:os';
 import type { Signal } from '../../client/client.js';
+import { findCall, findWait } from '../../client/operator/look.js';
 import type { Decision } from '../../protocol/signals.js';
 import { UsageError } from '../../support/errors.js';
 import { labelled, oneLine, printJson } from '../../support/print.js';
@@ -17,28 +18,19 @@ interface Options {
 export const decide =
   (decision: Decision['decision']) =>
   async (context: Context, callId: string, { by, reason, json }: Options): Promise<void> => {
-    const { conversationId, status } = await findCall(context, callId);
-    const { conversation } = await (await context.existingStore()).conversations.look(conversationId);
-    const wait = conversation?.waits.find((call) => call.callId === callId);
-    if (!wait) throw new UsageError(`Call ${callId} is not waiting for a decision. Its status is ${status}.`);
-    const decider = by ?? (wait.waitingFor === 'approver' ? userInfo().username : undefined);
+    const { conversationId, waitingFor } = await findWait(await context.existingStore(), callId);
+    const decider = by ?? (waitingFor === 'approver' ? userInfo().username : undefined);
     await send(context, conversationId, { name: 'decision', payload: { callId, decision, by: decider, reason } }, json);
   };
 
 export async function settle(context: Context, callId: string, status: 'ok' | 'failed', options: Options) {
-  const { conversationId } = await findCall(context, callId);
+  const { conversationId } = await findCall(await context.existingStore(), callId);
   const payload = { callId, status, by: options.by ?? userInfo().username };
   await send(context, conversationId, { name: 'settle', payload }, options.json);
 }
 
 export const cancel = (context: Context, id: string, { json }: Options) =>
   send(context, id, { name: 'cancel', payload: {} }, json);
-
-async function findCall(context: Context, callId: string) {
-  const call = await (await context.existingStore()).calls.get(callId);
-  if (!call) throw new UsageError(`There is no call "${callId}". \`errand calls\` lists them.`);
-  return call;
-}
 
 async function send(context: Context, conversationId: string, signal: Signal, json?: boolean): Promise<void> {
   await context.existingStore();

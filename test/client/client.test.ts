@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { connect } from '../../client/index.js';
-import { forgetConversation } from '../../client/operator.js';
+import { forgetConversation } from '../../client/operator/forget.js';
 import { openTemporal } from '../../client/workflows.js';
 import { MAX_INBOX_ITEMS, workflowIdOf } from '../../protocol/names.js';
 import { collect, latch } from '../gateway/support.js';

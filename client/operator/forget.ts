@@ -1,12 +1,12 @@
 // Forgetting, which reaches past the conversation's signals: into Temporal's histories and the store's files.
 import type { WorkflowClient } from '@temporalio/client';
-import { workflowIdOf } from '../protocol/names.js';
-import type { Store } from '../store/store.js';
-import { messageOf } from '../support/errors.js';
-import { UnavailableError } from './errors.js';
-import { PATIENCE_MS } from './reach.js';
-import type { TemporalSettings } from './temporal.js';
-import { openTemporal } from './workflows.js';
+import { workflowIdOf } from '../../protocol/names.js';
+import type { Store } from '../../store/store.js';
+import { messageOf } from '../../support/errors.js';
+import { UnavailableError } from '../errors.js';
+import { PATIENCE_MS } from '../reach.js';
+import type { TemporalSettings } from '../temporal.js';
+import { openTemporal } from '../workflows.js';
 
 interface Backends {
   store: Store;
