@@ -58,6 +58,8 @@ services:
 
   postgres:
     image: postgres:16
+    # Temporal takes up to 60, and each gateway or worker up to 11.
+    command: [postgres, -c, max_connections=200]
     restart: unless-stopped
     environment:
       POSTGRES_USER: errand
@@ -95,6 +97,11 @@ services:
       POSTGRES_SEEDS: postgres
       POSTGRES_USER: errand
       POSTGRES_PWD: *password
+      # Each of the server's four services has both pools.
+      SQL_MAX_CONNS: "10"
+      SQL_MAX_IDLE_CONNS: "10"
+      SQL_VIS_MAX_CONNS: "5"
+      SQL_VIS_MAX_IDLE_CONNS: "5"
       BIND_ON_IP: 0.0.0.0
       DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/errand.yaml
     configs:

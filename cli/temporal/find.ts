@@ -1,10 +1,19 @@
 import { execFile } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, UsageError } from '../../support/errors.js';
+
+/** Of the Temporal CLI. It holds the same server and UI as docker-compose.yml. */
+const VERSION = '1.7.0';
+const RELEASES = 'https://github.com/temporalio/cli/releases/download';
+/** The SHA-256 of conda-forge's package, by platform. Elsewhere conda checks it against the channel's index. */
+const CONDA_CHECKSUMS: Record<string, string> = {
+  'linux-x64': 'e9f74c86435a94c29c3dd4118c68743d0e6ab871fb58a1413899a79a3b97eb72',
+};
 
 const run = promisify(execFile);
 const WINDOWS = process.platform === 'win32';
@@ -62,25 +71,37 @@ function isRunnable(path: string): boolean {
 }
 
 async function download(cache: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const url = new URL('cli/archive/latest', env.ERRAND_TEMPORAL_DOWNLOAD || 'https://temporal.download');
-  url.searchParams.set('platform', WINDOWS ? 'windows' : process.platform);
-  url.searchParams.set('arch', process.arch === 'x64' ? 'amd64' : process.arch);
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }).catch((cause: unknown) => {
-    throw new Error(`${url.host} cannot be reached`, { cause });
-  });
-  if (!response.ok || !response.body) throw new Error(`${url.host} answered ${response.status}`);
+  const release = `${(env.ERRAND_TEMPORAL_DOWNLOAD || RELEASES).replace(/\/$/, '')}/v${VERSION}`;
+  const platform = `${WINDOWS ? 'windows' : process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
+  const file = `temporal_cli_${VERSION}_${platform}.tar.gz`;
+  const checksums = (await bytesAt(`${release}/checksums.txt`)).toString();
+  const archive = await bytesAt(`${release}/${file}`);
+  if (!checksums.includes(`${hash('sha256', archive)}  ${file}`)) {
+    throw new Error(`${file} does not match the release's checksum`);
+  }
 
-  // Unpacked aside and tried first, so that a cut download never passes for a cached copy.
+  // Unpacked aside and tried first, so that a program that does not run never passes for a cached copy.
   const scratch = await mkdtemp(join(cache, 'download-'));
   const name = executable('temporal');
   try {
-    await writeFile(join(scratch, 'archive'), response.body);
+    await writeFile(join(scratch, 'archive'), archive);
     await run('tar', ['-xf', 'archive', name], { cwd: scratch });
     await run(join(scratch, name), ['--version']);
     await rename(join(scratch, name), join(cache, name));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+async function bytesAt(address: string): Promise<Buffer> {
+  const { host } = new URL(address);
+  const response = await fetch(address, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }).catch(
+    (cause: unknown) => {
+      throw new Error(`${host} cannot be reached`, { cause });
+    },
+  );
+  if (!response.ok) throw new Error(`${host} answered ${response.status}`);
+  return Buffer.from(await response.arrayBuffer());
 }
 
 async function installWithConda(cache: string, env: NodeJS.ProcessEnv): Promise<void> {
@@ -90,5 +111,7 @@ async function installWithConda(cache: string, env: NodeJS.ProcessEnv): Promise<
   // Conda refuses the remains of an installation that was interrupted.
   if (existsSync(prefix)) await rm(prefix, { recursive: true });
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, 'temporalio-cli'], { env });
+  const checksum = CONDA_CHECKSUMS[`${process.platform}-${process.arch}`];
+  const wanted = `temporalio-cli=${VERSION}${checksum ? `[sha256=${checksum}]` : ''}`;
+  await run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, wanted], { env });
 }

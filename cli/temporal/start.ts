@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../../protocol/names.js';
 import { UsageError } from '../../support/errors.js';
 import { freePort, LOOPBACK } from '../ports.js';
 import { findTemporal } from './find.js';
+import { SEARCH_ATTRIBUTES } from './search-attributes.js';
 
 export interface TemporalOptions {
   /** The database file. Without one, everything is lost when the server stops. */
@@ -110,8 +110,7 @@ function flagsOf({ database, scratch, namespace, settings }: TemporalOptions, po
     `--port=${port}`,
     uiPort ? `--ui-port=${uiPort}` : '--headless',
     '--log-level=error',
-    `--search-attribute=${PHASE_ATTRIBUTE}=Keyword`,
-    `--search-attribute=${ATTENTION_ATTRIBUTE}=Bool`,
+    ...SEARCH_ATTRIBUTES.map(([name, type]) => `--search-attribute=${name}=${type}`),
     ...(database ? [`--db-filename=${database}`] : []),
     ...(database ? (scratch ? SCRATCH : DURABLE).map((pragma) => `--sqlite-pragma=${pragma}`) : []),
     ...(namespace && namespace !== 'default' ? [`--namespace=${namespace}`] : []),

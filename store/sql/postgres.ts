@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { messageOf } from '../../support/errors.js';
+import { messageOf, UsageError } from '../../support/errors.js';
 import { log } from '../../support/log.js';
 import { codeOf, type Engine, type Execute, patiently } from './engine.js';
 
 const CHANNEL = 'errand';
 const RECONNECT_MS = 250;
+/** A frozen worker must not keep a conversation locked. PgBouncer would refuse the timeout as a startup parameter. */
+const BEGIN = 'begin isolation level read committed; set local idle_in_transaction_session_timeout = 5000';
 
 /** A lost connection, a server that is stopping, starting or full, a deadlock, or a transaction that was left idle. */
 const PASSING_CODES = /^(08|57P0|53300|40P01|25P03|ECONNRE|EPIPE|ETIMEDOUT)/;
@@ -25,12 +27,13 @@ export async function openPostgres(url: string): Promise<Engine> {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 10_000,
-    // A frozen worker must not keep a conversation locked.
-    idle_in_transaction_session_timeout: 5000,
   };
   const pool = new pg.Pool(settings).on('error', ignore).on('connect', (client) => client.on('error', ignore));
   // Not patiently: a wrong address should be reported at once.
-  await pool.query('select 1');
+  await checkOwnSessions(pool).catch(async (error: unknown) => {
+    await pool.end();
+    throw error;
+  });
   const closing = new AbortController();
 
   async function withClient<Result>(work: (client: pg.PoolClient) => Promise<Result>) {
@@ -58,7 +61,7 @@ export async function openPostgres(url: string): Promise<Engine> {
           const announce = (word: string) => {
             notices += `notify ${CHANNEL}, ${client.escapeLiteral(word)}; `;
           };
-          await client.query('begin isolation level read committed');
+          await client.query(BEGIN);
           const result = await work({ execute: executeOn(client), announce });
           committing = true;
           await client.query(`${notices}commit`);
@@ -75,6 +78,35 @@ export async function openPostgres(url: string): Promise<Engine> {
       await pool.end();
     },
   };
+}
+
+/**
+ * A pooler in transaction mode passes one session of Postgres from client to client, so `listen` hears nothing and
+ * prepared statements get lost. It shows when a second client takes the first one's session, or the first gets another.
+ */
+async function checkOwnSessions(pool: pg.Pool): Promise<void> {
+  const clients: pg.PoolClient[] = [];
+  const connect = async () => {
+    const client = await pool.connect();
+    clients.push(client);
+    return client;
+  };
+  const sessionOf = async (client: pg.PoolClient) => (await client.query('select pg_backend_pid() as id')).rows[0].id;
+  try {
+    const [first, second] = [await connect(), await connect()];
+    const session = await sessionOf(first);
+    await second.query('begin');
+    const isShared = (await sessionOf(second)) === session || (await sessionOf(first)) !== session;
+    await second.query('rollback');
+    if (isShared) {
+      throw new UsageError(
+        'It is behind a pooler in transaction mode, where LISTEN hears nothing. ' +
+          'Connect to Postgres directly, or set pool_mode = session for this database.',
+      );
+    }
+  } finally {
+    for (const client of clients) client.release();
+  }
 }
 
 /** A named query is parsed and planned once for each connection. */
