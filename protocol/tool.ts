@@ -21,13 +21,16 @@ export interface Schema {
   anyOf?: Schema[];
   /** Names that an object does not take, however open it is: its `readOnly` and its bound ones. */
   withheld?: string[];
+  nullable?: boolean;
+  /** A binary parameter: its value is the name of an attachment, whose bytes are sent. */
+  file?: boolean;
   [keyword: string]: unknown;
 }
 
 export interface Policy {
   confirm: 'user' | 'approver' | 'none';
   idempotent: boolean;
-  /** Milliseconds for which a result is reused; 0 for never. */
+  /** The most milliseconds for which a result is reused; 0 for never. */
   cacheTtl: number;
   /** Milliseconds for one attempt. */
   timeout: number;
@@ -76,6 +79,13 @@ export interface Success {
   reuseFor?: number;
 }
 
+/** What a job's status URL answered. */
+export interface Followed extends Success {
+  /** `body` before any projection, for `finish.ok` and `finish.failed` alone. It must not be stored. */
+  whole: string;
+  retryAfterMs?: number;
+}
+
 export type ToolResult = Success | { ok: false; fault: Fault };
 
 export interface Tool {
@@ -87,8 +97,10 @@ export interface Tool {
   /** Where `parameters` is abridged to suit a prompt, the whole of it, perhaps cyclic. For arguments.ts alone. */
   readonly wholeParameters?: Schema;
   effect: 'read' | 'write';
-  /** `client`: the caller's program runs it. `builtin`: one of Errand's own. */
-  kind: 'remote' | 'client' | 'builtin';
+  /** `client`: the caller's program runs it. `workflow`: the team's Temporal worker does. `builtin`: one of Errand's own. */
+  kind: 'remote' | 'client' | 'workflow' | 'builtin';
+  /** What a `workflow` tool starts. */
+  workflow?: { type: string; taskQueue: string };
   /** A built-in tool's `name`, unless one of the team's tools has taken that. */
   usualName?: string;
   /** A built-in tool that the gate carries out itself. */
@@ -104,6 +116,13 @@ export interface Tool {
    * unless `claim` gives true.
    */
   run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
+  /**
+   * For an HTTP tool: one GET of a 202's `location` with the source's credentials. It never throws, and never leaves
+   * the source's origin. A fault is about this request, not about the job; any 2xx is a success, whatever its body says.
+   */
+  follow?(location: string, context: CallContext): Promise<Followed | { ok: false; fault: Fault }>;
+  /** With `finish.poll`: how the job stands by what `follow` gave. It never throws. */
+  jobStatus?(answer: Followed): Promise<'running' | 'ok' | 'failed'>;
 }
 
 export interface Catalog {

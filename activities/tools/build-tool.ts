@@ -6,7 +6,7 @@ import { hashOf } from '../../support/hash.js';
 import { own } from '../../support/json.js';
 import { lazy } from '../../support/lazy.js';
 import { clip } from '../../support/text.js';
-import { abridge } from '../language/schema/abridge.js';
+import { abridge, essenceOf } from '../language/schema/abridge.js';
 import { locate } from '../language/schema/arguments.js';
 import { namesInsteadOf, withoutBound } from '../language/schema/bound.js';
 import { parametersFrom } from '../language/schema/parameters.js';
@@ -16,6 +16,7 @@ import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';
 import { runnerOf } from './run.js';
 import type { OpenSource } from './sources/index.js';
+import { compileJobStatus, compileRefusal } from './verdict.js';
 
 /** Some providers refuse a longer one. */
 const MAX_DESCRIPTION_LENGTH = 1024;
@@ -29,7 +30,7 @@ export interface Listing {
 
 /** Leaves the schema alone until it is needed, since most tools of a large catalog never are. */
 export async function buildTool(config: Config, { name, operation, source, override }: Listing): Promise<Tool> {
-  const { effect, policy } = policyOf(operation, { config, source: source.config, override });
+  const { effect, policy, hasFixedTtl } = policyOf(operation, { config, source: source.config, override });
   const schema = lazy(operation.parameters);
   const bound = new Map(Object.keys(policy.bind).map((path) => [path, boundKeys(name, schema(), path)]));
 
@@ -37,15 +38,24 @@ export async function buildTool(config: Config, { name, operation, source, overr
   if (taken)
     throw new UsageError(`overrides.${name}.ask names "${taken}", which ${name} has already. Use another name.`);
 
+  if (override.finish && !operation.follow) {
+    throw new UsageError(`overrides.${name}.finish follows an HTTP 202, but ${name} is not an HTTP tool. Remove it.`);
+  }
+  if (override.failed !== undefined && !operation.prepare) {
+    const advice = operation.workflow ? 'Let the workflow fail with a ToolFailure' : 'Send its result as an error';
+    throw new UsageError(`overrides.${name}.failed cannot judge ${name}, which another program runs. ${advice}.`);
+  }
+
   const whole = lazy(() => [...bound.values()].reduce(withoutBound, withAsked(schema(), override.ask)));
   const fingerprint = lazy(() =>
-    hashOf([name, operation.target, effect, policy, abridge(withAsked(schema(), override.ask))]),
+    hashOf([name, operation.target, effect, policy, essenceOf(withAsked(schema(), override.ask))]),
   );
   return {
     name,
     description: clip(override.description ?? operation.description, MAX_DESCRIPTION_LENGTH),
     effect,
-    kind: operation.prepare ? 'remote' : 'client',
+    kind: operation.prepare ? 'remote' : operation.workflow ? 'workflow' : 'client',
+    workflow: operation.workflow,
     policy,
     override,
     get parameters() {
@@ -57,15 +67,19 @@ export async function buildTool(config: Config, { name, operation, source, overr
     get fingerprint() {
       return fingerprint();
     },
-    run: runnerOf({
+    jobStatus: await compileJobStatus(name, override),
+    ...runnerOf({
       operation: { ...operation, parameters: schema },
       effect,
       policy,
+      hasFixedTtl,
+      asked: Object.keys(override.ask ?? {}),
       bound,
       credentials: source.credentials,
       takeSlot: source.takeSlot,
       breaker: createBreaker(source.config.breaker),
       project: override.project ? await compileProjection(name, override.project) : undefined,
+      isRefusal: await compileRefusal(name, override),
     }),
   };
 }

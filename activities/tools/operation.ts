@@ -1,6 +1,6 @@
 // What a source yields. The catalog adds the name, the policy and the guards that make an operation a tool.
 import type { Args } from '../../protocol/reply.js';
-import type { CallContext, Schema, ToolResult } from '../../protocol/tool.js';
+import type { CallContext, Schema, Success, Tool } from '../../protocol/tool.js';
 import type { Credentials } from './credentials/credentials.js';
 
 export interface Attempt {
@@ -12,8 +12,17 @@ export interface Attempt {
   credentials: Credentials;
 }
 
+/** A success as it came, before credentials are removed and overrides applied. */
+export interface Answer extends Omit<Success, 'reuseFor'> {
+  /** Milliseconds for which the API says that it stays true. */
+  freshFor?: number;
+  /** The API forbids keeping it, whatever `cacheTtl` says. */
+  noStore?: boolean;
+  retryAfterMs?: number;
+}
+
 /** What it throws may have had an effect, unless it is a `Failure` that says otherwise. */
-export type Send = (credentials: Credentials, signal: AbortSignal) => Promise<ToolResult>;
+export type Send = (credentials: Credentials, signal: AbortSignal) => Promise<Answer>;
 
 export interface Operation {
   /** As the source spells it. */
@@ -28,8 +37,11 @@ export interface Operation {
   target: string;
   /** The whole object schema. Called when first needed. */
   parameters(): Schema;
-  /** Does all that can fail with no effect. Absent if the caller's program runs the tool. */
+  /** Does all that can fail with no effect. Absent if another program runs the tool. */
   prepare?(attempt: Attempt): Send | Promise<Send>;
+  /** Prepares a read of a job's status. Only an HTTP operation has it. */
+  follow?(location: string): Send;
+  workflow?: Tool['workflow'];
 }
 
 export interface Source {

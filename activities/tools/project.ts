@@ -1,6 +1,7 @@
 import { isSafeNumber, LosslessNumber, stringify } from 'lossless-json';
 import { objectOf, parseJson } from '../../support/json.js';
 import { compileExpression } from '../language/expression.js';
+import { exactNumber } from '../language/schema/scalar.js';
 import { Failure } from './failure.js';
 
 export type Projection = (body: string) => Promise<string>;
@@ -12,7 +13,7 @@ export type Projection = (body: string) => Promise<string>;
 function read(body: string) {
   const long = new Set<unknown>();
   const value = parseJson(body, (digits) => {
-    if (isSafeNumber(digits)) return Number(digits);
+    if (isSafeNumber(digits) && exactNumber(digits) !== digits) return Number(digits);
     long.add(digits);
     return digits;
   });

@@ -18,9 +18,10 @@ export type UserTokenFunction = (
   options: { refresh: boolean; signal: AbortSignal },
 ) => string | undefined | Promise<string | undefined>;
 
-const basic = z
-  .strictObject({ username: z.string(), password: z.string().default('') })
-  .describe('HTTP basic authentication.');
+/** A secret that was read from a file, or pasted, often ends in a line break. Spaces may be part of a password. */
+const secret = z.string().overwrite((text) => text.replace(/^[\r\n]+|(?<![\r\n])[\r\n]+$/g, ''));
+
+const basic = z.strictObject({ username: secret, password: secret.default('') }).describe('HTTP basic authentication.');
 
 const apiKey = z
   .strictObject({
@@ -33,10 +34,14 @@ const apiKey = z
 const oauth = z
   .strictObject({
     tokenUrl: httpUrl,
-    clientId: z.string(),
-    clientSecret: z.string(),
+    clientId: secret,
+    clientSecret: secret,
     scope: z.string().optional().describe('Scopes, separated by spaces.'),
     audience: z.string().optional(),
+    resource: z
+      .union([z.string().min(1), z.literal(false)])
+      .optional()
+      .describe("What the token is for (RFC 8707). For an MCP server it is the server's URL, unless this is false."),
     clientAuth: z.enum(['basic', 'body']).default('basic').describe('Where the token request carries the secret.'),
   })
   .describe('OAuth 2 client credentials. The token is kept until it expires or the API answers 401.');

@@ -75,26 +75,55 @@ export const codeSourceSchema = source.extend({
   ),
 });
 
+const declaredTool = z.strictObject({
+  name: z.string().min(1),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()).default({ properties: {} }).describe('A JSON Schema.'),
+  readOnly: z.boolean().default(false),
+});
+
 const client = source.extend({
-  client: z
-    .strictObject({
-      name: z.string().min(1),
-      description: z.string(),
-      parameters: z.record(z.string(), z.unknown()).default({ properties: {} }).describe('A JSON Schema.'),
-      readOnly: z.boolean().default(false),
+  client: declaredTool.describe("A tool that the caller's own program runs."),
+});
+
+const workflow = source.extend({
+  workflow: declaredTool
+    .extend({
+      type: z.string().trim().min(1).describe('The workflow type. Its one input is the arguments.'),
+      taskQueue: z.string().trim().min(1).describe("The task queue of the team's own worker."),
     })
-    .describe("A tool that the caller's own program runs."),
+    .describe("A tool that starts one of the team's Temporal workflows."),
 });
 
 const sourceSchema = z.union(
-  [openapi, endpoints, mcp, module, client, codeSourceSchema],
-  'must have one of the keys openapi, endpoints, mcp, module and client',
+  [openapi, endpoints, mcp, module, client, workflow, codeSourceSchema],
+  'must have one of the keys openapi, endpoints, mcp, module, client and workflow',
 );
 
 const contextPath = z
   .string()
   .regex(/^context(\.[^.]+)+$/, 'must be a path in the context, such as context.customerId')
   .transform((path) => path.split('.').slice(1));
+
+/** YAML reads an unquoted `false` as a boolean, which means the same as the expression. */
+const condition = z.union([z.string().trim().min(1), z.boolean().transform(String)], 'must be a JSONata expression');
+const period = duration.refine((ms) => ms > 0, 'must be more than 0');
+
+const finish = z
+  .strictObject({
+    poll: period
+      .optional()
+      .describe("How often the 202's Location is read. Without it, your backend sends the result."),
+    ok: condition.optional().describe('JSONata on `result`: the job has succeeded. By default, any answer but a 202.'),
+    failed: condition.optional().describe('JSONata on `result`: the job has failed.'),
+    within: period.describe('After this long, the outcome is unknown.'),
+  })
+  .refine(({ poll, ok, failed }) => poll !== undefined || !(ok || failed), {
+    path: ['poll'],
+    message: 'is needed beside ok or failed, which judge what a poll reads',
+  })
+  .refine(({ poll, within }) => !(Number(poll) >= within), { path: ['poll'], message: 'must be less than within' })
+  .describe('A 202 leaves the call running until its job ends.');
 
 const override = policy.extend({
   ...policyOverrideKeys,
@@ -109,13 +138,19 @@ const override = policy.extend({
     .optional()
     .describe('Liquid that words the result with no model call; one text, or one for each language.'),
   project: z.string().optional().describe('JSONata that reshapes a result. What it leaves out is never stored.'),
+  failed: condition
+    .optional()
+    .describe('JSONata on `result` that marks a 2xx as a failure. "false" accepts even `ok: false` as a success.'),
+  finish: finish.optional(),
 });
 
 export const toolsKeys = {
   tools: z.array(sourceSchema).default([]).describe('Where the tools come from.'),
   overrides: z.record(z.string(), override).default({}).describe('Policy by tool name.'),
   cache: z.boolean().default(true).describe('False turns off the reuse of results, whatever else is set.'),
-  cacheTtl: duration.prefault('30m').describe("How long a read's result is reused in its conversation."),
+  cacheTtl: duration
+    .optional()
+    .describe("How long a read's result is reused in its conversation. By default the API's Cache-Control decides."),
 };
 
 export type SourceConfig = z.output<typeof sourceSchema>;

@@ -21,6 +21,8 @@ describe('results', () => {
     ['exact numbers', answering(200, '{"id":9007199254740993,"price":12.50}'), '{"id":9007199254740993,"price":12.50}'],
     ['no content', answering(204, ''), ''],
     ['another charset', raw('text/plain; charset=ISO-8859-1', Buffer.from('Jüri', 'latin1')), 'Jüri'],
+    ['a charset of any type', raw('application/csv; charset=windows-1257', Buffer.from([0xd0, 0xf5])), 'Šõ'],
+    ['UTF-16', raw('application/octet-stream; charset=UTF-16LE', Buffer.from('Jüri', 'utf16le')), 'Jüri'],
     ['windows-1252', raw('text/plain; charset=windows-1252', Buffer.from([0x80, 0x9a])), '€š'],
     ['a byte order mark', raw('application/json; charset=nonsense', '\ufeff{"a":1}'), '{"a":1}'],
     ['compression', raw('application/json', gzipSync('[1]'), { 'content-encoding': 'gzip' }), '[1]'],
@@ -41,11 +43,6 @@ describe('results', () => {
     expect((await run('read')).body).toBe(
       '{"id":9007199254740995,"link":"/o/9007199254740993","s":"9007199254740997"}',
     );
-  });
-
-  it('passes on no-store', async () => {
-    const { run } = await served({ answer: answering(200, {}, { 'cache-control': 'private, no-store' }) });
-    expect((await run('read')).reuseFor).toBe(0);
   });
 
   it.each([endless, raw('text/plain', gzipSync(Buffer.alloc(21 << 20)), { 'content-encoding': 'gzip' })])(
@@ -85,7 +82,7 @@ describe('failures', () => {
     [409, 'conflict', false, false],
     [429, 'rate_limited', false, true],
     [500, 'unavailable', true, true],
-    [303, 'unavailable', true, false],
+    [302, 'unavailable', true, false],
     [307, 'unavailable', true, false],
   ])('a write answered %i is %s, and sent once', async (httpStatus, kind, mayHaveActed, transient) => {
     const { run, requests } = await served({

@@ -327,12 +327,11 @@ describe('bodies', () => {
     const { headers, body } = await requestFor(bodyOf('multipart/form-data'), {
       note: 'é',
       tags: ['x', 'y'],
-      file: 'text',
       meta: { k: 1 },
     });
     expect(body).toContain('name="meta"\r\nContent-Type: application/json\r\n\r\n{"k":1}');
     const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
-    expect([form.get('note'), form.getAll('tags'), await form.get('file').text()]).toEqual(['é', ['x', 'y'], 'text']);
+    expect([form.get('note'), form.getAll('tags')]).toEqual(['é', ['x', 'y']]);
   });
 
   it('takes a list, or a type that it cannot write, as one parameter', async () => {

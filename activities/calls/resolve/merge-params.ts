@@ -2,8 +2,17 @@
 import type { Args } from '../../../protocol/reply.js';
 import type { Tool } from '../../../protocol/tool.js';
 import { childOf, isObject, objectOf } from '../../../support/json.js';
-import { acceptArguments, keysOf, schemaAt, withChild } from '../../language/schema/arguments.js';
+import {
+  acceptArguments,
+  keysOf,
+  schemaAt,
+  schemaOf,
+  withChild,
+  withoutClearedValues,
+} from '../../language/schema/arguments.js';
+import { fileNamesIn } from '../../language/schema/files.js';
 import { isIndex, type Leaf, leavesOf } from '../../language/schema/leaves.js';
+import { withoutSlips } from '../../language/schema/slips.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';
 
@@ -15,16 +24,14 @@ export interface Merged {
   progress: boolean;
 }
 
-/** Objects merge, `null` clears, and a list is replaced unless its items are addressed by index. */
+/** Objects merge, and a list is replaced unless its items are addressed by index. */
 function overlay(base: unknown, given: unknown): unknown {
-  if (Array.isArray(given)) return given.map((item) => overlay(undefined, item));
   if (!isObject(given)) return given;
   if (Array.isArray(base) && Object.keys(given).every(isIndex)) {
     return base.map((item, index) => (Object.hasOwn(given, index) ? overlay(item, given[index]) : item));
   }
   const laid = Object.entries(given).map(([key, value]) => [key, overlay(childOf(base, key), value)]);
-  const entries = Object.entries({ ...objectOf(base), ...Object.fromEntries(laid) });
-  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+  return { ...objectOf(base), ...Object.fromEntries(laid) };
 }
 
 interface Merging {
@@ -38,8 +45,14 @@ interface Merging {
   attachments?(): Promise<string[]>;
 }
 
-export async function mergeParams({ tool, base, given, timeZone, grounds }: Merging): Promise<Merged> {
-  const { valid, invalid } = acceptArguments(tool, objectOf(overlay(base, given)), timeZone);
+export async function mergeParams(merging: Merging): Promise<Merged> {
+  const { tool, base, timeZone, grounds } = merging;
+  const given = withoutSlips(tool, merging.given, base);
+  const accepted = acceptArguments(tool, objectOf(overlay(base, given)), timeZone);
+  const unattached = await unattachedIn(accepted.valid, merging);
+  const attached = unattached.reduce((args, keys) => objectOf(withChild(args, keys, undefined)), accepted.valid);
+  const valid = withoutClearedValues(tool, attached);
+  const invalid = [...accepted.invalid, ...unattached.map((keys) => keys.join('.'))];
   const newIn = (args: Args) =>
     leavesOf(args).filter(({ keys, value }) => keys.reduce<unknown>(childOf, base) !== value);
   const ungrounded = grounds ? await ungroundedAmong(newIn(valid), tool, grounds) : [];
@@ -52,7 +65,24 @@ export async function mergeParams({ tool, base, given, timeZone, grounds }: Merg
     .map((path) => keysOf(tool, path))
     .filter((keys) => earlier(keys) !== undefined);
   const args = [...replaced, ...ungrounded].reduce(restore, valid);
-  return { args, invalid, ungrounded: ungrounded.map((keys) => keys.join('.')), progress: newIn(args).length > 0 };
+  const progress = newIn(args).length > 0 || hasNewNull(args, base);
+  return { args, invalid, ungrounded: ungrounded.map((keys) => keys.join('.')), progress };
+}
+
+const hasNewNull = (value: unknown, before: unknown): boolean =>
+  value === null
+    ? before !== null
+    : typeof value === 'object' &&
+      Object.entries(value).some(([key, child]) => hasNewNull(child, childOf(before, key)));
+
+/** The keys of binary parameters that name no attachment. A list of files stands or falls as one. */
+async function unattachedIn(args: Args, { tool, attachments }: Merging): Promise<string[][]> {
+  const files = fileNamesIn(schemaOf(tool), args).filter(({ mayBeText }) => !mayBeText);
+  const names = files.length > 0 ? await attachments?.() : [];
+  const places = files
+    .filter(({ name }) => !names?.includes(name))
+    .map(({ keys }) => keys.slice(0, keys.findLastIndex((key) => !isIndex(key)) + 1));
+  return [...new Map(places.map((keys) => [keys.join('.'), keys])).values()];
 }
 
 /** The items of a list that was given whole have nothing to do with those that stood in their places. */

@@ -3,6 +3,7 @@
 import type { Schema } from '../../../protocol/tool.js';
 import { clip } from '../../../support/text.js';
 import { ASSERTIONS } from './assertions.js';
+import { takesFile } from './files.js';
 import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from './shape.js';
 
 /** As JSON. Only a schema with very many properties of its own stays larger, since those are always kept. */
@@ -27,22 +28,52 @@ const DETAILS: Detail[] = [
 ];
 const LEAST_DETAIL: Detail = { depth: 1, text: 0, choices: 10 };
 
+const FILE_HINT = 'The name of a file attached to the conversation.';
+
 const abridged = new WeakMap<Schema, Schema>();
 
+/** The schema as a model or a user is shown it. */
 export function abridge(schema: Schema): Schema {
-  let short = abridged.get(schema);
-  for (const detail of DETAILS) short ??= write(schema, detail, MAX_CHARACTERS);
-  short ??= write(schema, LEAST_DETAIL, Number.POSITIVE_INFINITY) ?? {};
+  const short = abridged.get(schema) ?? fit(schema, forReaders);
   abridged.set(schema, short);
   return short;
 }
 
+/**
+ * What a tool's fingerprint covers of its schema. Waiting confirmations hold that fingerprint, so any change to this
+ * result voids them at the next upgrade: put what only readers need in `forReaders`.
+ */
+export const essenceOf = (schema: Schema): Schema => fit(schema, ownKeywords);
+
+/** Gives the keywords of `shown` that hold no other schema. `path` leads from the root to the schema that it stands for. */
+type Keywords = (shown: Schema, detail: Detail, path: Schema[]) => Schema;
+
+function fit(schema: Schema, keywordsOf: Keywords): Schema {
+  let short: Schema | undefined;
+  for (const detail of DETAILS) short ??= write(schema, { detail, keywordsOf }, MAX_CHARACTERS);
+  return short ?? write(schema, { detail: LEAST_DETAIL, keywordsOf }, Number.POSITIVE_INFINITY) ?? {};
+}
+
+function forReaders(shown: Schema, detail: Detail, path: Schema[]): Schema {
+  const short = ownKeywords(shown, detail);
+  if (path.some(({ place }) => place)) return short;
+  const [schema = {}, parent] = path.toReversed();
+  if (parent && schema.nullable) short.nullable = true;
+  if (takesFile(schema)) short.description = `${short.description ?? ''} ${FILE_HINT}`.trim();
+  return short;
+}
+
 /** `undefined` if it takes more than `room` characters, which is found out without writing much more than that. */
-function write(root: Schema, detail: Detail, room: number): Schema | undefined {
+function write(
+  root: Schema,
+  { detail, keywordsOf }: { detail: Detail; keywordsOf: Keywords },
+  room: number,
+): Schema | undefined {
   function visit(schema: Schema, ancestors: Schema[]): Schema {
     const branches = branchesOf(schema);
     const shown = (branches.every(isObjectSchema) && objectSchemaOf(schema)) || collapsed(schema, branches);
-    const short = ownKeywords(shown, detail);
+    const path = [...ancestors, schema];
+    const short = keywordsOf(shown, detail, path);
     room -= JSON.stringify(short).length;
     if (room < 0) return short;
     if (shown.anyOf) {
@@ -52,9 +83,9 @@ function write(root: Schema, detail: Detail, room: number): Schema | undefined {
     }
 
     if (short.type === 'array') short.items = {};
-    const path = [...ancestors, schema];
     const isCut = ancestors.length >= detail.depth || ancestors.includes(schema);
-    if (shown.items) short.items = isCut ? ownKeywords(shown.items, LEAST_DETAIL) : visit(shown.items, path);
+    if (shown.items)
+      short.items = isCut ? keywordsOf(shown.items, LEAST_DETAIL, [...path, shown.items]) : visit(shown.items, path);
     if (short.items?.type === 'array') short.items.items ??= {};
     if (isCut || !shown.properties) return short;
 

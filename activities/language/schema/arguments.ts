@@ -1,16 +1,19 @@
 // A tool's arguments: read, checked and addressed. A path is dotted, as in `address.city` or `items.0.quantity`.
+import { LosslessNumber } from 'lossless-json';
 import type { Args } from '../../../protocol/reply.js';
 import type { Schema, Tool } from '../../../protocol/tool.js';
-import { childOf, isObject, objectOf, own, parseExactJson } from '../../../support/json.js';
+import { childOf, isObject, objectOf, own, parseJson } from '../../../support/json.js';
 import { abridge } from './abridge.js';
 import { check, checkObject } from './check.js';
 import { complete } from './complete.js';
-import { closed, itemsOf, objectSchemaOf, otherPropertiesOf } from './shape.js';
+import { exactNumber } from './scalar.js';
+import { allowsNull, closed, itemsOf, objectSchemaOf, otherPropertiesOf } from './shape.js';
+import { mapValues } from './walk.js';
 
 /** Deeper arguments are a model's runaway, and would overflow the stack of whatever walks them. */
 const MAX_DEPTH = 64;
 
-const schemaOf = (tool: Tool) => tool.wholeParameters ?? tool.parameters;
+export const schemaOf = (tool: Tool) => tool.wholeParameters ?? tool.parameters;
 const dotted = (paths: string[][]) => paths.map((path) => path.join('.'));
 
 const isDeeperThan = (depth: number, value: unknown): boolean =>
@@ -18,10 +21,15 @@ const isDeeperThan = (depth: number, value: unknown): boolean =>
   value !== null &&
   (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
 
-/** `undefined` unless the text is empty or a JSON object. */
-export function parseArguments(text: string): Args | undefined {
-  const args = text.trim() === '' ? {} : parseExactJson(text);
-  return isObject(args) && !isDeeperThan(MAX_DEPTH, args) ? args : undefined;
+/** `undefined` unless the text is empty or a JSON object. A number where `tool` takes only text stays as it was written. */
+export function parseArguments(text: string, tool?: Tool): Args | undefined {
+  const args = text.trim() === '' ? {} : parseJson(text);
+  if (!isObject(args) || isDeeperThan(MAX_DEPTH, args)) return undefined;
+  const read = mapValues(tool ? schemaOf(tool) : {}, args, (value, { schema }) => {
+    if (!(value instanceof LosslessNumber)) return value;
+    return schema?.type === 'string' ? value.value : exactNumber(value.value);
+  });
+  return objectOf(read);
 }
 
 /**
@@ -49,6 +57,15 @@ function describedPart(schema: Schema, value: unknown): unknown {
     return property ? [[name, describedPart(property, child)]] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** Keeps each `null` that will be sent: one that its schema allows, in a request body or in a tool that has no HTTP. */
+export function withoutClearedValues(tool: Tool, args: Args): Args {
+  const kept = mapValues(schemaOf(tool), args, (value, { schema, outsideBody }) => {
+    const isSent = tool.kind !== 'builtin' && !outsideBody && schema && allowsNull(schema);
+    return value === null && !isSent ? undefined : value;
+  });
+  return objectOf(kept);
 }
 
 /** The required values that are absent and have no default. */

@@ -31,6 +31,7 @@ export function withoutBound(schema: Schema, keys: string[]): ObjectSchema {
   );
   return {
     ...object,
+    nullable: false,
     properties: object.properties && Object.fromEntries(properties),
     required: requiredIn(object),
     withheld: [...(object.withheld ?? []), ...keys],

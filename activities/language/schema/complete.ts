@@ -1,9 +1,10 @@
 // What arguments still lack, and what they gain on their way out.
-import { isInteger, LosslessNumber } from 'lossless-json';
+import { isNumber, LosslessNumber } from 'lossless-json';
 import type { Schema } from '../../../protocol/tool.js';
 import { isObject, own } from '../../../support/json.js';
 import { check } from './check.js';
-import { branchesOf, isObjectSchema, itemsOf, objectSchemaOf, propertyOf, requiredOf, typesOf } from './shape.js';
+import { allowsNull, branchesOf, isObjectSchema, itemsOf, objectSchemaOf, requiredOf, typesOf } from './shape.js';
+import { mapValues } from './walk.js';
 
 /** How far an absent required object is opened up into its own required values. */
 const MAX_ABSENT_DEPTH = 6;
@@ -27,7 +28,7 @@ export function complete(schema: Schema, given: unknown): Completed {
       const property = own(object.properties, name);
       const child = own(value, name);
       if (!property) return [name, child];
-      const isAbsent = required.includes(name) && (child === undefined || child === null);
+      const isAbsent = required.includes(name) && (child === undefined || (child === null && !allowsNull(property)));
       return [name, isAbsent ? absent(property, [...path, name], opened) : present(property, child, [...path, name])];
     });
     return Object.fromEntries(entries.filter(([, child]) => child !== undefined));
@@ -35,7 +36,7 @@ export function complete(schema: Schema, given: unknown): Completed {
 
   function absent(schema: Schema, path: string[], opened: Schema[]): unknown {
     // Documents get their own defaults wrong too. One that is invalid is none.
-    const usual = schema.default === undefined ? undefined : check(schema, schema.default, 'UTC').value;
+    const usual = isPlaceholder(schema.default) || schema.file ? undefined : check(schema, schema.default, 'UTC').value;
     if (usual !== undefined) return usual;
     const object = branchesOf(schema).every(isObjectSchema) ? objectSchemaOf(schema) : undefined;
     const canOpen = !opened.includes(schema) && opened.length < MAX_ABSENT_DEPTH;
@@ -47,15 +48,13 @@ export function complete(schema: Schema, given: unknown): Completed {
   return { value: present(schema, given, []), missing };
 }
 
+/** Generators write an empty default where there is none. */
+const isPlaceholder = (value: unknown) => value === undefined || (!isObject(value) && String(value).trim() === '');
+
 /** Marks the digit strings that stand for numbers, so that they are written without quotes. */
-export function withExactNumbers(schema: Schema, value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => withExactNumbers(itemsOf(schema) ?? {}, item));
-  if (isObject(value)) {
-    const object = objectSchemaOf(schema) ?? {};
-    const exact = ([name, child]: [string, unknown]) => [name, withExactNumbers(propertyOf(object, name) ?? {}, child)];
-    return Object.fromEntries(Object.entries(value).map(exact));
-  }
-  const types = branchesOf(schema).flatMap(typesOf);
-  const isNumeric = !types.includes('string') && (types.includes('integer') || types.includes('number'));
-  return isNumeric && typeof value === 'string' && isInteger(value) ? new LosslessNumber(value) : value;
-}
+export const withExactNumbers = (root: Schema, args: unknown): unknown =>
+  mapValues(root, args, (value, { schema = {} }) => {
+    const types = branchesOf(schema).flatMap(typesOf);
+    const isNumeric = !types.includes('string') && (types.includes('integer') || types.includes('number'));
+    return isNumeric && typeof value === 'string' && isNumber(value) ? new LosslessNumber(value) : value;
+  });

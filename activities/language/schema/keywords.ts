@@ -2,12 +2,26 @@
 import { isInteger } from 'lossless-json';
 import type { Schema } from '../../../protocol/tool.js';
 import { isObject, type JsonObject, listOf, objectOf } from '../../../support/json.js';
+import { isBinaryType } from '../../../support/media-type.js';
 import { ASSERTIONS } from './assertions.js';
 
 const alternativesOf = (part: JsonObject) => listOf(part.oneOf ?? part.anyOf).filter(isObject);
 const isNull = (part: JsonObject) => part.type === 'null';
 /** The branches of a union, but for one that only allows `null`. */
 export const choicesOf = (part: JsonObject) => alternativesOf(part).filter((choice) => !isNull(choice));
+
+/** `x-nullable` is what Swagger's generators write. */
+const namesNull = (part: JsonObject) =>
+  part.nullable === true ||
+  part['x-nullable'] === true ||
+  [part.type].flat().includes('null') ||
+  listOf(part.enum).includes(null);
+
+/** Swagger says `file`, OpenAPI 3.0 `binary`, and later versions give a media type with no encoding. */
+const isBinary = ({ type, format, contentMediaType, contentEncoding }: JsonObject) =>
+  type === 'file' ||
+  format === 'binary' ||
+  (typeof contentMediaType === 'string' && !contentEncoding && format !== 'byte' && isBinaryType(contentMediaType));
 
 /** JSON Schema lists its examples, and an OpenAPI parameter names them. */
 const exampleOf = ({ example, examples }: JsonObject) =>
@@ -33,7 +47,8 @@ export function keywordsOf(parts: JsonObject[]): Schema {
     const types = TYPES.filter((type) => named.includes(type));
     if (types.length > 0) schema.type ??= types.length === 1 ? types[0] : types;
     if (part.type === 'file') Object.assign(schema, { type: 'string', format: 'binary' });
-    if (part.nullable === true || named.includes('null') || alternativesOf(part).some(isNull)) schema.nullable = true;
+    if (isBinary(part)) schema.file = true;
+    if (namesNull(part) || alternativesOf(part).some(namesNull)) schema.nullable = true;
 
     const values: unknown[] = (part.const === undefined ? listOf(part.enum) : [part.const]).filter(
       (value) => value !== null,

@@ -8,13 +8,15 @@ import { typesOf } from './shape.js';
 
 /** The value as the API wants it; `undefined` if it is invalid. */
 export function checkScalar(schema: Schema, given: unknown, timeZone: string): unknown {
+  // A file's bounds are about its content, not its name.
+  if (schema.file && !schema.place) return typeof given === 'string' ? given : undefined;
   if (schema.enum) return memberOf(schema.enum, given, typesOf(schema));
   const types = typesOf(schema).filter((type) => type !== 'null');
   const candidates = types.length === 0 ? [{ type: typeof given, value: given }] : conversions(given, types);
   for (const { type, value } of candidates) {
     const fixed = type === 'string' ? inFormat(schema, String(value), timeZone) : value;
     const isDigits = type !== 'string' && typeof fixed === 'string';
-    if (fixed === undefined || (isDigits && !fitsFormat(schema, BigInt(fixed)))) continue;
+    if (fixed === undefined || (isDigits && !fitsFormat(schema, fixed))) continue;
     if (fitsPlace(schema, fixed) && withinBounds(schema, isDigits ? Number(fixed) : fixed)) return fixed;
   }
   return undefined;
@@ -50,7 +52,7 @@ function convert(given: unknown, type: string): unknown {
     case 'integer':
     case 'number': {
       if (!isNumber(text) || !(isInteger(text) || isSafeNumber(text))) return undefined;
-      const value = typeof given === 'number' ? given : numberOrDigits(text);
+      const value = typeof given === 'number' ? given : exactNumber(text);
       return type === 'number' || isInteger(text) || Number.isSafeInteger(value) ? value : undefined;
     }
     default:
@@ -58,7 +60,15 @@ function convert(given: unknown, type: string): unknown {
   }
 }
 
-const fitsFormat = ({ format }: Schema, value: bigint) => format !== 'int64' || BigInt.asIntN(64, value) === value;
+/** Slack and others use a time with a fixed number of decimals as an id, and compare it as text. */
+const TIMESTAMP_ENDING_IN_ZERO = /^\d{10,}\.\d{2,}0$/;
+
+/** A number as arguments hold it: its digits, where a double would change what it means. */
+export const exactNumber = (digits: string) =>
+  TIMESTAMP_ENDING_IN_ZERO.test(digits) ? digits : numberOrDigits(digits);
+
+const fitsFormat = ({ format }: Schema, digits: string) =>
+  format !== 'int64' || !isInteger(digits) || BigInt.asIntN(64, BigInt(digits)) === BigInt(digits);
 
 /** Whether the value can stay inside its part of a request. `place` is set by the HTTP sources. */
 export function fitsPlace({ place }: Schema, value: unknown): boolean {

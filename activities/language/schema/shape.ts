@@ -19,6 +19,10 @@ export const branchesOf = (schema: Schema): Schema[] => schema.anyOf?.flatMap(br
 export const isObjectSchema = (schema: Schema): boolean =>
   typesOf(schema).includes('object') || schema.properties !== undefined;
 
+/** As in JSON Schema, a value of which nothing is said may be `null`. */
+export const allowsNull = (schema: Schema): boolean =>
+  schema.nullable ?? schema.anyOf?.some(allowsNull) ?? !(schema.type || schema.enum || schema.properties);
+
 const united = new WeakMap<Schema, ObjectSchema>();
 
 /** `undefined` if the schema describes no object. */

@@ -26,10 +26,16 @@ export interface CredentialSource {
   scrub: Scrub;
 }
 
-export function credentialsOf(config: { headers?: Record<string, string>; auth?: Auth }): CredentialSource {
+interface Configured {
+  headers?: Record<string, string>;
+  auth?: Auth;
+  mcp?: { url: string } | { command: string };
+}
+
+export function credentialsOf(config: Configured): CredentialSource {
   const { auth = {} } = config;
   const fixed = fixedCredentials(config.headers ?? {}, auth);
-  const tokens = tokensOf(auth);
+  const tokens = tokensOf(auth, config.mcp && 'url' in config.mcp ? config.mcp.url : undefined);
   const cookies = (fixed.headers.cookie ?? '').split(';').map((cookie) => cookie.split('=')[0]?.trim());
   const secrets = [
     ...secretsInHeaders(fixed.headers),

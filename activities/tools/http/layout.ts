@@ -3,7 +3,14 @@ import type { Args } from '../../../protocol/reply.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { isObject, own } from '../../../support/json.js';
 import { withExactNumbers } from '../../language/schema/complete.js';
-import { branchesOf, closed, isObjectSchema, objectSchemaOf, otherPropertiesOf } from '../../language/schema/shape.js';
+import {
+  allowsNull,
+  branchesOf,
+  closed,
+  isObjectSchema,
+  objectSchemaOf,
+  otherPropertiesOf,
+} from '../../language/schema/shape.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
 import { type Body, type Field, type Inputs, placeholdersIn } from './route.js';
@@ -30,7 +37,7 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
   // Nobody could answer a question about an object of which nothing is known, so that may stay empty. A model that
   // gives its keys beside the other parameters, as it does for any other object, is understood too.
   const whole: Schema = {
-    properties: { body: body?.schema ?? {} },
+    properties: { body: neverNull(body?.schema ?? {}) },
     required: object ? [] : ['body'],
     additionalProperties: object && otherPropertiesOf(object),
   };
@@ -87,6 +94,9 @@ export function layoutOf(url: string, inputs: Inputs, credentials: CredentialSou
     },
   };
 }
+
+/** A body as a whole is sent or left out. Only what is inside it can be `null`. */
+const neverNull = (schema: Schema): Schema => (allowsNull(schema) ? { ...schema, nullable: false } : schema);
 
 /** A JSON body that is not described at all counts as a free-form object. */
 function objectBodyOf(schema: Schema): Schema | undefined {

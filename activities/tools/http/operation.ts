@@ -4,12 +4,14 @@ import { lazy } from '../../../support/lazy.js';
 import { fitsPlace } from '../../language/schema/scalar.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { Failure } from '../failure.js';
-import type { Attempt, Operation } from '../operation.js';
+import type { Attempt, Operation, Send } from '../operation.js';
+import { withUploads } from '../uploads.js';
+import { answerOf } from './answer.js';
 import { encodeBody } from './body.js';
 import type { HttpRequest } from './exchange.js';
 import { type Layout, layoutOf } from './layout.js';
 import { type Field, PLACEHOLDER, type Route } from './route.js';
-import { send } from './send.js';
+import { exchange, type SendOptions } from './send.js';
 import { pairsOf, segmentOf } from './styles.js';
 
 export const USUAL_HEADERS = { accept: 'application/json, */*;q=0.8', 'user-agent': 'errand' };
@@ -19,7 +21,7 @@ export const isReadMethod = (method: string) => method === 'GET' || method === '
 export function httpOperation(
   route: Route,
   source: CredentialSource,
-): Pick<Operation, 'target' | 'parameters' | 'prepare'> {
+): Pick<Operation, 'target' | 'parameters' | 'prepare' | 'follow'> {
   const layout = lazy(() => layoutOf(route.url, route.inputs(), source));
   return {
     target: `${route.method} ${route.url}`,
@@ -28,10 +30,29 @@ export function httpOperation(
       const request = await requestOf(route, layout(), attempt).catch((error: unknown) => {
         throw error instanceof URIError ? new Failure('invalid', 'A value is not well-formed Unicode text.') : error;
       });
-      return (credentials, signal) => send(request, { effect: attempt.effect, credentials, signal });
+      return sender(request, { effect: attempt.effect, promisesJson: route.promisesJson });
+    },
+    follow(location) {
+      const { origin } = new URL(route.url);
+      const url = URL.parse(location);
+      if (url?.origin !== origin || !/^https?:$/.test(url.protocol)) {
+        throw new Failure('refused', `The job's Location is not on ${origin}, so it was not read.`);
+      }
+      // A job's status is read by expressions, so a sign-in page must not pass for one.
+      return sender(
+        { method: 'GET', url, headers: USUAL_HEADERS },
+        { effect: 'read', staysHome: true, promisesJson: () => true },
+      );
     },
   };
 }
+
+type Sending = Pick<SendOptions, 'effect' | 'staysHome'> & Pick<Route, 'promisesJson'>;
+
+const sender =
+  (request: HttpRequest, sending: Sending): Send =>
+  (credentials, signal) =>
+    exchange(request, { ...sending, credentials, signal }, (response, url) => answerOf(response, { ...sending, url }));
 
 async function requestOf(
   { method, url }: Route,
@@ -55,7 +76,7 @@ async function requestOf(
   const { body } = layout;
   const wantsEmpty = body && !body.optional && !isReadMethod(method) && layout.isObjectBody;
   if (!body || (payload === undefined && !wantsEmpty)) return request;
-  const { contentType, content } = await encodeBody(body, payload ?? {});
+  const { contentType, content } = await encodeBody(body, await withUploads(body.schema, payload ?? {}, context));
   return { ...request, headers: { ...headers, 'content-type': contentType }, body: content };
 }
 

@@ -7,18 +7,37 @@ import { type HttpResponse, headerOf } from './exchange.js';
 
 const TEXT_TYPE = /^text\/|json|xml\b(?!formats)|yaml|javascript|urlencoded/;
 const BINARY_TYPE = /^(image|audio|video|font)\/|pdf|zip/;
+const PAGE = /^\s*<(!doctype html|html)\b/i;
 
-export async function readBody(response: HttpResponse): Promise<string> {
+export interface Content {
+  text: string;
+  /** It was HTML, and `text` holds its words. */
+  isPage?: boolean;
+}
+
+export const readBody = async (response: HttpResponse) => (await readContent(response)).text;
+
+export async function readContent(response: HttpResponse): Promise<Content> {
   const bytes = await decompressed(await readBytes(response), headerOf(response, 'content-encoding'));
-  if (bytes.length === 0) return '';
+  if (bytes.length === 0) return { text: '' };
   const contentType = headerOf(response, 'content-type').toLowerCase();
   const mediaType = contentType.split(';')[0]?.trim() ?? '';
-  if (!TEXT_TYPE.test(mediaType) && (BINARY_TYPE.test(mediaType) || bytes.includes(0) || !isUtf8(bytes))) {
-    return describeBinary(mediaType, bytes.length);
-  }
+  const charset = /charset\s*=\s*["']?([\w-]+)/.exec(contentType)?.[1];
+  if (!isText(bytes, mediaType, charset)) return { text: describeBinary(mediaType, bytes.length) };
   // Unless it streams, Node 20 reads windows-1252 as Latin-1, which has no €.
-  const text = decoderFor(/charset="?([\w-]+)/.exec(contentType)?.[1]).decode(bytes, { stream: true });
-  return mediaType.includes('html') && text.trimStart().startsWith('<') ? textOfHtml(text) : text;
+  const text = decoderFor(charset).decode(bytes, { stream: true });
+  const isPage = mediaType.includes('html')
+    ? text.trimStart().startsWith('<')
+    : mediaType.includes('json') && PAGE.test(text);
+  return isPage ? { text: await textOfHtml(text), isPage } : { text };
+}
+
+function isText(bytes: Buffer, mediaType: string, charset: string | undefined): boolean {
+  if (TEXT_TYPE.test(mediaType)) return true;
+  if (BINARY_TYPE.test(mediaType)) return false;
+  // Some servers add a charset to every type, so the bytes must agree with it. Only UTF-16 text has zero bytes.
+  if (charset?.startsWith('utf-16')) return true;
+  return !bytes.includes(0) && (isUtf8(bytes) || decoderFor(charset).encoding !== 'utf-8');
 }
 
 export const describeBinary = (mediaType: string, bytes: number) =>

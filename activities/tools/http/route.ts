@@ -11,6 +11,8 @@ export interface Field extends Styled {
 export interface Body {
   mediaType: string;
   schema: Schema;
+  /** Set if the API also takes the body as multipart, which is then used to carry a file. */
+  offersMultipart?: boolean;
   /** Set if the document says outright that the body may be left out. */
   optional?: boolean;
   /** How the fields of a form are written, where not in the usual way. */
@@ -27,6 +29,8 @@ export interface Route {
   /** Absolute, with a `{name}` for each path parameter. */
   url: string;
   inputs(): Inputs;
+  /** Whether the description promises JSON, and no page, with this status. */
+  promisesJson?(status: number): boolean;
 }
 
 export const PLACEHOLDER = /\{([^{}]+)\}/g;

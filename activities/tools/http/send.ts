@@ -1,10 +1,9 @@
 // Sends a tool's request with its credentials. A read follows redirects; a write never does.
 
-import type { Tool, ToolResult } from '../../../protocol/tool.js';
+import type { Tool } from '../../../protocol/tool.js';
 import type { Credentials } from '../credentials/credentials.js';
-import { Failure, httpFailure } from '../failure.js';
+import { Failure } from '../failure.js';
 import { type HttpRequest, type HttpResponse, headerOf, withResponse } from './exchange.js';
-import { readBody } from './response.js';
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -13,25 +12,25 @@ export interface SendOptions {
   effect: Tool['effect'];
   credentials: Credentials;
   signal: AbortSignal;
-}
-
-export function send(request: HttpRequest, { effect, credentials, signal }: SendOptions): Promise<ToolResult> {
-  return exchange(request, { effect, credentials, signal }, (response) => resultOf(response, effect));
+  /** Refuses a redirect to another origin. */
+  staysHome?: boolean;
 }
 
 /** Gives `read` the last response. Only the origin that was first asked is sent credentials, or any header of the call. */
 export async function exchange<Value>(
   first: HttpRequest,
-  { effect, credentials, signal }: SendOptions,
-  read: (response: HttpResponse) => Promise<Value>,
+  { effect, credentials, signal, staysHome }: SendOptions,
+  read: (response: HttpResponse, url: URL) => Promise<Value>,
 ): Promise<Value> {
   let request = first;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     const isHome = request.url.origin === first.url.origin;
+    if (staysHome && !isHome)
+      throw new Failure('refused', `The API redirected to ${request.url.origin}, another origin.`);
     const sent = isHome ? withCredentials(request, credentials) : withoutCredentials(request, credentials);
     const outcome = await withResponse(sent, { signal, alone: effect === 'write' }, async (response) => {
       const next = effect === 'read' ? redirectOf(request, response) : undefined;
-      return next ? { next } : { value: await read(response) };
+      return next ? { next } : { value: await read(response, request.url) };
     });
     if (!outcome.next) return outcome.value;
     request = outcome.next;
@@ -68,20 +67,4 @@ function withoutQuery(original: URL, names: string[]): URL {
   // Changing `searchParams` encodes the whole query afresh, so it is left alone where it can be.
   for (const name of names) if (url.searchParams.has(name)) url.searchParams.delete(name);
   return url;
-}
-
-async function resultOf(response: HttpResponse, effect: Tool['effect']): Promise<ToolResult> {
-  const { statusCode: httpStatus } = response;
-  const isOk = httpStatus < 300;
-  // The status tells what became of a write, or why a read failed, even if the body is then cut off or too large.
-  const body = await readBody(response).catch((error: unknown) =>
-    isOk && effect === 'read' ? Promise.reject(error) : '',
-  );
-  if (!isOk) throw httpFailure(httpStatus, body, headerOf(response, 'retry-after'));
-  return {
-    ok: true,
-    body,
-    httpStatus,
-    reuseFor: /\bno-store\b/i.test(headerOf(response, 'cache-control')) ? 0 : undefined,
-  };
 }

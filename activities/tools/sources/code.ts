@@ -6,10 +6,12 @@ import type { CodeTool } from '../../../protocol/define-tool.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { importModule } from '../../../support/import-module.js';
 import { childOf, isObject, type JsonObject, own, toText } from '../../../support/json.js';
+import { lazy } from '../../../support/lazy.js';
 import { withChild } from '../../language/schema/arguments.js';
 import { parametersFrom } from '../../language/schema/parameters.js';
 import { Failure, MAX_RESULT_BYTES, tooLarge } from '../failure.js';
 import type { Operation, Source } from '../operation.js';
+import { withUploads } from '../uploads.js';
 
 export async function loadModule({ module }: SourceOf<'module'>, dir: string): Promise<Source> {
   const file = resolve(dir, module);
@@ -30,14 +32,15 @@ export async function loadModule({ module }: SourceOf<'module'>, dir: string): P
 export function codeOperation(tool: CodeTool): Operation {
   const { name, description, readOnly = false, parameters = z.object({}) } = tool;
   const described = jsonSchemaOf(name, parameters);
+  const schema = lazy(() => parametersFrom(described));
   return {
     name,
     description,
     readOnly,
     target: 'code',
-    parameters: () => parametersFrom(described),
+    parameters: schema,
     async prepare({ args, context, effect }) {
-      const parsed = await parse(parameters, args);
+      const parsed = await parse(parameters, await withUploads(schema(), args, context));
       if (!parsed.success) throw new Failure('invalid', z.prettifyError(parsed.error));
       return async (_, signal) => {
         const value = await (async () => tool.run(parsed.data, { ...context, signal }))().catch(rethrow);

@@ -30,6 +30,13 @@ async function load(config: SourceConfig, dir: string, credentials: CredentialSo
   if ('mcp' in config) return (await import('./mcp.js')).loadMcp(config, dir, credentials);
   if ('module' in config) return (await import('./code.js')).loadModule(config, dir);
   if ('code' in config) return { operations: [(await import('./code.js')).codeOperation(config.code)] };
+  if ('workflow' in config) {
+    const { parameters, type, taskQueue, ...rest } = config.workflow;
+    const target = `workflow ${type} on ${taskQueue}`;
+    return {
+      operations: [{ ...rest, target, workflow: { type, taskQueue }, parameters: () => parametersFrom(parameters) }],
+    };
+  }
   const { parameters, ...rest } = config.client;
   return { operations: [{ ...rest, target: 'client', parameters: () => parametersFrom(parameters) }] };
 }

@@ -2,8 +2,9 @@
 
 import type { Schema } from '../../../protocol/tool.js';
 import { type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
+import { isBinaryType } from '../../../support/media-type.js';
 import type { Resolver } from '../../language/schema/resolve.js';
-import { objectSchemaOf } from '../../language/schema/shape.js';
+import { branchesOf, objectSchemaOf } from '../../language/schema/shape.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { type Body, type Field, FORM, type Inputs, isJsonType, MULTIPART } from '../http/route.js';
 
@@ -71,25 +72,57 @@ const swaggerStyleOf = ({ collectionFormat }: JsonObject) => ({
   explode: collectionFormat === 'multi',
 });
 
-const preferred = (mediaTypes: string[]) =>
-  mediaTypes.find((type) => /^application\/json\s*(;|$)/.test(type)) ??
-  mediaTypes.find(isJsonType) ??
-  mediaTypes.find((type) => type.startsWith(FORM)) ??
-  mediaTypes.find((type) => type.startsWith(MULTIPART)) ??
-  mediaTypes[0];
+/** The media type to send a body as. */
+function preferred(mediaTypes: string[], schemaFor: (mediaType: string) => Schema): string | undefined {
+  // Kubernetes and others give each kind of patch the same object schema, though a JSON Patch is a list.
+  const isMisdescribed = (type: string) => isJsonPatch(type) && objectSchemaOf(schemaFor(type)) !== undefined;
+  return (
+    mediaTypes.find((type) => /^application\/json\s*(;|$)/.test(type)) ??
+    mediaTypes.find((type) => isJsonType(type) && !isMisdescribed(type)) ??
+    mediaTypes.find(isJsonType) ??
+    mediaTypes.find((type) => type.startsWith(FORM)) ??
+    mediaTypes.find((type) => type.startsWith(MULTIPART)) ??
+    mediaTypes[0]
+  );
+}
 
-/** Errand writes JSON and forms. A body of any other type is given whole, as text. */
+const isJsonPatch = (mediaType: string) => /^application\/json-patch\+json/i.test(mediaType);
+
+/** RFC 6902. */
+const JSON_PATCH: Schema = {
+  type: 'array',
+  description: 'A JSON Patch: the changes, in order.',
+  items: {
+    type: 'object',
+    properties: {
+      op: { type: 'string', enum: ['add', 'remove', 'replace', 'move', 'copy', 'test'] },
+      path: { type: 'string', description: 'A JSON Pointer, such as /address/city.' },
+      from: { type: 'string' },
+      value: {},
+    },
+    required: ['op', 'path'],
+  },
+};
+
+/** Errand writes JSON and forms. A body of any other type is given whole, as a file or as text. */
 function writable(mediaType: string, schema: Schema): Schema {
+  // An object that lists its properties is kept: ASP.NET labels plain JSON bodies with this type too.
+  if (isJsonPatch(mediaType) && !branchesOf(schema).some(({ items, properties }) => items ?? properties))
+    return JSON_PATCH;
   const isForm = mediaType.startsWith(FORM) || mediaType.startsWith(MULTIPART);
   if (isJsonType(mediaType) || (isForm && objectSchemaOf(schema))) return schema;
-  return { type: 'string', description: `The request body, as ${mediaType}. ${schema.description ?? ''}`.trim() };
+  const description = `The request body, as ${mediaType}. ${schema.description ?? ''}`.trim();
+  const isFile = schema.file || (isBinaryType(mediaType) && !/^(byte|base64)$/.test(schema.format ?? ''));
+  return { type: 'string', description, ...(isFile && { format: 'binary', file: true }) };
 }
 
 function bodyOf({ operation, resolver }: Described): Body | undefined {
   const { content, required } = resolver.follow(operation.requestBody);
-  const mediaType = preferred(Object.keys(objectOf(content)));
+  const mediaTypes = Object.keys(objectOf(content));
+  const mediaOf = (type: string) => resolver.follow(objectOf(content)[type]);
+  const mediaType = preferred(mediaTypes, (type) => resolver.resolve(mediaOf(type).schema));
   if (!mediaType) return undefined;
-  const media = objectOf(objectOf(content)[mediaType]);
+  const media = mediaOf(mediaType);
   const styles = Object.entries(objectOf(media.encoding))
     .map(([name, encoding]) => [name, objectOf(encoding)] as const)
     .filter(([, { style, explode }]) => style !== undefined || explode !== undefined)
@@ -97,19 +130,22 @@ function bodyOf({ operation, resolver }: Described): Body | undefined {
   const schema = writable(mediaType, resolver.resolve(media.schema));
   // Many documents forget `required: true`, so only an outright `false` excuses a body's required properties.
   const optional = required === false || (required !== true && !schema.type && !schema.anyOf);
-  return { mediaType, schema, optional, styles: Object.fromEntries(styles) };
+  return {
+    mediaType,
+    schema,
+    optional,
+    offersMultipart: mediaTypes.includes(MULTIPART),
+    styles: Object.fromEntries(styles),
+  };
 }
 
 function swaggerBodyOf(parameters: JsonObject[], { document, operation, resolver }: Described): Body | undefined {
   const consumes = listOf(operation.consumes ?? document.consumes).map(String);
   const whole = parameters.find((parameter) => parameter.in === 'body');
   if (whole) {
-    const mediaType = preferred(consumes) ?? 'application/json';
-    return {
-      mediaType,
-      schema: writable(mediaType, resolver.resolve(whole.schema)),
-      optional: whole.required === false,
-    };
+    const schema = resolver.resolve(whole.schema);
+    const mediaType = preferred(consumes, () => schema) ?? 'application/json';
+    return { mediaType, schema: writable(mediaType, schema), optional: whole.required === false };
   }
   const form = parameters.filter((parameter) => parameter.in === 'formData');
   if (form.length === 0) return undefined;
@@ -117,6 +153,7 @@ function swaggerBodyOf(parameters: JsonObject[], { document, operation, resolver
     form.some(({ type }) => type === 'file') || (consumes.includes(MULTIPART) && !consumes.includes(FORM));
   return {
     mediaType: isMultipart ? MULTIPART : FORM,
+    offersMultipart: consumes.includes(MULTIPART),
     schema: {
       type: 'object',
       properties: Object.fromEntries(form.map((field) => [field.name, schemaOf(field, resolver)])),
@@ -124,4 +161,21 @@ function swaggerBodyOf(parameters: JsonObject[], { document, operation, resolver
     },
     styles: Object.fromEntries(form.map((field) => [field.name, swaggerStyleOf(field)])),
   };
+}
+
+/** Whether the response that the operation documents for a 2xx is JSON, and cannot be a page. */
+export function promisesJson({ document, operation, resolver }: Described, status: number): boolean {
+  const responses = objectOf(operation.responses);
+  const successes = Object.keys(responses).filter((key) => /^2(\d\d|xx)$/i.test(key));
+  const exact = successes.filter((key) => key === String(status));
+  // A proxy answers 200 where the API itself would say 201, so for a status that is not documented all others speak.
+  const keys = [exact, successes].find((each) => each.length > 0) ?? ['default'];
+  const mediaTypes = keys.flatMap((key) => {
+    const { content, schema } = resolver.follow(responses[key]);
+    if (document.swagger === undefined) return Object.keys(objectOf(content));
+    return schema ? listOf(operation.produces ?? document.produces ?? ['application/json']).map(String) : [];
+  });
+  return (
+    mediaTypes.some((type) => /[/+]json\b/i.test(type)) && !mediaTypes.some((type) => /html|^text\/\*/i.test(type))
+  );
 }

@@ -14,7 +14,7 @@ import { httpOperation, isReadMethod } from '../http/operation.js';
 import { PLACEHOLDER } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
 import { readDocument } from './document.js';
-import { inputsOf } from './openapi-inputs.js';
+import { inputsOf, promisesJson } from './openapi-inputs.js';
 
 const METHODS = ['get', 'head', 'post', 'put', 'patch', 'delete', 'options', 'trace'];
 
@@ -54,6 +54,7 @@ export async function loadOpenApi(
     const base = URL.parse(server, location.href);
     if (!base || !/^https?:$/.test(base.protocol) || /[{}]/.test(server)) return [];
     const url = `${base.origin}${base.pathname.replace(/\/+$/, '')}/${path.replace(/^\//, '')}${base.search}`;
+    const parts = { document, item, operation, resolver, credentials };
     const words = [textOf(operation.summary).trim(), textOf(operation.description).trim()].filter(Boolean);
     return {
       name: String(operation.operationId ?? '').trim() || `${method.toLowerCase()} ${path}`,
@@ -61,7 +62,7 @@ export async function loadOpenApi(
       tags: listOf(operation.tags).map(String),
       readOnly: isReadMethod(method),
       ...httpOperation(
-        { method, url, inputs: () => inputsOf({ document, item, operation, resolver, credentials }) },
+        { method, url, inputs: () => inputsOf(parts), promisesJson: (status) => promisesJson(parts, status) },
         credentials,
       ),
     };
