@@ -62,7 +62,8 @@ export interface Client {
   result(conversationId: string, result: Body<'result'>, options?: WaitOptions): Promise<Reply>;
   notify(conversationId: string, notice: Body<'notify'>, options?: WaitOptions): Promise<Reply>;
   handover(conversationId: string, handover: Body<'handover'>, options?: WaitOptions): Promise<Reply>;
-  cancel(conversationId: string, options?: WaitOptions): Promise<Reply>;
+  /** Stops the running turn and drops what is open. With `only: 'turn'`, earlier tasks and waits stay. */
+  cancel(conversationId: string, options?: Body<'cancel'> & WaitOptions): Promise<Reply>;
   /** Records the true outcome of a write whose status is `unknown`, and tells the user. */
   settle(conversationId: string, settlement: Body<'settle'>, options?: WaitOptions): Promise<Reply>;
   /** From the store, so it needs no worker. `undefined` if there is no such conversation. */

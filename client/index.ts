@@ -93,7 +93,8 @@ function createClient(store: Store, settings: TemporalSettings): Client {
     notify: (conversationId, payload, options) => ask(conversationId, { name: 'notify', payload }, options),
     handover: (conversationId, payload, options) => ask(conversationId, { name: 'handover', payload }, options),
     settle: (conversationId, payload, options) => ask(conversationId, { name: 'settle', payload }, options),
-    cancel: (conversationId, options) => ask(conversationId, { name: 'cancel', payload: {} }, options),
+    cancel: (conversationId, { signal, ...payload } = {}) =>
+      ask(conversationId, { name: 'cancel', payload }, { signal }),
 
     async state(conversationId) {
       const { conversation, working } = await look(store, conversationId);

@@ -1,9 +1,11 @@
 // Turns what a caller gave into a valid signal with an id, or refuses it.
+
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_INBOX_BYTES, MAX_UPLOAD_BYTES, type SignalName } from '../protocol/names.js';
 import { attachmentSchema, type Input, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
 import { hashOf } from '../support/hash.js';
+import { faultsIn, NAMING_FIELDS } from '../support/payload-faults.js';
 import type { Signal, Upload } from './client.js';
 import { RefusedError } from './errors.js';
 
@@ -34,12 +36,10 @@ export interface Prepared {
 }
 
 export function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {
-  const { success, data, error } = schema.safeParse(value);
+  const { success, data, error } = schema.safeParse(value, NAMING_FIELDS);
   if (success) return data;
-  const issues = error.issues.slice(0, 5);
-  const tooLarge = issues.some(({ code, path }) => code === 'custom' && SIZED_FIELDS.has(path[0]));
-  const detail = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`).join('; ');
-  throw new RefusedError({ code: tooLarge ? 'too_large' : 'malformed', detail });
+  const tooLarge = error.issues.some(({ code, path }) => code === 'custom' && SIZED_FIELDS.has(path[0]));
+  throw new RefusedError({ code: tooLarge ? 'too_large' : 'malformed', detail: faultsIn(error) });
 }
 
 export const checkConversationId = (conversationId: string) => parseOrRefuse(conversationSchema, { conversationId });

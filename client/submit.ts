@@ -1,4 +1,5 @@
 // Hands one signal to its conversation, after the checks that the store alone can answer.
+import { mayBegin } from '../protocol/refusal.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { Interrupt, Store } from '../store/store.js';
@@ -37,21 +38,21 @@ export async function submit(
   checkAdmissible(before, prepared);
 
   const input = await complete(store, conversationId, prepared, before);
-  // A cancel starts nothing, yet must reach a workflow whose first message no worker has seen.
-  const send = input.name === 'cancel' && !before.conversation ? workflows.signal : workflows.signalWithStart;
+  // A signal that cannot begin a conversation must still reach a workflow whose first message no worker has seen.
+  const send = before.conversation || mayBegin(input) ? workflows.signalWithStart : workflows.signal;
   let runId: string | undefined;
   try {
     runId = await send(conversationId, input);
     // Only now: a turn interrupted for a signal that never arrived would have ended for nothing.
-    const kind = interruptionOf(input);
-    if (kind) await reachStore(() => store.conversations.interrupt(conversationId, { kind, messageId }));
+    const interrupt = interruptionOf(input, before);
+    if (interrupt) await reachStore(() => store.conversations.interrupt(conversationId, { ...interrupt, messageId }));
   } catch (error) {
     throw withMessageId(error, messageId);
   }
 
   async function renew() {
     if (await workflows.isRunning(conversationId, runId)) return;
-    runId = await workflows.signalWithStart(conversationId, input);
+    runId = await send(conversationId, input);
   }
   return { ...prepared, conversationId, before, renew };
 }
@@ -76,7 +77,7 @@ async function complete(store: Store, conversationId: string, { input, files }: 
   return { name: input.name, payload };
 }
 
-function interruptionOf({ name, payload }: Input): Interrupt['kind'] | undefined {
-  if (name === 'cancel') return 'cancel';
-  return name === 'message' && payload.steer ? 'steer' : undefined;
+function interruptionOf({ name, payload }: Input, { conversation }: Sight): Omit<Interrupt, 'messageId'> | undefined {
+  if (name === 'cancel') return { kind: 'cancel', onlyTurn: payload.only && (conversation?.turn ?? 0) + 1 };
+  return name === 'message' && payload.steer ? { kind: 'steer' } : undefined;
 }

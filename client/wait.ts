@@ -56,10 +56,13 @@ async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGe
   if (reply) return { type: 'reply', data: reply, seq: before.lastSeq };
 
   // If Temporal is down meanwhile, the signal is still safe in it, and the next round tries again.
-  const renewal = setInterval(() => renew?.().catch(() => {}), RENEW_MS);
+  const refused = new AbortController();
+  const onFailure = (error: unknown) => error instanceof RefusedError && refused.abort(error);
+  const renewal = setInterval(() => renew?.().catch(onFailure), RENEW_MS);
+  const until = signal ? AbortSignal.any([signal, refused.signal]) : refused.signal;
   let existed = before.conversation !== undefined;
   try {
-    for await (const events of feeds.follow(conversationId, before.lastSeq, signal)) {
+    for await (const events of feeds.follow(conversationId, before.lastSeq, until)) {
       const own = events.filter(({ data }) => data.messageId === messageId);
       yield* own.filter(({ type }) => type !== 'reply' && type !== 'refusal');
       const last = own.at(-1);

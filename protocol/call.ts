@@ -1,5 +1,6 @@
 // A call, from the moment that it has all its parameters to its outcome.
-import type { EndedCall } from './reply.js';
+
+import type { Args, EndedCall } from './reply.js';
 
 /** Why a call did not succeed, in kinds that Errand has words for. */
 export type FaultKind =
@@ -25,4 +26,11 @@ export interface CallOutcome extends EndedCall {
   view: string;
   /** When the API gave this result. */
   fetchedAt: number;
+}
+
+/** A read that the policy made for its facts. It has no `body` if it failed. */
+export interface FactRead {
+  tool: string;
+  args: Args;
+  body?: string;
 }

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { FaultKind } from './call.js';
 import { endedCallSchema, pendingSchema, replySchema, usageSchema } from './reply.js';
-import { messageSchema, signalSchemas } from './signals.js';
+import { messageSchema, resultSchema as resultSignalSchema, signalSchemas } from './signals.js';
 import type { Item } from './steps.js';
 import type { Proposal } from './transcript.js';
 
@@ -81,7 +81,7 @@ const ofEveryTurn = {
 const signalTurn = <Name extends string, Shape extends z.ZodRawShape>(name: Name, { shape }: z.ZodObject<Shape>) =>
   z.strictObject({ signal: z.literal(name), ...shape, ...ofEveryTurn });
 
-const { decision, result, settle, notify, handover, cancel } = signalSchemas;
+const { decision, settle, notify, handover, cancel } = signalSchemas;
 
 const turnSchema = z.discriminatedUnion(
   'signal',
@@ -94,7 +94,7 @@ const turnSchema = z.discriminatedUnion(
       ...ofEveryTurn,
     }),
     signalTurn('decision', decision.partial({ callId: true })),
-    signalTurn('result', result.partial({ callId: true })),
+    signalTurn('result', resultSignalSchema.partial({ callId: true })),
     signalTurn('settle', settle.partial({ callId: true })),
     signalTurn('notify', notify),
     signalTurn('handover', handover),

@@ -14,7 +14,9 @@ export const pendingSchema = z.object({
   callId: z.string(),
   tool: z.string(),
   args,
-  waitingFor: z.enum(['user', 'approver', 'client']),
+  waitingFor: z.enum(['user', 'approver', 'client', 'job']),
+  /** The call as its confirmation words it, in Markdown. */
+  summary: z.string().optional(),
 });
 
 export const endedCallSchema = z.object({
@@ -38,6 +40,8 @@ export const replySchema = z.object({
   usage: usageSchema,
   stopReason: z.string(),
   output: z.unknown().optional(),
+  /** Who wrote a notice. */
+  author: z.string().optional(),
   /** Answers on offer. Sending a button's `payload` as the next message chooses it. */
   buttons: z.array(z.object({ title: z.string(), payload: z.string() })).optional(),
 });

@@ -29,10 +29,19 @@ const stamp = z.object({
   after: z.number().int().nonnegative(),
 });
 
-const envelope = z.object({ id: idSchema.optional(), stamp: stamp.optional() });
+const envelope = z.strictObject({ id: idSchema.optional(), stamp: stamp.optional() });
+
+const replyTo = z.strictObject({ channel: z.string().max(200), address: z.string().max(1000) });
+
+/** Set when an end user acts, who must then be the conversation's owner. `null` is a guest. */
+const actingUser = idSchema.nullable().optional();
 
 /** A stored attachment. Its bytes never travel through Temporal. */
-export const attachmentSchema = z.object({ id: idSchema, name: z.string().max(255), mediaType: z.string().max(255) });
+export const attachmentSchema = z.strictObject({
+  id: idSchema,
+  name: z.string().max(255),
+  mediaType: z.string().max(255),
+});
 
 export const modelOptionsSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
@@ -53,14 +62,16 @@ export const messageSchema = envelope.extend({
     )
     .optional(),
   timeZone: timeZoneSchema.optional(),
-  replyTo: z.object({ channel: z.string().max(200), address: z.string().max(1000) }).optional(),
+  replyTo: replyTo.optional(),
   attachments: z.array(attachmentSchema).max(20).optional(),
-  tool: z.object({ name: z.string(), args: object.optional(), strict: z.boolean().optional() }).optional(),
+  tool: z.strictObject({ name: z.string(), args: object.optional(), strict: z.boolean().optional() }).optional(),
   outputSchema: object.optional(),
   instructions: text.optional(),
   /** Earlier talk that the sender kept. It seeds a conversation with no turns yet, and is never consent. */
-  history: z.array(z.object({ role: z.enum(['user', 'assistant']), text })).optional(),
+  history: z.array(z.strictObject({ role: z.enum(['user', 'assistant']), text })).optional(),
   model: modelOptionsSchema.optional(),
+  /** The `messageId` of the last reply that the sender saw. The message approves nothing unless that is the latest. */
+  seen: idSchema.optional(),
   steer: z.boolean().optional(),
   headless: z.boolean().optional(),
 });
@@ -68,16 +79,29 @@ export const messageSchema = envelope.extend({
 export const decisionSchema = envelope.extend({
   callId: idSchema,
   decision: z.enum(['approve', 'deny']),
+  userId: actingUser,
   by: idSchema.optional(),
   args: object.optional(),
   reason: z.string().max(2000).optional(),
   remember: z.boolean().optional(),
 });
 
-export const resultSchema = envelope.extend({ callId: idSchema, result: z.unknown() });
-export const notifySchema = envelope.extend({ text, author: idSchema.optional() });
+export const resultSchema = envelope.extend({
+  callId: idSchema,
+  result: z.unknown().optional(),
+  /** Why the call failed, in place of a `result`. */
+  error: z.union([z.string(), object]).optional(),
+  userId: actingUser,
+});
+export const notifySchema = envelope.extend({
+  text,
+  author: idSchema.optional(),
+  /** The owner. Only with it may a notice begin a conversation. */
+  userId: idSchema.optional(),
+  replyTo: replyTo.optional(),
+});
 export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']) });
-export const cancelSchema = envelope;
+export const cancelSchema = envelope.extend({ only: z.literal('turn').optional(), userId: actingUser });
 export const settleSchema = envelope.extend({
   callId: idSchema,
   status: z.enum(['ok', 'failed']),
@@ -87,7 +111,10 @@ export const settleSchema = envelope.extend({
 export const signalSchemas = {
   message: messageSchema,
   decision: decisionSchema,
-  result: resultSchema,
+  result: resultSchema.refine(({ result, error }) => error === undefined || (result ?? undefined) === undefined, {
+    path: ['error'],
+    error: 'cannot stand beside `result`',
+  }),
   notify: notifySchema,
   handover: handoverSchema,
   cancel: cancelSchema,

@@ -1,5 +1,6 @@
 // The record of a turn: what the model is shown later, and what traces and exports are made from.
-import type { CallOutcome } from './call.js';
+
+import type { CallOutcome, FactRead } from './call.js';
 import type { Usage } from './reply.js';
 import type { Attachment, Input } from './signals.js';
 
@@ -53,12 +54,34 @@ export interface ShownCall extends EntryCall {
   note?: string;
   /** Why it may not run. */
   refusal?: string;
+  /** The team's own words for that, and the rule or hook that they come from. */
+  reason?: string;
+  rule?: string;
 }
 
 export type StepRecord =
   /** `input` is as the guardrails left it. `at` is the turn's clock, which a replay sets; `startedAt` is real time. */
-  | { kind: 'input'; messageId: string; input: Input; at: number; startedAt: number; blocked?: true }
-  | { kind: 'proposal'; step: number; proposal: Proposal; calls: ShownCall[]; usage: Usage; ms: number }
+  | {
+      kind: 'input';
+      messageId: string;
+      input: Input;
+      at: number;
+      startedAt: number;
+      blocked?: true;
+      /** The message was sent before its sender had seen the confirmation that was then waiting. */
+      early?: true;
+    }
+  | {
+      kind: 'proposal';
+      step: number;
+      proposal: Proposal;
+      calls: ShownCall[];
+      usage: Usage;
+      ms: number;
+      facts?: FactRead[];
+    }
   /** A model step that failed and was tried again. */
   | { kind: 'attempt'; usage: Usage }
-  | { kind: 'call'; outcome: CallOutcome; ms: number };
+  | { kind: 'call'; outcome: CallOutcome; ms: number; facts?: FactRead[] }
+  /** A call that was dispatched, or checked again, and has not ended. */
+  | { kind: 'dispatch'; callId: string; ms: number; facts?: FactRead[] };

@@ -17,9 +17,19 @@ export const STATUS = sql<JournalStatus>`case
 export const selectCalls = query
   .selectFrom('calls')
   .select(['call_id', 'conversation_id', 'tool', 'signature', 'effect', 'status', 'cached', 'fault', 'http_status'])
-  .select(['at', 'fresh_until', 'decided_by', 'message_id', 'args', STATUS.as('status_now')]);
+  .select(['at', 'fresh_until', 'decided_by', 'message_id', 'args', 'rule', STATUS.as('status_now')]);
 
-export const toCall = (row: InferResult<typeof selectCalls>[number] & { body?: string | null }): CallWithBody => ({
+/** A call that the cache answered has the body of the call that filled the cache. */
+export const selectWholeCalls = selectCalls.select([
+  'note',
+  sql<string | null>`coalesce(body, (select body from calls as source where source.call_id = calls.result_of))`.as(
+    'body',
+  ),
+]);
+
+export const toCall = (
+  row: InferResult<typeof selectCalls>[number] & Partial<Pick<CallRow, 'body' | 'note'>>,
+): CallWithBody => ({
   callId: row.call_id,
   conversationId: row.conversation_id,
   tool: row.tool,
@@ -35,7 +45,9 @@ export const toCall = (row: InferResult<typeof selectCalls>[number] & { body?: s
   lapsed: row.status_now !== row.status || undefined,
   messageId: unlessNull(row.message_id),
   by: unlessNull(row.decided_by),
+  rule: unlessNull(row.rule),
   body: unlessNull(row.body),
+  note: unlessNull(row.note),
 });
 
 export const toRow = (call: CallWithBody, cacheEpoch: number): CallRow => ({
@@ -54,5 +66,8 @@ export const toRow = (call: CallWithBody, cacheEpoch: number): CallRow => ({
   decided_by: call.by ?? null,
   message_id: call.messageId ?? null,
   args: JSON.stringify(call.args),
-  body: call.body ?? null,
+  body: call.resultOf ? null : (call.body ?? null),
+  note: call.note ?? null,
+  rule: call.rule ?? null,
+  result_of: call.resultOf ?? null,
 });

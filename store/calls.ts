@@ -1,5 +1,5 @@
-import { STATUS, selectCalls, toCall } from './call-row.js';
-import { claimCall, finishCall, renewLease, voidCache } from './journal.js';
+import { STATUS, selectCalls, selectWholeCalls, toCall } from './call-row.js';
+import { claimCall, endRunningCall, finishCall, renewLease, voidCache } from './journal.js';
 import { type Database, paged, type Run } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
 import type { Calls } from './store.js';
@@ -12,13 +12,11 @@ type Signed = { id: string; signature: string };
 const signed = ({ id, signature }: Signed) =>
   selectCalls.where('conversation_id', '=', id).where('signature', '=', signature).orderBy('at', 'desc').limit(1);
 
-const selectCall = statement(({ callId }: { callId: string }) =>
-  selectCalls.select('body').where('call_id', '=', callId),
-);
+const selectCall = statement(({ callId }: { callId: string }) => selectWholeCalls.where('call_id', '=', callId));
 
 const selectCached = statement((values: Signed & { now: number }) =>
   signed(values)
-    .select('body')
+    .select(['body', 'note'])
     .where('effect', '=', 'read')
     .where('status', '=', 'ok')
     .where('fresh_until', '>', values.now)
@@ -26,11 +24,11 @@ const selectCached = statement((values: Signed & { now: number }) =>
 );
 
 const selectUnsettled = statement((values: Signed) =>
-  signed(values).where('effect', '=', 'write').where('status', 'in', ['unknown', 'sending']),
+  signed(values).where('effect', '=', 'write').where('status', 'in', ['unknown', 'sending', 'running']),
 );
 
 const selectMade = statement((values: Signed & { messageId: string }) =>
-  signed(values).select('body').where('message_id', '=', values.messageId).where('status', '=', 'ok'),
+  signed(values).select(['body', 'note']).where('message_id', '=', values.messageId).where('status', '=', 'ok'),
 );
 
 const selectResults = statement(({ id, at, call_id }: { id: string; at: number; call_id: string }) =>
@@ -57,6 +55,14 @@ export const createCalls = (db: Database): Calls => ({
 
   voidCache: (id) => db.write((tx) => voidCache(tx, id)),
   claim: (call, during) => db.write((tx) => claimCall(tx, call, during), { durable: true }),
+  end: (call) =>
+    db.write(
+      async (tx) => {
+        await endRunningCall(tx, call);
+        return getCall(tx.run, call.callId);
+      },
+      { durable: true },
+    ),
   renew: (callId) => db.write((tx) => renewLease(tx, callId)),
   finish: (callId, end) =>
     db.write(

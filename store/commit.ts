@@ -71,7 +71,7 @@ async function recordTurn(tx: Transaction, ended: Commit) {
       conversation_id: id,
       turn,
       began_by: input.name,
-      lines: JSON.stringify(silent ? [] : ended.lines),
+      lines: JSON.stringify(ended.lines),
       entries: JSON.stringify(ended.entries),
       record: JSON.stringify({ turn, messageId, input, at, reply, silent, trace } satisfies TurnRecord),
     }),

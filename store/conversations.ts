@@ -26,7 +26,7 @@ const selectState = statement(({ id, messageId }: { id: string; messageId?: stri
     .leftJoin('turns', (join) =>
       join.onRef('turns.conversation_id', '=', 'conversations.id').onRef('turns.turn', '=', 'handled.turn'),
     )
-    .select(['state', 'last_seq', PHASE.as('phase'), 'record', 'interrupt_kind', 'interrupt_id'])
+    .select(['state', 'last_seq', PHASE.as('phase'), 'record', 'interrupt_kind', 'interrupt_id', 'only_turn'])
     .where('conversations.id', '=', id),
 );
 

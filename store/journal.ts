@@ -21,6 +21,9 @@ const REPLACED = [
   'message_id',
   'args',
   'body',
+  'note',
+  'rule',
+  'result_of',
 ] as const;
 
 const upsertCall = statement((row: CallRow) =>
@@ -53,8 +56,12 @@ const updateLease = statement(({ callId }: { callId: string }) =>
 );
 
 const updateFinished = statement(
-  ({ callId, status, fault, httpStatus, body }: Parameters<Calls['finish']>[1] & { callId: string }) =>
-    updateCall(callId, 'sending').set({ status, fault, http_status: httpStatus, body, leased_at: null }),
+  ({ callId, status, fault, httpStatus, body, note, rule }: Parameters<Calls['finish']>[1] & { callId: string }) =>
+    updateCall(callId, 'sending').set({ status, fault, http_status: httpStatus, body, note, rule, leased_at: null }),
+);
+
+const updateEnded = statement(({ callId, status, fault, body }: CallWithBody) =>
+  updateCall(callId, 'running').set({ status, fault, body, note: null }),
 );
 
 const nextCacheEpoch = statement(({ id }: { id: string }) =>
@@ -69,7 +76,16 @@ export async function recordCall(tx: Transaction, { cache_epoch }: Locked, call:
   return (await tx.run(upsertCall(toRow(call, cache_epoch)))).length > 0;
 }
 
+export async function endRunningCall(tx: Transaction, call: CallWithBody): Promise<void> {
+  const conversation = await lock(tx, call.conversationId);
+  if (!conversation) return;
+  if (!(await recordCall(tx, conversation, call))) await tx.run(updateEnded(call));
+  if (call.effect === 'write') await voidCache(tx, call.conversationId);
+}
+
+/** For a call that is past `waiting`: an unknown outcome is found out, or a running call is given up. */
 export async function settleCall(tx: Transaction, call: CallRecord): Promise<void> {
+  if (call.status !== 'waiting') await tx.run(updateEnded(call));
   if (call.status === 'ok' || call.status === 'failed') await tx.run(updateSettled(call));
 }
 

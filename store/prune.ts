@@ -76,7 +76,7 @@ function expiredConversations(now: number, retention: number) {
     .where('updated_at', '<', now - retention)
     .where('phase', '<>', 'waiting')
     .where(hasNone('steps', sql`at > ${forsaken}`))
-    .where(hasNone('calls', sql`status in ('unknown', 'sending')`))
+    .where(hasNone('calls', sql`status in ('unknown', 'sending', 'running')`))
     .where(hasNone('outbox', sql`abandoned = 0 and (attempts > 0 or at > ${forsaken})`));
 }
 

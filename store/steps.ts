@@ -37,7 +37,7 @@ const selectSteps = statement((key: TurnKey) =>
         .on('steps.turn', '=', key.turn)
         .on('steps.message_id', '=', key.messageId),
     )
-    .select(['step', 'interrupt_kind', 'interrupt_id'])
+    .select(['step', 'interrupt_kind', 'interrupt_id', 'only_turn'])
     .select(uncommittedDelta(key).as('delta_seq'))
     .where('conversations.id', '=', key.conversationId)
     .where('conversations.turn', '<', key.turn)

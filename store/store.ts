@@ -24,6 +24,8 @@ export interface Step {
 export interface Interrupt {
   kind: 'cancel' | 'steer';
   messageId: string;
+  /** For a cancel that stops only the running turn, that turn's number. */
+  onlyTurn?: number;
 }
 
 /** The summary, and the entries of each later turn that has any, oldest first. */
@@ -38,13 +40,13 @@ export interface TurnRecord {
   input: Input;
   at: number;
   reply: Reply;
-  /** A silent turn is in no transcript, stream or channel. */
+  /** The reply of a silent turn is in no transcript, stream or channel. */
   silent: boolean;
   trace: StepRecord[];
 }
 
-/** `waiting` has not been sent. `sending` has been claimed, and may have been. */
-export type JournalStatus = CallStatus | 'waiting' | 'sending';
+/** `waiting` has not been sent. `sending` has been claimed, and may have been. `running` has, and awaits its result. */
+export type JournalStatus = CallStatus | 'waiting' | 'sending' | 'running';
 
 /** One call: the write journal, the read cache and the operator's list are all made of these. */
 export interface CallRecord {
@@ -53,7 +55,7 @@ export interface CallRecord {
   tool: string;
   /** Without bound values. */
   args: Args;
-  /** A hash of the tool's name and the arguments as sent. */
+  /** Equal for identical writes; for a read, the key of the cache. */
   signature: string;
   effect: 'read' | 'write';
   status: JournalStatus;
@@ -70,10 +72,18 @@ export interface CallRecord {
   messageId?: string;
   /** Who approved, denied or settled it. */
   by?: string;
+  /** The rule or hook that refused it. */
+  rule?: string;
 }
 
-/** `body` is the result, or the detail of a failure. */
-export type CallWithBody = CallRecord & { body?: string };
+export interface CallWithBody extends CallRecord {
+  /** The result, or the detail of a failure. */
+  body?: string;
+  /** What the model is told of the response besides its body. */
+  note?: string;
+  /** For a call that the cache answered, the call that holds the body, which is not stored again. */
+  resultOf?: string;
+}
 
 export interface TranscriptLine {
   role: 'user' | 'assistant';
@@ -94,7 +104,7 @@ export interface Commit extends TurnRecord {
   lines: TranscriptLine[];
   /**
    * Calls that began to wait, ended without running, or were settled. A record replaces a `waiting` one; `ok` or
-   * `failed` also replaces the status of an `unknown` one. Any other stored record stays as it is.
+   * `failed` also replaces the status of an `unknown` one, and any outcome that of a `running` one. Any other stays.
    */
   calls: CallRecord[];
   /** Whether the conversation's cached reads are void. */
@@ -177,7 +187,7 @@ export interface Calls {
   /** The latest successful read with this signature that is still fresh at `now`. */
   cached(conversationId: string, signature: string, now: number): Promise<CallWithBody | undefined>;
   voidCache(conversationId: string): Promise<void>;
-  /** A write with this signature whose status is `unknown` or `sending`. */
+  /** A write with this signature whose status is `unknown`, `sending` or `running`. */
   unsettled(conversationId: string, signature: string): Promise<CallRecord | undefined>;
   /** A successful call with this signature that any try at this signal's turn made. */
   madeFor(conversationId: string, signature: string, messageId: string): Promise<CallWithBody | undefined>;
@@ -186,12 +196,14 @@ export interface Calls {
    * reads. True for exactly one caller; false for all if the conversation was erased, or has committed the turn `during`.
    */
   claim(call: CallRecord, during?: number): Promise<boolean>;
+  /** Records the outcome of a running call, durably, unless it has one. Gives the record as it then stands. */
+  end(call: CallWithBody): Promise<CallWithBody | undefined>;
   /** Renews the lease of a `sending` record. */
   renew(callId: string): Promise<void>;
   /** Moves a `sending` record on, durably; back to `waiting` if it surely had no effect. Gives the record as it then stands. */
   finish(
     callId: string,
-    end: Pick<CallWithBody, 'status' | 'fault' | 'httpStatus' | 'body'>,
+    end: Pick<CallWithBody, 'status' | 'fault' | 'httpStatus' | 'body' | 'note' | 'rule'>,
   ): Promise<CallWithBody | undefined>;
   /** Whole bodies of the conversation's successful calls, newest first, read a few at a time. */
   results(conversationId: string): AsyncIterable<string>;

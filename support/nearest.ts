@@ -1,8 +1,8 @@
-/** The candidate that `word` is most likely a slip for: another case or separator, or up to a third of it mistyped. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+/** The candidate that `word` is most likely a slip for: another case or separator, or up to `maxEdits` mistyped. */
+export function nearest(word: string, candidates: Iterable<string>, maxEdits?: number): string | undefined {
   const typed = bare(word);
   let best: string | undefined;
-  let least = Math.max(1, Math.floor(typed.length / 3)) + 1;
+  let least = (maxEdits ?? Math.max(1, Math.floor(typed.length / 3))) + 1;
   for (const candidate of candidates) {
     const meant = bare(candidate);
     if (Math.abs(meant.length - typed.length) >= least) continue;

@@ -116,6 +116,7 @@ async function finish({ store, record, requireTurn }: Attempt, ending: Ending): 
 }
 
 function endingOf({ callId, status, fault, httpStatus, body }: CallWithBody): Ending {
-  if (status === 'waiting' || status === 'sending') throw new Error(`Call ${callId} is ${status} again.`);
+  if (status === 'waiting' || status === 'sending' || status === 'running')
+    throw new Error(`Call ${callId} is ${status} again.`);
   return { status, fault, httpStatus, body };
 }

@@ -65,6 +65,14 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
       `create table pauses (tool text primary key) ${small}`,
     ];
   },
+  () => [
+    'alter table calls add column note text',
+    'alter table calls add column rule text',
+    'alter table calls add column result_of text',
+    'alter table interrupts add column only_turn integer',
+    // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
+    'delete from steps',
+  ],
 ];
 
 /** Brings the store up to this release, and gives its id. */

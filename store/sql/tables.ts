@@ -32,7 +32,7 @@ export interface Tables {
   };
   runs: OfConversation & { run_id: string };
   barred_runs: { run_id: string };
-  interrupts: OfConversation & { kind: Interrupt['kind']; message_id: string; at: number };
+  interrupts: OfConversation & { kind: Interrupt['kind']; message_id: string; at: number; only_turn: number | null };
   steps: OfConversation & {
     turn: number;
     message_id: string;
@@ -62,6 +62,9 @@ export interface Tables {
     message_id: string | null;
     args: string;
     body: string | null;
+    note: string | null;
+    rule: string | null;
+    result_of: string | null;
   };
   outbox: OfConversation & {
     turn: number;

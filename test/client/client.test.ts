@@ -128,6 +128,7 @@ describe('waiting', () => {
 
   it('ends for a silent turn', async () => {
     const chat = errand.chat();
+    await errand.client.send(id, 'Hello');
     await errand.client.handover(chat.id, { to: 'human' });
     expect((await chat.state()).phase).toBe('human');
   });

@@ -87,7 +87,8 @@ onEachDatabase(({ fresh }) => {
 
   it.each([1, 2, 3, 6, 7])('pages the transcript by %i with no gap, repeat or empty page', async (limit) => {
     const { turns, conversations } = await fresh();
-    for (const turn of [1, 2, 3, 4]) await turns.commit(turnOf(turn, { silent: turn === 2 }));
+    for (const turn of [1, 2, 3, 4])
+      await turns.commit(turnOf(turn, { silent: turn === 2, ...(turn === 2 && { lines: [] }) }));
     const pages = [await conversations.transcript('c', { limit })];
     while (pages.at(-1)?.next) pages.push(await conversations.transcript('c', { limit, after: pages.at(-1)?.next }));
     expect(pages.flatMap(({ lines }) => lines)).toEqual([1, 3, 4].flatMap((turn) => turnOf(turn).lines));

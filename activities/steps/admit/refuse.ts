@@ -1,4 +1,5 @@
 // Which signals are turned away without a turn, and how their senders learn of it.
+
 import { z } from 'zod';
 import type { Conversation } from '../../../protocol/conversation.js';
 import { MAX_CONTEXT_BYTES } from '../../../protocol/names.js';
@@ -9,6 +10,7 @@ import type { Store } from '../../../store/store.js';
 import { messageOf } from '../../../support/errors.js';
 import { childOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
+import { faultsIn, NAMING_FIELDS } from '../../../support/payload-faults.js';
 import { checkArguments } from '../../language/schema/arguments.js';
 import { leavesOf } from '../../language/schema/leaves.js';
 import type { Services } from '../../services.js';
@@ -21,10 +23,10 @@ const malformed = (detail: string): Refusal => ({ code: 'malformed', detail: det
 export function parse({ name, payload }: Item): Input | Refusal {
   if (name === 'expire') return { name, payload: {} };
   try {
-    return { name, payload: signalSchemas[name].parse(payload ?? {}) } as Input;
+    return { name, payload: signalSchemas[name].parse(payload ?? {}, NAMING_FIELDS) } as Input;
   } catch (error) {
     // A payload that is nested deeply enough overflows the stack instead.
-    return malformed(error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error));
+    return malformed(error instanceof z.ZodError ? faultsIn(error) : messageOf(error));
   }
 }
 

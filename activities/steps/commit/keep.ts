@@ -22,11 +22,12 @@ export function shortened(reply: Reply): Reply {
   };
 }
 
-export function linesOf({ records, opening }: Ended, { messageId, text }: Reply, at: number): TranscriptLine[] {
+export function linesOf({ records, opening, draft }: Ended, { messageId, text }: Reply, at: number): TranscriptLine[] {
   const asked = inputsOf(records).flatMap(({ input, messageId, at }): TranscriptLine[] =>
     input.name === 'message' ? [{ role: 'user', text: input.payload.text, messageId, at }] : [],
   );
   const author = opening.input.name === 'notify' ? opening.input.payload.author : undefined;
+  if (draft.parts.length === 0) return asked;
   return [...asked, { role: 'assistant', text, messageId, at, author }];
 }
 
