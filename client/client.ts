@@ -68,6 +68,8 @@ export interface Client {
   settle(conversationId: string, settlement: Body<'settle'>, options?: WaitOptions): Promise<Reply>;
   /** From the store, so it needs no worker. `undefined` if there is no such conversation. */
   state(conversationId: string): Promise<State | undefined>;
+  /** The user whose conversation it is, if it has one. */
+  owner(conversationId: string): Promise<string | undefined>;
   /** How many turns have ended. */
   turns(conversationId: string): Promise<number>;
   transcript(

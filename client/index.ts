@@ -100,6 +100,7 @@ function createClient(store: Store, settings: TemporalSettings): Client {
       const { conversation, working } = await look(store, conversationId);
       return conversation && stateOf(conversation, working);
     },
+    owner: async (conversationId) => (await look(store, conversationId)).conversation?.owner,
     turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
     async transcript(conversationId, { limit = 100, after } = {}) {
       const { lines, next } = await reachStore(() => store.conversations.transcript(conversationId, { limit, after }));

@@ -6,7 +6,7 @@ import type { Attachment } from './signals.js';
 
 export type ConversationEvent =
   /** What the user wrote, as the guardrails left it. */
-  | { type: 'message'; data: { messageId: string; text: string; attachments?: Attachment[] } }
+  | { type: 'message'; data: { messageId: string; text: string; userId?: string; attachments?: Attachment[] } }
   /** The deltas since the last `reset` join into the reply's text. */
   | { type: 'delta'; data: { messageId: string; text: string } }
   | { type: 'reset'; data: { messageId: string } }

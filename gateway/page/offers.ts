@@ -10,6 +10,7 @@ export interface Actions {
 }
 
 const WAITS_FOR: Record<Pending['waitingFor'], string> = {
+  job: 'Running',
   user: 'Needs your confirmation',
   approver: 'Waiting for an approver',
   client: 'Waiting for your application',

@@ -30,7 +30,11 @@ export function withEvent(turn: Turn, { type, data }: ConversationEvent): Turn {
     case 'reset':
       return { ...turn, answer: '' };
     case 'call':
-      return { ...turn, calls: [...turn.calls.filter(({ callId }) => callId !== data.callId), data] };
+      if (data.status === 'running') return turn;
+      return {
+        ...turn,
+        calls: [...turn.calls.filter(({ callId }) => callId !== data.callId), { ...data, status: data.status }],
+      };
     case 'refusal':
       return { ...turn, ended: true };
     default:
