@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { redactor } from '../../activities/checks/redact.js';
+import { findDetails } from '../../support/personal/find.js';
 
-const redact = redactor(['email', 'phone', 'card', 'account']);
+const KINDS = ['email', 'phone', 'card', 'account'];
+const redact = redactor(KINDS);
 
 describe('redaction', () => {
   it.each([
@@ -26,6 +28,19 @@ describe('redaction', () => {
     ['**Phone:** 51234567', '**Phone:** [phone]'],
     ['{"phone": "51234567"}', '{"phone": "[phone]"}'],
     ['Minu telefoninumber on 51234567', 'Minu telefoninumber on [phone]'],
+    ['请发到zhang@example.com谢谢,或li.na@例子.中国', '请发到[email]谢谢,或[email]'],
+    ['メールはｔａｒｏ＠ｅｘａｍｐｌｅ．ｊｐです', 'メールは[email]です'],
+    ['ann@example.com.谢谢 用户@例子.广告 संपर्क@डाटामेल.भारत', '[email].谢谢 [email] [email]'],
+    ['ann@\nexample.com or ann @ example.com', '[email] or [email]'],
+    ['カードは４１１１ー１１１１ー１１１１ー１１１１です', 'カードは[card]です'],
+    ['我的手机号是13800138000,账号:12345678', '我的手机号是[phone],账号:[account]'],
+    ['090-1234-5678か138 0013 8000に', '[phone]か[phone]に'],
+    ['Use 4111111111\n111111 12/27', 'Use [card] 12/27'],
+    ['card 41 11 11 11 11 11 11 11 12 27', 'card [card] 12 27'],
+    ['4111 1111 1111 1111\n003, 6212 3456 7890 1234 569', '[card]\n003, [card]'],
+    ['4111\u200b1111\u00ad1111\u200e1111', '[card]'],
+    ['+372 5123 4567\n12 Main Street', '[phone]\n12 Main Street'],
+    ['1. Account 12345678\n2. Phone 51234567\n3. Done', '1. Account [account]\n2. Phone [phone]\n3. Done'],
   ])('hides %s', (text, redacted) => expect(redact(text)).toBe(redacted));
 
   it.each([
@@ -40,6 +55,9 @@ describe('redaction', () => {
     '550e8400-e29b-41d4-a716-446655440000',
     'Buy 2@4.50 and ask @mari',
     'Years 2024 2025 2026 2027',
+    '订单号4111111111111111,电话5000000元,日期２０２７－０１－１５',
+    'Bell\t500\t1200\nChain\t520\n1300',
+    'Ask @mari.tamm',
   ])('keeps %s', (text) => expect(redact(text)).toBe(text));
 
   it('hides only the kinds that it is asked to', () => {
@@ -62,5 +80,46 @@ describe('redaction', () => {
       expect(redact(`${before} with ${card} ${after}`)).toBe(`${before} with [card] ${after}`);
     });
     fc.assert(property, { seed: 7 });
+  });
+});
+
+describe('finding details', () => {
+  const details = fc.constantFrom(
+    { kind: 'card', groups: ['4111', '1111', '1111', '1111'] },
+    { kind: 'card', groups: ['3782', '822463', '10005'] },
+    { kind: 'account', groups: ['DE89', '3704', '0044', '0532', '0130', '00'] },
+    { kind: 'phone', groups: ['+372', '5123', '4567'] },
+    { kind: 'phone', groups: ['415', '555', '0132'] },
+  );
+  const scripts = fc.constantFrom('latn', 'fullwide', 'arab', 'arabext', 'deva', 'thai', 'mathmono', 'adlm');
+  const gaps = fc.constantFrom(' ', '  ', '\t', '\n', '\r\n', ' \n  ', '\u3000', '\u2028', '-', ' - ', '–', '\u200f ');
+  const sides = fc.constantFrom('', '请用', 'です', '입니다', 'ครับ', ', and  so, ', '😀\u200b', '\r\n');
+  const inScript = (text, numberingSystem) =>
+    text.replace(/\d/g, (digit) => Number(digit).toLocaleString('en', { numberingSystem }));
+
+  it('gives the exact place and one value, in any digits, with any gaps, beside any words', () => {
+    const written = fc.tuple(details, scripts, gaps, sides);
+    const property = fc.property(fc.array(written, { maxLength: 4 }), sides, (list, first) => {
+      let text = first;
+      const expected = list.map(([{ kind, groups }, script, gap, after]) => {
+        const start = text.length;
+        const detail = inScript(groups.join(gap), script);
+        text += `${detail}${after}。`;
+        return { kind, start, end: start + detail.length, value: groups.join('') };
+      });
+      expect(findDetails(text, KINDS)).toEqual(expected);
+    });
+    fc.assert(property, { seed: 7, numRuns: 500 });
+  });
+
+  it('gives an address without its spaces, and its domain in lower case', () => {
+    expect(findDetails('致Ann１ @ Example.COM。', KINDS)).toEqual([
+      { kind: 'email', start: 1, end: 19, value: 'Ann1@example.com' },
+    ]);
+  });
+
+  it.each([' ', '1', '4 ', '٤\t', 'a.', '中', 'a@'])('finds a card after a megabyte of %j', (filler) => {
+    const text = `${filler.repeat(2 ** 20 / filler.length)}; 4111111111111111`;
+    expect(findDetails(text, KINDS).at(-1)).toMatchObject({ kind: 'card', end: text.length });
   });
 });
