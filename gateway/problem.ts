@@ -13,6 +13,7 @@ export const PROBLEMS = {
   not_found: { status: 404, title: 'Not found' },
   nothing_waits: { status: 409, title: 'Nothing waits for this' },
   id_taken: { status: 409, title: 'The id is taken' },
+  other_deployment: { status: 409, title: 'The conversation belongs to another deployment' },
   too_large: { status: 413, title: 'The request is too large' },
   inbox_full: { status: 429, title: 'The inbox is full' },
   rate_limited: { status: 429, title: 'Too many requests' },
