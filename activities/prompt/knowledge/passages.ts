@@ -1,5 +1,7 @@
 // Cuts a document into pieces that are small enough to quote.
+import { messageOf, UsageError } from '../../../support/errors.js';
 import type { Document } from './documents.js';
+import { type Section, sectionsOf } from './markdown.js';
 
 export interface Passage {
   source: string;
@@ -11,10 +13,6 @@ export interface Passage {
 export const MAX_PASSAGE_LENGTH = 800;
 /** Where to cut, best first. */
 const BREAKS = ['\n\n', '.\n', '. ', '\n', ' '];
-/** Front matter and comments are for a document's authors, not for its readers. */
-const UNSEEN = /^---[ \t]*\n[\s\S]*?\n---[ \t]*(?:\n|$)|<!--[\s\S]*?(?:-->|$)/g;
-const HEADING = /^(#{1,6})[ \t]+(\S.*)/;
-const FENCE = /^ {0,3}(```|~~~)/;
 
 function cut(text: string): string[] {
   const pieces: string[] = [];
@@ -29,26 +27,19 @@ function cut(text: string): string[] {
   return [...pieces, text.slice(start)].map((piece) => piece.trim()).filter(Boolean);
 }
 
-function sectionsOf(markdown: string) {
-  let section = { headings: [] as string[], lines: [] as string[] };
-  const sections = [section];
-  let inCode = false;
-  for (const line of markdown.replace(UNSEEN, '').split('\n')) {
-    if (FENCE.test(line)) inCode = !inCode;
-    const [, marks, title] = (!inCode && HEADING.exec(line)) || [];
-    if (marks && title) {
-      const headings = Array.from({ length: marks.length - 1 }, (_, level) => section.headings[level] ?? '');
-      section = { headings: [...headings, title.trim()], lines: [] };
-      sections.push(section);
-    } else section.lines.push(line);
+function sectionsIn({ source, text, markdown }: Document): Section[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  try {
+    return markdown ? sectionsOf(lines.join('\n')) : [{ headings: [], text: lines.join('\n') }];
+  } catch (cause) {
+    // Quotes or lists nested thousands deep overflow the parser's stack.
+    throw new UsageError(`Cannot read ${source} as Markdown: ${messageOf(cause)}. Mend it, or name it .txt.`, {
+      cause,
+    });
   }
-  return sections;
 }
 
-export function passagesOf({ source, text, markdown }: Document): Passage[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
-  const sections = markdown ? sectionsOf(lines.join('\n')) : [{ headings: [], lines }];
-  return sections.flatMap(({ headings, lines }) =>
-    cut(lines.join('\n')).map((text) => ({ source, headings: headings.filter(Boolean), text })),
+export const passagesOf = (document: Document): Passage[] =>
+  sectionsIn(document).flatMap(({ headings, text }) =>
+    cut(text).map((text) => ({ source: document.source, headings, text })),
   );
-}
