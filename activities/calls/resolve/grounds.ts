@@ -1,17 +1,18 @@
 // Where a value came from. A model's own words are never a source.
 import { inputsOf } from '../../../protocol/records.js';
 import type { Input } from '../../../protocol/signals.js';
+import type { Schema } from '../../../protocol/tool.js';
 import type { Store } from '../../../store/store.js';
 import { leavesOf } from '../../language/schema/leaves.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
-import { finderOf } from './identifier.js';
+import { finderOf, formsOf, type Parameter } from './mention.js';
 
-/** A longer value is prose, which is not looked for. */
-const MAX_VALUE_CHARS = 1000;
+/** Each item of a list is looked for in every text, so a longer list must be found whole. */
+const MAX_LIST_ITEMS = 200;
 
 export interface Grounds {
-  /** It is in the user's words, the context or a successful result. */
-  knows(value: string | number): Promise<boolean>;
+  /** It is in the user's words, the context or a successful result. `schema` and `name` are its parameter's. */
+  knows(value: string | number, schema?: Schema, name?: string): Promise<boolean>;
   /** It is in a result, and neither the user nor the caller ever gave it. */
   onlyInResult(value: string | number): Promise<boolean>;
 }
@@ -51,18 +52,29 @@ export function groundsOf(store: Store, turn: TurnContext, inputs: Input[]): Gro
     return parts.some((part) => part.type === 'text' && finds(part.text));
   }
 
-  const finder = (value: string | number): Finder =>
-    String(value).length > MAX_VALUE_CHARS ? (text) => text.includes(String(value)) : finderOf(value);
-
   return {
-    async knows(value) {
-      const finds = finder(value);
+    async knows(value, schema, name) {
+      const finds = searchFor(value, { schema, name });
       return givenLately(finds) || (await inResult(finds)) || givenEver(finds);
     },
     async onlyInResult(value) {
-      const finds = finder(value);
+      const isIn = finderOf(value);
+      const finds = (text: string) => formsOf(text).some(isIn);
       return value !== '' && !givenLately(finds) && (await inResult(finds)) && !(await givenEver(finds));
     },
+  };
+}
+
+/** True once the texts that it was given have held the value, or between them every item of a list joined by commas. */
+function searchFor(value: string | number, parameter: Parameter): Finder {
+  const whole = finderOf(value, parameter);
+  const items = String(value).split(',');
+  const isList = items.length > 1 && items.length <= MAX_LIST_ITEMS;
+  let lacking = isList ? items.map((item) => finderOf(item, parameter)) : [];
+  return (text) => {
+    const forms = formsOf(text);
+    lacking = lacking.filter((isIn) => !forms.some(isIn));
+    return (isList && lacking.length === 0) || forms.some(whole);
   };
 }
 
