@@ -23,6 +23,8 @@ export interface Quota {
   max: number;
   /** The milliseconds over which amounts add up; for ever if absent. */
   every?: number;
+  /** Set if the total is this conversation's own, and is to be erased with it. */
+  conversationId?: string;
   rule: string;
   reason?: string;
 }
@@ -69,3 +71,18 @@ export interface PolicyScope {
 }
 
 export type PolicyFunction = (scope: PolicyScope) => unknown;
+
+export interface TestCall extends Partial<PolicyCall> {
+  tool: string;
+  /** Without the bound ones, which come from `context`. */
+  args?: Args;
+  /** What `$read` gives, by tool: a result, or a function of the arguments. One that throws is a failed read. */
+  reads?: Record<string, ((args: Args) => unknown) | object | string | number | boolean | null>;
+}
+
+export interface PolicyTester {
+  /** A limit is not counted up: `quotas` says what the call would take. */
+  check(call: TestCall): Promise<Ruling>;
+  /** What this result would set in the context. */
+  sets(call: TestCall & { result: unknown; facts?: Args }): Promise<Args | undefined>;
+}

@@ -54,7 +54,8 @@ export const createCalls = (db: Database): Calls => ({
   madeFor: async (id, signature, messageId) => (await db.read(selectMade({ id, signature, messageId }))).map(toCall)[0],
 
   voidCache: (id) => db.write((tx) => voidCache(tx, id)),
-  claim: (call, during) => db.write((tx) => claimCall(tx, call, during), { durable: true }),
+  claim: ((call, during, quotas) =>
+    db.write((tx) => claimCall(tx, call, during, quotas), { durable: true })) as Calls['claim'],
   end: (call) =>
     db.write(
       async (tx) => {

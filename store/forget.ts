@@ -4,7 +4,7 @@ import type { Database, Transaction } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
 
-type Part = { [Name in keyof Tables]: Tables[Name] extends { conversation_id: string } ? Name : never }[keyof Tables];
+type Part = { [Name in keyof Tables]: 'conversation_id' extends keyof Tables[Name] ? Name : never }[keyof Tables];
 
 // A record, so that the compiler notices a table that is left out.
 const PARTS: Record<Part, true> = {
@@ -19,6 +19,7 @@ const PARTS: Record<Part, true> = {
   outbox: true,
   attachments: true,
   notes: true,
+  quotas: true,
 };
 
 const deleteParts = (Object.keys(PARTS) as Part[]).map((table) =>

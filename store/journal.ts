@@ -1,7 +1,9 @@
 // Every change to a call's record. Each statement names the status that it moves on from, so only one writer can.
 import { sql } from 'kysely';
+import type { Quota } from '../protocol/policy.js';
 import { type CallRow, toRow } from './call-row.js';
 import { type Locked, lock } from './lock.js';
+import { releaseQuotas, takeQuotas } from './quotas.js';
 import type { Transaction } from './sql/database.js';
 import { NOW, query, statement } from './sql/statement.js';
 import type { CallRecord, Calls, CallWithBody } from './store.js';
@@ -64,6 +66,10 @@ const updateEnded = statement(({ callId, status, fault, body }: CallWithBody) =>
   updateCall(callId, 'running').set({ status, fault, body, note: null }),
 );
 
+const selectStatus = statement(({ callId }: { callId: string }) =>
+  query.selectFrom('calls').select('status').where('call_id', '=', callId),
+);
+
 const nextCacheEpoch = statement(({ id }: { id: string }) =>
   query
     .updateTable('conversations')
@@ -80,6 +86,7 @@ export async function endRunningCall(tx: Transaction, call: CallWithBody): Promi
   const conversation = await lock(tx, call.conversationId);
   if (!conversation) return;
   if (!(await recordCall(tx, conversation, call))) await tx.run(updateEnded(call));
+  if (call.status === 'failed') await releaseQuotas(tx, call);
   if (call.effect === 'write') await voidCache(tx, call.conversationId);
 }
 
@@ -87,11 +94,19 @@ export async function endRunningCall(tx: Transaction, call: CallWithBody): Promi
 export async function settleCall(tx: Transaction, call: CallRecord): Promise<void> {
   if (call.status !== 'waiting') await tx.run(updateEnded(call));
   if (call.status === 'ok' || call.status === 'failed') await tx.run(updateSettled(call));
+  if (call.status === 'failed') await releaseQuotas(tx, call);
 }
 
-export async function claimCall(tx: Transaction, call: CallRecord, during?: number): Promise<boolean> {
+export async function claimCall(tx: Transaction, call: CallRecord, during?: number, quotas: Quota[] = []) {
   const conversation = await lock(tx, call.conversationId, during);
-  if (!conversation || !(await recordCall(tx, conversation, { ...call, status: 'sending' }))) return false;
+  if (!conversation) return false;
+  if (quotas.length > 0) {
+    const [{ status } = { status: 'waiting' }] = await tx.run(selectStatus(call));
+    if (status !== 'waiting') return false;
+    const exceeded = await takeQuotas(tx, quotas, { callId: call.callId, now: call.at });
+    if (exceeded) return exceeded;
+  }
+  if (!(await recordCall(tx, conversation, { ...call, status: 'sending' }))) return false;
   await renewLease(tx, call.callId);
   await voidCache(tx, call.conversationId);
   return true;
@@ -103,6 +118,9 @@ export async function renewLease(tx: Transaction, callId: string): Promise<void>
 
 export async function finishCall(tx: Transaction, callId: string, end: Parameters<Calls['finish']>[1]): Promise<void> {
   await tx.run(updateFinished({ ...end, callId }));
+  // Not for `denied`: after a claim that took quotas, it means that the write was sent and its result withheld.
+  const { status } = end;
+  if (status === 'failed' || status === 'skipped' || status === 'waiting') await releaseQuotas(tx, { callId, status });
 }
 
 export async function voidCache(tx: Transaction, id: string): Promise<void> {

@@ -8,6 +8,7 @@ import { createMemory } from './memory.js';
 import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
 import { prune } from './prune.js';
+import { createQuotas } from './quotas.js';
 import { createDatabase } from './sql/database.js';
 import { codeOf, type Engine } from './sql/engine.js';
 import { migrate } from './sql/migrations.js';
@@ -32,6 +33,7 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
       conversations: createConversations(db),
       turns: createTurns(db),
       calls: createCalls(db),
+      quotas: createQuotas(db),
       events: createEvents(db),
       attachments: createAttachments(db),
       memory: createMemory(db),

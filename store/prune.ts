@@ -22,6 +22,7 @@ export async function prune(db: Database, { now, retention, signal }: Parameters
   await db.write((tx) => tx.run(query.deleteFrom('interrupts').where('at', '<', LAPSED_BEFORE).compile()));
   await deleteAll(streamedEvents(now - STREAMED_MS));
   await deleteAll(unusedAttachments(now - FORSAKEN_MS));
+  await deleteAll(expiredQuotas(now));
   if (retention === undefined) return 0;
 
   const expired = expiredConversations(now, retention);
@@ -65,6 +66,11 @@ function unusedAttachments(before: number) {
     .where('unused_since', '<', before)
     .returning('id')
     .compile();
+}
+
+function expiredQuotas(now: number) {
+  const batch = query.selectFrom('quotas').select(['call_id', 'key']).where('expires_at', '<', now).limit(500);
+  return query.deleteFrom('quotas').where(sql<boolean>`(call_id, key) in ${batch}`).returning('key').compile();
 }
 
 /** Idle for the `retention`, with nothing under way and nothing that someone has yet to answer, settle or receive. */

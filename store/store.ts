@@ -2,6 +2,7 @@
 import type { FaultKind } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
+import type { Quota } from '../protocol/policy.js';
 import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
 import type { Attachment, Input } from '../protocol/signals.js';
 import type { Entry, StepRecord } from '../protocol/transcript.js';
@@ -194,8 +195,10 @@ export interface Calls {
   /**
    * Turns a missing or `waiting` record into `sending`, durably, starts its lease and voids the conversation's cached
    * reads. True for exactly one caller; false for all if the conversation was erased, or has committed the turn `during`.
+   * It takes `quotas` too, as of `call.at`. If one is exceeded, it gives that one and changes nothing.
    */
   claim(call: CallRecord, during?: number): Promise<boolean>;
+  claim(call: CallRecord, during: number | undefined, quotas: Quota[] | undefined): Promise<boolean | Quota>;
   /** Records the outcome of a running call, durably, unless it has one. Gives the record as it then stands. */
   end(call: CallWithBody): Promise<CallWithBody | undefined>;
   /** Renews the lease of a `sending` record. */
@@ -215,6 +218,23 @@ export interface Calls {
     since?: number;
     limit: number;
   }): Promise<CallRecord[]>;
+}
+
+export interface Taker {
+  /** What this call has taken before is not counted against it. */
+  callId: string;
+  now: number;
+}
+
+/**
+ * The totals of the policy's limits, which outlive the conversations that added to them. A write takes its quotas in
+ * `Calls.claim`, and gives them back when its record says that it failed or was not sent.
+ */
+export interface Quotas {
+  /** The first that the call would exceed. Takes nothing. */
+  exceeded(quotas: Quota[], taker: Taker): Promise<Quota | undefined>;
+  /** For a read: takes all of them, durably, or none and gives the first that is exceeded. */
+  take(quotas: Quota[], taker: Taker): Promise<Quota | undefined>;
 }
 
 export interface Events {
@@ -283,6 +303,7 @@ export interface Store {
   conversations: Conversations;
   turns: Turns;
   calls: Calls;
+  quotas: Quotas;
   events: Events;
   attachments: Attachments;
   memory: Memory;

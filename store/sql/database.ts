@@ -10,6 +10,8 @@ export interface Transaction {
   run: Run;
   /** Wakes the topic's watchers, in every process, once this has committed. */
   wake(topic: string): void;
+  /** Waits until no other transaction holds this name, and holds it to the end. */
+  exclude(name: string): Promise<void>;
 }
 
 export interface Database {
@@ -28,7 +30,15 @@ export function createDatabase(engine: Engine): Database {
     async write(work, { durable } = { durable: false }) {
       const topics = new Set<string>();
       const result = await engine.write(async ({ execute, announce }) => {
-        const result = await work({ run: runWith(execute), wake: (topic) => topics.add(topic) });
+        const result = await work({
+          run: runWith(execute),
+          wake: (topic) => topics.add(topic),
+          async exclude(name) {
+            // SQLite has one writer at a time anyway.
+            if (engine.name === 'postgres')
+              await execute('select pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+          },
+        });
         for (const topic of topics) announce(wakes.wordFor(topic));
         return result;
       }, durable);

@@ -70,6 +70,12 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'alter table calls add column rule text',
     'alter table calls add column result_of text',
     'alter table interrupts add column only_turn integer',
+    `create table quotas (
+      call_id text not null, key text not null, millionths bigint not null, at ${TIME} not null, expires_at ${TIME},
+      conversation_id text, primary key (call_id, key))`,
+    'create index quotas_by_key on quotas (key, at, millionths, call_id)',
+    'create index expiring_quotas on quotas (expires_at) where expires_at is not null',
+    'create index quotas_by_conversation on quotas (conversation_id) where conversation_id is not null',
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

@@ -80,5 +80,15 @@ export interface Tables {
   };
   attachments: OfConversation & { id: string; unused_since: number | null; bytes: Uint8Array };
   notes: OfConversation & { user_id: string; hash: string; position: number; text: string };
+  quotas: {
+    call_id: string;
+    key: string;
+    /** A 64-bit integer, as text. */
+    millionths: string;
+    at: number;
+    expires_at: number | null;
+    /** Only for a limit per conversation: any other total must outlive the conversation. */
+    conversation_id: string | null;
+  };
   pauses: { tool: string };
 }

@@ -51,7 +51,8 @@ export function quotaOf(limit: Limit, call: PolicyCall, found: { per?: Evaluatio
       limit.per === 'user' ? 'It is per user, and there is no userId.' : 'Its per has no value.',
     );
   }
-  return { key: hashOf([identity, holder]), amount, max, every, rule, reason };
+  const conversationId = limit.per === 'conversation' ? call.conversationId : undefined;
+  return { key: hashOf([identity, holder]), amount, max, every, conversationId, rule, reason };
 }
 
 function holderOf({ value, complete }: Evaluation): unknown {
