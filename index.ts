@@ -1,5 +1,6 @@
 // What a team's configuration and tools import. The client, worker and gateway have entry points of their own.
-import type { ConfigInput } from './protocol/config/index.js';
+import type { Config, ConfigInput } from './protocol/config/index.js';
+import type { PolicyTester } from './protocol/policy.js';
 
 export { z } from 'zod';
 export type { CheckContext } from './protocol/checks.js';
@@ -7,6 +8,7 @@ export type { Check, CustomProposer, Hooks, ProposerAnswer, ProposerTurn, Ruling
 export type { Config, ConfigInput } from './protocol/config/index.js';
 export { type CodeTool, defineTool, type ToolCall, ToolFailure } from './protocol/define-tool.js';
 export type { ConversationEvent, StoredEvent } from './protocol/events.js';
+export type { PolicyFunction, PolicyScope, PolicyTester, Ruling as PolicyRuling, TestCall } from './protocol/policy.js';
 export type { EndedCall, Pending, Reply, State, Usage } from './protocol/reply.js';
 export type { Decision, Message } from './protocol/signals.js';
 export { openStore } from './store/open.js';
@@ -16,3 +18,7 @@ export { loadConfig, parseConfig } from './support/load-config.js';
 
 /** Gives the default export of `errand.ts` its types. */
 export const defineConfig = (config: ConfigInput): ConfigInput => config;
+
+/** A configuration's policy on its own, for unit tests. It lists the tools, and calls none. */
+export const testPolicy = async (config: Config): Promise<PolicyTester> =>
+  (await import('./activities/calls/policy/tester.js')).createTester(config);

@@ -1,6 +1,7 @@
+import { type DescribedRule, describeRules } from '../activities/calls/policy/describe.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import type { Tool } from '../protocol/tool.js';
-import { type Columns, printJson, shortened, tableOf } from '../support/print.js';
+import { type Columns, oneLine, printJson, shortened, tableOf } from '../support/print.js';
 import type { Context } from './context.js';
 
 const columns: Columns<Tool> = {
@@ -11,10 +12,29 @@ const columns: Columns<Tool> = {
 };
 
 export async function tools(context: Context, { json }: { json?: boolean }): Promise<void> {
-  const catalog = await loadCatalog(await context.config());
+  const config = await context.config();
+  const catalog = await loadCatalog(config);
   context.defer(() => catalog.close());
-  const listed = [...catalog.tools];
-  if (json)
-    printJson(listed.map(({ name, description, parameters, effect }) => ({ name, description, parameters, effect })));
-  else console.log(tableOf(listed, columns));
+  const rulesOn = await describeRules(config, catalog);
+  const listed = catalog.tools.map((tool) => ({ tool, rules: rulesOn(tool) }));
+  if (json) return printJson(listed.map(({ tool, rules }) => jsonOf(tool, rules)));
+
+  console.log(tableOf([...catalog.tools], columns));
+  for (const { tool, rules } of listed) if (rules.length > 0) console.log(`\nRules on ${tool.name}\n${linesOf(rules)}`);
+}
+
+const jsonOf = ({ name, description, parameters, effect }: Tool, rules: DescribedRule[]) => ({
+  name,
+  description,
+  parameters,
+  effect,
+  rules: rules.length > 0 ? rules : undefined,
+});
+
+function linesOf(rules: DescribedRule[]): string {
+  const width = Math.max(...rules.map(({ rule }) => rule.length));
+  const line = (label: string, text: string) => oneLine(`  ${label.padEnd(width)}  ${text}`);
+  return rules
+    .flatMap(({ rule, says, else: reason }) => [line(rule, says), ...(reason ? [line('', `else: ${reason}`)] : [])])
+    .join('\n');
 }
