@@ -1,9 +1,15 @@
 // `errand doctor` tries each part in turn. A part that fails throws a message that says how to mend it.
-import { checkModels } from '../activities/models/check-models.js';
+import { complete } from '../activities/models/complete.js';
+import { ModelFailure } from '../activities/models/failure.js';
+import { isWrittenCall, writtenCallFailure } from '../activities/models/written-call.js';
+import { MAX_TOOLS } from '../activities/prompt/offer-tools.js';
+import { definitionOf } from '../activities/prompt/tool-definition.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { createWorkflows, openTemporal } from '../client/workflows.js';
+import type { ToolDefinition } from '../protocol/checks.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Endpoint } from '../protocol/config/model.js';
+import type { Tool } from '../protocol/tool.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { printable } from '../support/printable.js';
 import type { Context } from './context.js';
@@ -12,6 +18,11 @@ import { installedTemporal } from './temporal/find.js';
 import { readNote } from './temporal/note.js';
 
 const MODEL_TIMEOUT_MS = 60_000;
+const PROBE = {
+  name: 'report_ready',
+  description: 'Reports that you are ready.',
+  parameters: { type: 'object', properties: {} },
+};
 
 export async function doctor(context: Context): Promise<void> {
   await examine('Configuration', async () => `valid, in ${(await context.config()).dir}`);
@@ -23,12 +34,18 @@ export async function doctor(context: Context): Promise<void> {
 
   const config = await context.config().catch(() => undefined);
   if (!config) return;
-  await examine('Tools', () => tryTools(config));
+  let tools: readonly Tool[] = [];
+  await examine('Tools', async () => {
+    tools = await loadTools(config);
+    const writes = tools.filter(({ effect }) => effect === 'write').length;
+    return `reads: ${tools.length - writes}, writes: ${writes}`;
+  });
   const { model } = config;
   if (!model) return examine('Model', async () => 'none, so rules alone answer');
-  for (const endpoint of [model, ...model.fallbacks, model.summariser]) {
-    if (endpoint) await examine('Model', () => tryModel(endpoint));
-  }
+  const definitions = [PROBE, ...tools.slice(0, MAX_TOOLS - 1).map(definitionOf)];
+  for (const endpoint of [model, ...model.fallbacks]) await examine('Model', () => tryModel(endpoint, definitions));
+  const { summariser } = model;
+  if (summariser) await examine('Model', () => tryModel(summariser, []));
 }
 
 async function examine(part: string, attempt: () => Promise<string>): Promise<void> {
@@ -61,27 +78,37 @@ async function tryTemporal(context: Context): Promise<string> {
 }
 
 /** Reads each document and lists each MCP server's tools. It calls no tool, since even a read may cost something. */
-async function tryTools(config: Config): Promise<string> {
+async function loadTools(config: Config): Promise<readonly Tool[]> {
   if (config.tools.some((source) => 'baseUrl' in source && source.baseUrl === NO_ADDRESS)) {
     throw new UsageError(`A baseUrl is still ${NO_ADDRESS}. Set it to the address of your API.`);
   }
   const catalog = await loadCatalog(config);
   await catalog.close();
-  const writes = catalog.tools.filter(({ effect }) => effect === 'write').length;
-  return `reads: ${catalog.tools.length - writes}, writes: ${writes}`;
+  return catalog.tools;
 }
 
-async function tryModel(endpoint: Endpoint): Promise<string> {
+/** Sends the team's own tools, since one schema that the server dislikes fails every turn. No call is carried out. */
+async function tryModel(endpoint: Endpoint, tools: ToolDefinition[]): Promise<string> {
+  const { name } = endpoint;
+  const text = tools.length > 0 ? `Call ${PROBE.name}.` : 'Ready?';
   try {
-    const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
-    await checkModels.ask(
-      endpoint,
-      { system: 'Answer in one word.', text: 'Ready?' },
-      { conversationId: '', messageId: '', context: {}, signal },
-    );
-    return `${endpoint.name} answers`;
+    const request = { system: 'Be brief.', entries: [{ role: 'user' as const, text }], tools };
+    const response = await complete(endpoint, request, { signal: AbortSignal.timeout(MODEL_TIMEOUT_MS) });
+    if (response.calls.length > 0) return `${name} answers, and calls tools`;
+    if (isWrittenCall(response.text, tools)) throw writtenCallFailure();
+    if (!response.text.trim()) throw new ModelFailure('transient', 'the answer was empty');
+    return tools.length > 0 ? `${name} answers, but did not call a tool when asked to` : `${name} answers`;
   } catch (cause) {
-    const advice = 'Check its name, baseUrl and apiKey, and that its server is running.';
-    throw new UsageError(`${endpoint.name} does not answer: ${messageOf(cause)}. ${advice}`, { cause });
+    const why = cause instanceof ModelFailure ? explain(cause, endpoint) : messageOf(cause);
+    throw new UsageError(`${name} does not answer: ${why}`, { cause });
   }
+}
+
+/** The server's own words can be shown here, where no user has written anything, once they quote no credential. */
+function explain({ explanation, complaint }: ModelFailure, { apiKey, headers = {} }: Endpoint): string {
+  const secrets = [apiKey, process.env.OPENAI_API_KEY, ...Object.values(headers)].flatMap(
+    (value) => value?.trim().split(' ').at(-1) || [],
+  );
+  const words = secrets.reduce((text, secret) => text.replaceAll(secret, '…'), complaint);
+  return words ? `${explanation}\nThe server says: ${words}` : explanation;
 }

@@ -1,5 +1,6 @@
 // The files that `errand init` writes.
 import { stringify } from 'yaml';
+import { SUGGESTED_MODEL } from '../protocol/config/model.js';
 
 export interface ApiSource {
   openapi: string;
@@ -16,7 +17,7 @@ instructions: You are a helpful assistant. Be brief.
 
 # Without a model, rules route each message and templates word the replies.
 # model:
-#   name: gpt-5-mini
+#   name: ${SUGGESTED_MODEL}
 #   apiKey: \${OPENAI_API_KEY}
 #   baseUrl: https://api.openai.com/v1 # or any compatible server
 `;

@@ -19,7 +19,9 @@ const proposalSchema = z.object({
   ending: z.enum(['outcomes', 'fallback', 'blocked', 'error']).optional(),
   stopReason: z.string().optional(),
   output: z.unknown().optional(),
-  model: z.object({ name: z.string(), promptHash: z.string().optional() }).optional(),
+  model: z
+    .object({ name: z.string(), promptHash: z.string().optional(), offered: z.array(z.string()).optional() })
+    .optional(),
 }) satisfies z.ZodType<Proposal>;
 
 const callSchema = endedCallSchema.pick({ tool: true, args: true });

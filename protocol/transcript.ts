@@ -19,11 +19,21 @@ export interface EntryCall {
   extras?: Extras;
 }
 
+/** What Errand told the model beside a message, by subject. The text is empty where it is looked up for each request. */
+export type Notes = Record<string, string>;
+
+/** What a request added to its last entry. Later requests repeat it, so that each begins with the one before. */
+export interface Annotations {
+  notes?: Notes;
+  /** The shortlist of tools from here on. */
+  offered?: string[];
+}
+
 /** A message in no provider's form. Each call of an assistant entry has its `tool` entry straight after. */
 export type Entry =
-  | { role: 'user'; text: string; attachments?: Attachment[] }
+  | ({ role: 'user'; text: string; attachments?: Attachment[] } & Annotations)
   | { role: 'assistant'; text: string; calls?: EntryCall[]; extras?: Extras }
-  | { role: 'tool'; id: string; text: string };
+  | ({ role: 'tool'; id: string; text: string } & Annotations);
 
 /** A proposer's answer, before anything in it has been checked. */
 export interface Proposal {
@@ -44,8 +54,10 @@ export interface Proposal {
   stopReason?: string;
   /** The value that fits the message's `outputSchema`. */
   output?: unknown;
-  /** The model that answered, and a hash of what it was asked, clock aside. */
-  model?: { name: string; promptHash?: string };
+  /** The model that answered, a hash of what it was asked, notes aside, and the shortlist if that changed. */
+  model?: { name: string; promptHash?: string; offered?: string[] };
+  /** What was new in the model's request: Errand's notes, and the calls that had ended, by `callId`. */
+  told?: { notes: Notes; ended: string[] };
 }
 
 /** A proposed call as the transcript shows it, with the answer it gets if it does not run in that step. */

@@ -1,36 +1,64 @@
+// A request's texts as messages, in the one order that every chat template takes.
 import type { Entry } from '../../protocol/transcript.js';
 import type { AttachmentPart } from './attachment-parts.js';
 import type { ModelRequest } from './exchange.js';
 
 export type Message =
-  | Exclude<Entry, { role: 'user' }>
+  | Extract<Entry, { role: 'assistant' }>
+  | { role: 'system'; text: string }
   | { role: 'user'; text: string; parts: AttachmentPart[] }
-  | { role: 'system'; text: string };
+  | { role: 'tool'; id: string; text: string };
 
-/**
- * Puts a request's texts in order. Changing text goes late, so that providers can cache what comes before it, unless
- * the server takes only `oneSystem` message.
- */
-export function arrange(request: ModelRequest, oneSystem: boolean): Message[] {
-  const { system, fresh, entries, files, revisions = [] } = request;
-  const messages = entries.flatMap((entry): Message | [] => {
-    if (entry.role === 'assistant' && !entry.text && !entry.calls?.length) return [];
-    if (entry.role !== 'user') return entry;
-    return {
-      role: 'user',
-      text: entry.text,
-      parts: entry.attachments?.flatMap(({ id }) => files?.get(id) ?? []) ?? [],
-    };
-  });
-  if (fresh && !oneSystem) {
-    const lastUser = messages.findLastIndex(({ role }) => role === 'user');
-    messages.splice(Math.max(lastUser, 0), 0, { role: 'system', text: fresh });
-  }
+/** The `<` of anything that a model could take for Errand's mark, invisible characters and all. */
+const MARK = new RegExp(`[<＜﹤](?=[\\s/／\\\\\\p{Cf}]*${[...'errand'].join('\\p{Cf}*')}(?![\\w@.-]))`, 'giu');
+
+/** Text from outside, unable to open or close a note. */
+export const withoutMarks = (text: string) => text.replace(MARK, '&lt;');
+
+const marked = (notes: string[]) => (notes.length > 0 ? `<errand>${withoutMarks(notes.join('\n'))}</errand>` : '');
+const joined = (...texts: string[]) => texts.filter(Boolean).join('\n\n');
+const noteAlone = (note: string): Message => ({ role: 'user', text: marked([note]), parts: [] });
+
+/** One system message, then the user and the assistant in turn, with results between a call and what follows it. */
+export function arrange({ system, entries, files, revisions = [] }: ModelRequest): Message[] {
+  const messages: Message[] = [{ role: 'system', text: system }];
+  for (const entry of entries) append(messages, messageOf(entry, files));
   for (const { draft, note } of revisions) {
-    if (draft) messages.push({ role: 'assistant', text: draft });
-    messages.push(oneSystem ? { role: 'user', text: note, parts: [] } : { role: 'system', text: note });
+    append(messages, { role: 'assistant', text: withoutMarks(draft) });
+    const last = messages.at(-1);
+    if (last?.role === 'tool') last.text = joined(last.text, marked([note]));
+    else append(messages, noteAlone(note));
   }
-  return [{ role: 'system', text: fresh && oneSystem ? `${system}\n\n${fresh}` : system }, ...messages];
+  return messages;
+}
+
+function messageOf(entry: Entry, files: ModelRequest['files']): Message {
+  const said = withoutMarks(entry.text);
+  if (entry.role === 'assistant') {
+    const calls = entry.calls?.map((call) => ({ ...call, arguments: withoutMarks(call.arguments) }));
+    return { ...entry, text: said, calls };
+  }
+  const text = joined(said, marked(Object.values(entry.notes ?? {})));
+  if (entry.role === 'tool') return { role: 'tool', id: entry.id, text };
+  const parts = (entry.attachments ?? [])
+    .flatMap(({ id }) => files?.get(id) ?? [])
+    .map((part) => (part.type === 'text' ? { ...part, text: withoutMarks(part.text) } : part));
+  return { role: 'user', text, parts };
+}
+
+/** Notices, buttons, steering and handovers all break the alternation, and Mistral's templates refuse that. */
+function append(messages: Message[], next: Message): void {
+  const last = messages.at(-1);
+  if (next.role === 'assistant' && !next.text && !next.calls?.length) return;
+  if (last?.role === 'user' && next.role === 'user') {
+    messages.splice(-1, 1, { ...next, text: joined(last.text, next.text), parts: [...last.parts, ...next.parts] });
+  } else if (last?.role === 'assistant' && next.role === 'assistant') {
+    messages.splice(-1, 1, { ...next, text: joined(last.text, next.text) });
+  } else {
+    if (last?.role === 'system' && next.role === 'assistant') messages.push(noteAlone('The assistant speaks first.'));
+    if (last?.role === 'tool' && next.role === 'user') messages.push({ role: 'assistant', text: '…' });
+    messages.push(next);
+  }
 }
 
 export const dataUrlOf = (part: Exclude<AttachmentPart, { type: 'text' }>) =>

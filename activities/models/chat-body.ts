@@ -7,6 +7,7 @@ import { isOpenAi, providerOf } from './client.js';
 import { type Api, extrasFor } from './exchange.js';
 
 type Assistant = Extract<Message, { role: 'assistant' }>;
+type ChatMessage = { content: string | object[] | null; [field: string]: unknown };
 
 /** Whose extras may be sent, and which of them the provider demands even of messages that it did not write. */
 interface Recipient {
@@ -19,7 +20,7 @@ interface Recipient {
 const UNSIGNED = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
 
 export const chatBody: Api['body'] = (endpoint, request, quirks) => {
-  const { tools, outputSchema } = request;
+  const { tools, toolChoice, outputSchema } = request;
   const options = { ...endpoint, ...request.options };
   const provider = providerOf(endpoint);
   const assistants = request.entries.filter((entry) => entry.role === 'assistant');
@@ -31,12 +32,14 @@ export const chatBody: Api['body'] = (endpoint, request, quirks) => {
       quirks.has('signedCalls') || assistants.some(({ calls }) => calls?.some((call) => extrasFor(provider, call))),
   };
   const offered = [...tools.map((tool) => ({ type: 'function', function: tool })), ...(options.hostedTools ?? [])];
-  const forced = tools.length === 1 ? { type: 'function', function: { name: tools[0]?.name } } : 'required';
+  const isForced = toolChoice === 'required' && tools.length === 1;
+  const choice = isForced ? { type: 'function', function: { name: tools[0]?.name } } : toolChoice;
+  const messages = arrange(request).map((message) => chatMessage(message, recipient));
   return {
     model: endpoint.name,
-    messages: arrange(request, quirks.has('oneSystem')).map((message) => chatMessage(message, recipient)),
+    messages: quirks.has('cacheControl') && !quirks.has('noCacheControl') ? withBreakpoints(messages) : messages,
     tools: offered.length > 0 ? offered : undefined,
-    tool_choice: request.mustCall && !quirks.has('noForcedCall') ? forced : undefined,
+    tool_choice: offered.length > 0 && !quirks.has('noToolChoice') ? choice : undefined,
     response_format: outputSchema && { type: 'json_schema', json_schema: { name: 'answer', schema: outputSchema } },
     temperature: options.temperature,
     seed: options.seed,
@@ -47,7 +50,17 @@ export const chatBody: Api['body'] = (endpoint, request, quirks) => {
   };
 };
 
-function chatMessage(message: Message, recipient: Recipient): object {
+/** The system message is cached for all conversations, and the whole prompt for this one's next request. */
+function withBreakpoints(messages: ChatMessage[]): ChatMessage[] {
+  return messages.map((message, index) => {
+    const { content } = message;
+    if (!content || (index > 0 && index < messages.length - 1)) return message;
+    const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+    return { ...message, content: parts.with(-1, { ...parts.at(-1), cache_control: { type: 'ephemeral' } }) };
+  });
+}
+
+function chatMessage(message: Message, recipient: Recipient): ChatMessage {
   const { role, text } = message;
   switch (role) {
     case 'system':
@@ -63,7 +76,7 @@ function chatMessage(message: Message, recipient: Recipient): object {
   }
 }
 
-function assistantMessage(message: Assistant, { provider, reasoning, signatures }: Recipient): object {
+function assistantMessage(message: Assistant, { provider, reasoning, signatures }: Recipient): ChatMessage {
   const { text, calls = [] } = message;
   const { thinking, ...extras } = extrasFor(provider, message) ?? {};
   const thought = { type: 'thinking', thinking: [{ type: 'text', text: thinking }] };

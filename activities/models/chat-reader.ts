@@ -1,7 +1,9 @@
 // Assembles a Chat Completions stream. The SDK's own assembler drops calls that come without an index.
 import { z } from 'zod';
+import { isObject, parseJson, toText } from '../../support/json.js';
 import type { Api, Completion, Output } from './exchange.js';
 import { failureOf, ModelFailure } from './failure.js';
+import { sumOf } from './tokens.js';
 
 const text = z.string().nullish();
 const count = z.number().nullish();
@@ -30,7 +32,8 @@ const chunkSchema = z.object({
       prompt_tokens: count,
       completion_tokens: count,
       total_tokens: count,
-      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+      prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
+      cache_creation_input_tokens: count,
     })
     .nullish(),
   error: z.unknown().optional(),
@@ -38,18 +41,23 @@ const chunkSchema = z.object({
 
 type Delta = z.infer<typeof deltaSchema>;
 type Detail = z.infer<typeof detailSchema>;
+type Fragment = z.infer<typeof fragmentSchema>;
 type Call = Completion['calls'][number];
 
 export const chatReader: Api['reader'] = (completion, output) => {
   const callsByIndex = new Map<number, Call>();
   let refused = false;
-  return (event) => {
+
+  function read(event: unknown): number {
     const { choices, usage, error } = chunkSchema.parse(event);
     if (usage?.prompt_tokens) {
       const input = usage.prompt_tokens;
       // xAI counts reasoning in the total alone.
       const generated = Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - input);
-      completion.tokens = { input, output: generated, cached: usage.prompt_tokens_details?.cached_tokens ?? 0 };
+      const details = usage.prompt_tokens_details;
+      // LiteLLM passes Anthropic's name for it on.
+      const cacheWrite = details?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0;
+      completion.tokens = { input, output: generated, cached: details?.cached_tokens ?? 0, cacheWrite };
     }
     if (error) throw failureOf({ error });
     const { delta, finish_reason: reason } = choices?.[0] ?? {};
@@ -60,7 +68,14 @@ export const chatReader: Api['reader'] = (completion, output) => {
       for (const fragment of delta.tool_calls ?? []) addFragment(completion.calls, callsByIndex, fragment);
     }
     if (reason) completion.finish = refused ? 'refusal' : finishOf(reason);
-  };
+    return sumOf(delta?.tool_calls ?? [], ({ function: part }) => (part?.name ?? '').length + pieceOf(part).length);
+  }
+
+  // Some servers give no finish reason. A stream that was cut has no `[DONE]` either.
+  function done(): void {
+    completion.finish ??= refused ? 'refusal' : 'stop';
+  }
+  return { read, done };
 };
 
 function finishOf(reason: string): Completion['finish'] {
@@ -112,18 +127,28 @@ function addDetail(details: Detail[], next: Detail): void {
   if (next.signature) last.signature = next.signature;
 }
 
-/** Fragments join by index, else by id. A name under a new id, or with neither, begins another call. */
-function addFragment(calls: Call[], byIndex: Map<number, Call>, fragment: z.infer<typeof fragmentSchema>): void {
+const pieceOf = (part: Fragment['function']) => toText(part?.arguments ?? '');
+
+/** Fragments join by index, else by id. Some servers give all calls the same of both, or none. */
+function addFragment(calls: Call[], byIndex: Map<number, Call>, fragment: Fragment): void {
   const { index, id, extra_content } = fragment;
-  const { name, arguments: piece } = fragment.function ?? {};
+  const name = fragment.function?.name;
+  let piece = pieceOf(fragment.function);
   let call = index == null ? (calls.findLast((known) => id && known.id === id) ?? calls.at(-1)) : byIndex.get(index);
-  if (!call || (name && call.name && (id ? id !== call.id : index == null))) {
-    call = { name: '', arguments: '' };
-    calls.push(call);
+  const isOther = name && call?.name && (name !== call.name || (id ? id !== call.id : index == null));
+  const begin = (first: Omit<Call, 'arguments'>) => calls[calls.push({ ...first, arguments: '' }) - 1] as Call;
+  if (!call || isOther) call = begin({ name: '' });
+  else if (piece.trimStart().startsWith('{') && isWhole(call.arguments)) {
+    // An empty object may stand in before the arguments, or trail them. Any other begins the next call.
+    if (call.arguments.trim() === '{}') call.arguments = '';
+    else if (piece.trim() === '{}') piece = '';
+    else call = begin({ id: call.id, name: call.name });
   }
   if (index != null) byIndex.set(index, call);
   if (id) call.id ??= id;
   if (name) call.name = name;
-  if (piece != null) call.arguments += typeof piece === 'string' ? piece : JSON.stringify(piece);
+  call.arguments += piece;
   if (extra_content) call.extras = { extra_content };
 }
+
+const isWhole = (json: string) => json.trimEnd().endsWith('}') && isObject(parseJson(json));

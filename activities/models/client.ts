@@ -1,5 +1,6 @@
 import OpenAI from 'openai';
 import type { Endpoint } from '../../protocol/config/model.js';
+import { objectOf } from '../../support/json.js';
 import { leanFetch } from './lean-fetch.js';
 
 type Server = Pick<Endpoint, 'baseUrl' | 'apiKey' | 'headers'>;
@@ -9,6 +10,14 @@ const defaultUrl = () => process.env.OPENAI_BASE_URL?.trim() || OPENAI_URL;
 
 export const urlOf = ({ baseUrl }: Server) => baseUrl ?? defaultUrl();
 export const isOpenAi = (server: Server) => urlOf(server).startsWith(OPENAI_URL);
+
+/** The SDK keeps only a body's `error`. Mistral and vLLM send the error bare, and Gemini sends a list of bodies. */
+class Client extends OpenAI {
+  protected override makeStatusError(status: number, body: object, message: string | undefined, headers: Headers) {
+    const first: unknown = Array.isArray(body) ? body[0] : body;
+    return super.makeStatusError(status, { error: objectOf(first).error ?? first }, message, headers);
+  }
+}
 
 const clients = new WeakMap<Server, OpenAI>();
 
@@ -25,7 +34,7 @@ function createClient(server: Server): OpenAI {
   const isDefault = new URL(baseURL).origin === URL.parse(defaultUrl())?.origin;
   const apiKey = server.apiKey?.trim() || (isDefault ? process.env.OPENAI_API_KEY?.trim() : undefined);
   const withheld = isDefault ? [] : ['OpenAI-Organization', 'OpenAI-Project', ...customHeaderNames()];
-  return new OpenAI({
+  return new Client({
     baseURL,
     // The SDK insists on a key. The header below is what is sent.
     apiKey: 'unused',

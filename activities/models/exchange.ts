@@ -14,30 +14,27 @@ export interface Revision {
 
 export interface ModelRequest {
   system: string;
-  /** System text that changes from turn to turn. It goes just before the user's last message. */
-  fresh?: string;
   entries: Entry[];
   /** What the entries' attachments hold, by attachment id. */
   files?: Map<string, AttachmentPart[]>;
   revisions?: Revision[];
   tools: ToolDefinition[];
-  /** The model must call one of `tools`. */
-  mustCall?: boolean;
+  /** Whether the model must call one of `tools`, or may not. They are sent either way, so that the prompt stays cached. */
+  toolChoice?: 'required' | 'none';
   options?: ModelOptions;
   /** The answer's JSON Schema, for a server that can enforce one. */
   outputSchema?: Record<string, unknown>;
   /** Equal for requests that begin alike. */
   cacheKey?: string;
-  /** Of the instructions and the tools, by which a replay tells that the prompt has changed. */
-  promptHash?: string;
 }
 
 export interface Tokens {
-  /** Cached ones included. */
+  /** Those read from the cache, and those written to it, included. */
   input: number;
   /** Reasoning included. */
   output: number;
   cached?: number;
+  cacheWrite?: number;
 }
 
 /** Filled in as the stream arrives. Without `finish` it is no answer. */
@@ -59,8 +56,15 @@ export interface Output {
 export interface Api {
   path: string;
   body(endpoint: Endpoint, request: ModelRequest, quirks: ReadonlySet<Quirk>): object;
-  /** Gives the function that takes each event of one stream. It passes text to `output`, and writes the rest. */
-  reader(completion: Completion, output: Output): (event: unknown) => void;
+  /** Reads one stream. It passes text to `output`, and writes the rest into `completion`. */
+  reader(completion: Completion, output: Output): Reader;
+}
+
+export interface Reader {
+  /** Gives how many characters the model has produced in this event, text and reasoning aside. */
+  read(event: unknown): number;
+  /** The server has sent `[DONE]`. */
+  done?(): void;
 }
 
 export const extrasFor = (provider: string, { extras }: { extras?: Extras }) =>

@@ -10,28 +10,40 @@ import { retryAfterMsOf } from '../../support/retry-after.js';
  */
 type FailureKind = 'transient' | 'overflow' | 'invalid' | 'filtered' | 'rejected';
 
-/** Its message is safe to log. `complaint`, the server's own words, is not: it may quote a user or a key. */
+/** Its message and `advice` are safe to log. `complaint`, the server's own words, is not: it may quote a user or a key. */
 export class ModelFailure extends Error {
   override name = 'ModelFailure';
   readonly #complaint: string;
   readonly retryAfterMs?: number;
+  /** What the team can do about it. */
+  readonly advice?: string;
 
   constructor(
     readonly kind: FailureKind,
     message: string,
-    { complaint = '', retryAfterMs }: { complaint?: string; retryAfterMs?: number } = {},
+    { complaint = '', retryAfterMs, advice }: { complaint?: string; retryAfterMs?: number; advice?: string } = {},
   ) {
     super(message);
     this.#complaint = complaint;
     this.retryAfterMs = retryAfterMs;
+    this.advice = advice;
   }
 
   get complaint(): string {
     return this.#complaint;
   }
+
+  get explanation(): string {
+    return this.advice ? `${this.message}. ${this.advice}` : `${this.message}.`;
+  }
 }
 
 const QUOTA = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
+const BAD_KEY = /invalid.api.key|api.key (is )?(not valid|invalid|expired)|API_KEY_INVALID/i;
+const UNKNOWN_MODEL =
+  /model_not_found|model_decommissioned|DeploymentNotFound|(invalid|unknown|not a valid).model|model[^.]{0,80} (not found|does not exist)/i;
+/** Groq checks what the model wrote, and answers 400 to a slip that another attempt may not repeat. */
+const MODEL_SLIPS = new Set<unknown>(['tool_use_failed', 'output_parse_failed', 'json_validate_failed']);
 const FILTERED = /content_filter|content_policy_violation/;
 const OVERFLOW =
   /context.(length|size|window)|(prompt|input) is too long|maximum (prompt length|number of tokens)|too many tokens/i;
@@ -50,13 +62,25 @@ export function failureOf({ error, status, headers }: { error: unknown; status?:
   const { code, type, param } = errorSchema.parse(error);
   const complaint = JSON.stringify(error ?? '').slice(0, 4000);
   const message = [status ? `HTTP ${status}` : 'stream error', code ?? type, param].filter(Boolean).join(' ');
-  const kind = kindOf(status ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500)), complaint);
+  if (MODEL_SLIPS.has(code)) return new ModelFailure('transient', message);
+  const asStatus = status ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500));
   const retryAfterMs = Number(headers?.get('retry-after-ms')) || retryAfterMsOf(headers?.get('retry-after'));
-  return new ModelFailure(kind, message, { complaint, retryAfterMs });
+  const kind = kindOf(asStatus, complaint);
+  const advice = kind === 'rejected' || kind === 'invalid' ? adviceOn(asStatus, complaint) : undefined;
+  return new ModelFailure(kind, message, { complaint, retryAfterMs, advice });
+}
+
+function adviceOn(status: number, complaint: string): string {
+  if (status === 402 || QUOTA.test(complaint)) return 'The account has no quota or credit left: see its billing.';
+  if (status === 401 || BAD_KEY.test(complaint)) return 'The key is wrong or missing: set apiKey, or OPENAI_API_KEY.';
+  if (UNKNOWN_MODEL.test(complaint)) return 'The server has no model of that name for this key: check the name.';
+  if (status === 404) return 'The server has no such model or route: check name, baseUrl and api.';
+  if (status === 403) return 'The key may not use this model.';
+  return `The server refuses the request, and "errand doctor" shows its words.`;
 }
 
 function kindOf(status: number, complaint: string): FailureKind {
-  if (QUOTA.test(complaint)) return 'rejected';
+  if (QUOTA.test(complaint) || BAD_KEY.test(complaint)) return 'rejected';
   if (status === 408 || status === 429) return 'transient';
   if (FILTERED.test(complaint)) return 'filtered';
   if (status === 413 || OVERFLOW.test(complaint)) return 'overflow';
@@ -74,5 +98,7 @@ export function asFailure(thrown: unknown): ModelFailure {
     return new ModelFailure('transient', 'the stream was malformed');
   }
   const { code = 'no answer' } = errorSchema.parse(thrown instanceof APIConnectionError ? thrown.cause : thrown);
-  return new ModelFailure('transient', `the connection failed (${code})`);
+  return new ModelFailure('transient', `the connection failed (${code})`, {
+    advice: 'Check baseUrl, and that the server is running.',
+  });
 }

@@ -9,14 +9,18 @@ const require = createRequire(import.meta.url);
 const unlisted = new WeakSet<Endpoint>();
 
 /** USD, by the configured price or else the published one. `undefined` if there is neither. */
-export function costOf(endpoint: Endpoint, { input, output, cached = 0 }: Tokens): number | undefined {
+export function costOf(endpoint: Endpoint, { input, output, ...cache }: Tokens): number | undefined {
   const { price, name } = endpoint;
+  const cached = Math.min(cache.cached ?? 0, input);
+  const written = Math.min(cache.cacheWrite ?? 0, input - cached);
   if (price) {
-    return ((input - cached) * price.input + cached * (price.cachedInput ?? price.input) + output * price.output) / 1e6;
+    const { cachedInput = price.input, cacheWrite = price.input } = price;
+    const uncached = input - cached - written;
+    return (uncached * price.input + cached * cachedInput + written * cacheWrite + output * price.output) / 1e6;
   }
   if (unlisted.has(endpoint)) return undefined;
   const { calcPrice }: typeof Prices = require('@pydantic/genai-prices');
-  const usage = { input_tokens: input, output_tokens: output, cache_read_tokens: Math.min(cached, input) };
+  const usage = { input_tokens: input, output_tokens: output, cache_read_tokens: cached, cache_write_tokens: written };
   // Behind a proxy, the name alone tells the provider.
   const listed = calcPrice(usage, name, { providerApiUrl: urlOf(endpoint) }) ?? calcPrice(usage, name);
   if (!listed) unlisted.add(endpoint);

@@ -7,20 +7,34 @@ import { type Api, extrasFor } from './exchange.js';
 
 type Item = Record<string, unknown>;
 
+/** Whose reasoning may be sent, whether that model labels its messages, and whether it takes a cache breakpoint. */
+interface Recipient {
+  provider: string;
+  phases: boolean;
+  breakpoint: boolean;
+}
+
 export const responsesBody: Api['body'] = (endpoint, request, quirks) => {
-  const { tools, outputSchema } = request;
+  const { tools, toolChoice, outputSchema } = request;
   const options = { ...endpoint, ...request.options };
   const provider = providerOf(endpoint);
-  const items = arrange(request, quirks.has('oneSystem')).flatMap((message) => itemsOf(message, provider));
+  const recipient = {
+    provider,
+    phases:
+      quirks.has('phases') ||
+      request.entries.some((entry) => entry.role === 'assistant' && extrasFor(provider, entry)?.phased),
+    breakpoint: quirks.has('cacheBreakpoint') && !quirks.has('noCacheControl'),
+  };
   // Strict is the default here, and it would make every parameter required.
   const functions = tools.map((tool) => ({ type: 'function', ...tool, strict: false }));
   const offered = [...functions, ...(options.hostedTools ?? [])];
-  const forced = tools.length === 1 ? { type: 'function', name: tools[0]?.name } : 'required';
+  const isForced = toolChoice === 'required' && tools.length === 1;
+  const choice = isForced ? { type: 'function', name: tools[0]?.name } : toolChoice;
   return {
     model: endpoint.name,
-    input: withoutRepeats(items),
+    input: arrange(request).flatMap((message) => itemsOf(message, recipient)),
     tools: offered.length > 0 ? offered : undefined,
-    tool_choice: request.mustCall && !quirks.has('noForcedCall') ? forced : undefined,
+    tool_choice: offered.length > 0 && !quirks.has('noToolChoice') ? choice : undefined,
     text: outputSchema && { format: { type: 'json_schema', name: 'answer', schema: outputSchema, strict: false } },
     temperature: options.temperature,
     reasoning: options.reasoningEffort && { effort: options.reasoningEffort },
@@ -31,27 +45,31 @@ export const responsesBody: Api['body'] = (endpoint, request, quirks) => {
   };
 };
 
-/** A call that waited is shown again with the reasoning that began it, and an item's id may occur only once. */
-function withoutRepeats(items: Item[]): Item[] {
-  const seen = new Set<unknown>();
-  return items.filter(({ id }) => id === undefined || (!seen.has(id) && seen.add(id)));
-}
-
-function itemsOf(message: Message, provider: string): Item[] {
+function itemsOf(message: Message, { provider, phases, breakpoint }: Recipient): Item[] {
   const { role, text } = message;
   switch (role) {
-    case 'system':
-      return [{ role, content: text }];
+    case 'system': {
+      // The provider sets a breakpoint at the prompt's end. This one lets a new conversation reuse the system message.
+      const part = { type: 'input_text', text, prompt_cache_breakpoint: { mode: 'explicit' } };
+      return [{ type: 'message', role, content: breakpoint ? [part] : text }];
+    }
     case 'user': {
       const words = text ? [{ type: 'input_text', text }] : [];
-      return [{ role, content: message.parts.length > 0 ? [...words, ...message.parts.map(inputPart)] : text }];
+      return [
+        {
+          type: 'message',
+          role,
+          content: message.parts.length > 0 ? [...words, ...message.parts.map(inputPart)] : text,
+        },
+      ];
     }
     case 'assistant': {
       const { calls = [] } = message;
       const reasoning = extrasFor(provider, message)?.items;
+      const phase = calls.length > 0 ? 'commentary' : 'final_answer';
       return [
         ...(calls.length > 0 && Array.isArray(reasoning) ? reasoning : []),
-        ...(text ? [{ role, content: text }] : []),
+        ...(text ? [{ type: 'message', role, content: text, phase: phases ? phase : undefined }] : []),
         ...calls.map(({ id, name, arguments: args }) => ({
           type: 'function_call',
           call_id: id,

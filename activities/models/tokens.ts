@@ -24,7 +24,8 @@ function partTokens(part: AttachmentPart): number {
 }
 
 export function entryTokens(entry: Entry, files?: ModelRequest['files']): number {
-  const own = MESSAGE_TOKENS + tokensOf(entry.text);
+  const notes = entry.role === 'assistant' ? [] : Object.values(entry.notes ?? {});
+  const own = MESSAGE_TOKENS + sumOf([entry.text, ...notes], (text) => tokensOf(text));
   switch (entry.role) {
     case 'user':
       return own + sumOf(entry.attachments ?? [], ({ id }) => sumOf(files?.get(id) ?? [], partTokens));
@@ -36,8 +37,8 @@ export function entryTokens(entry: Entry, files?: ModelRequest['files']): number
 }
 
 export function requestTokens(request: ModelRequest): number {
-  const { system, fresh, entries, files, tools, revisions, outputSchema } = request;
-  const frame = tokensOf(system) + tokensOf(fresh) + jsonTokens([tools, revisions, outputSchema]);
+  const { system, entries, files, tools, revisions, outputSchema } = request;
+  const frame = tokensOf(system) + jsonTokens([tools, revisions, outputSchema]);
   return frame + sumOf(entries, (entry) => entryTokens(entry, files));
 }
 

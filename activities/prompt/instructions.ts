@@ -3,12 +3,13 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Instruction } from '../../protocol/config/prompt.js';
 import type { Catalog } from '../../protocol/tool.js';
 import { messageOf, UsageError } from '../../support/errors.js';
+import { hashOf } from '../../support/hash.js';
 import { own } from '../../support/json.js';
 import { log } from '../../support/log.js';
 import { readText } from '../../support/read-text.js';
 import { credentialsOf } from '../tools/credentials/credentials.js';
 import { noSuch } from '../tools/sources/select.js';
-import type { PromptSource } from './source.js';
+import type { Note, PromptSource, PromptText } from './source.js';
 
 const MAX_FETCHED_BYTES = 1024 * 1024;
 
@@ -23,9 +24,20 @@ export async function loadInstructions({ instructions, dir }: Config): Promise<P
       .map(({ current }) => current())
       .join('\n\n');
   return {
-    text: (turn, offered) => ({ stable: textFor(offered), fresh: turn.options.instructions }),
+    text: (turn, offered) => ({ system: textFor(offered), ...ofMessage(turn.options.instructions) }),
     standing: () => textFor([]),
   };
+}
+
+/** A message's instructions leave the prompt with the first message that comes without them. */
+function ofMessage(instructions: string | undefined): PromptText {
+  if (!instructions) return {};
+  const note: Note = {
+    key: `instructions:${hashOf(instructions)}`,
+    text: `Instructions: ${instructions}`,
+    revocable: true,
+  };
+  return { notes: [note], recall: (key) => (key === note.key ? note.text : undefined) };
 }
 
 /** An instruction for a tool that does not exist would never apply, and nobody would notice. */

@@ -1,18 +1,17 @@
 // Which tools one request offers.
 
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
-import type { Entry } from '../../protocol/transcript.js';
 import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
 import { builtinName } from '../tools/builtin.js';
 import { shortlistOf } from './shortlist.js';
 import { definitionOf } from './tool-definition.js';
-import type { TurnContext } from './turn-context.js';
+import { entriesSoFar, type TurnContext } from './turn-context.js';
 
-const MAX_TOOLS = 32;
+export const MAX_TOOLS = 32;
 
 const foundSchema = z.object({ tools: z.array(z.object({ name: z.string() })) });
 
@@ -20,58 +19,40 @@ interface Offer {
   config: Config;
   catalog: Catalog;
   turn: TurnContext;
-  /** All that the model is to be shown. */
-  entries: Entry[];
   /** Tokens that the definitions may take. Past it, the tools that match least are left out. */
   room: number;
   /** Whether the model has to call one of the caller's chosen tools. */
   onlyChosen: boolean;
 }
 
-export async function offerTools({
-  config,
-  catalog,
-  turn,
-  entries,
-  room,
-  onlyChosen,
-}: Offer): Promise<ToolDefinition[]> {
-  const builtins = onlyChosen ? [] : catalog.builtins.filter((tool) => isOfUse(tool, turn, entries));
+/** The definitions to send. `offered` names the team's tools among them, if they are a shortlist that has changed. */
+export async function offerTools({ config, catalog, turn, room, onlyChosen }: Offer) {
   const chosen = chosenTools(catalog, turn);
+  // Errand's own tools are there from the start, useful yet or not: one more would void the provider's cache.
+  const builtins = catalog.builtins.filter(({ usualName }) => !onlyChosen && !(chosen && usualName === 'search_tools'));
   const said = turn.entries.findLast(({ role }) => role === 'user')?.text;
   const query = [...new Set([turn.conversation.originalQuery, turn.message?.text, said])].join('\n');
   const after = turn.past.turns.at(-1)?.entries.findLast(({ role }) => role === 'assistant')?.text;
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
-  let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
+  const before = chosen ? undefined : offeredLast(turn);
+  const { shortlist, searchTool } = shortlistOf(config, catalog.tools);
+  let limit = Math.min(searchTool ? MAX_TOOLS - builtins.length : MAX_TOOLS, chosen?.length ?? MAX_TOOLS);
   for (;;) {
-    const tools = await shortlistOf(config, catalog.tools).shortlist({
-      query,
-      after,
-      keep,
-      limit,
-      signal: turn.signal,
-    });
+    const tools = await shortlist({ query, after, keep, before, limit, signal: turn.signal });
     const definitions = [...tools, ...builtins].map(definitionOf);
-    if (tools.length <= 1 || jsonTokens(definitions) <= room) return definitions;
+    if (tools.length <= 1 || jsonTokens(definitions) <= room) {
+      const names = tools.map(({ name }) => name);
+      const isNew = !chosen && tools.length < catalog.tools.length && !isDeepStrictEqual(names, before);
+      return { definitions, offered: isNew ? names : undefined };
+    }
     limit = Math.floor(tools.length * 0.75);
   }
 }
 
-/** Every definition costs tokens on every request. */
-function isOfUse({ name, usualName }: Tool, { conversation, options }: TurnContext, entries: Entry[]): boolean {
-  switch (usualName) {
-    case 'read_result':
-      return entries.some(({ role, text }) => role === 'tool' && text.includes(name));
-    case 'drop_task':
-      return conversation.tasks.length + conversation.waits.length > 0;
-    case 'refresh_results':
-      return conversation.lastCalls.length > 0;
-    case 'search_tools':
-      return !options.tool;
-    default:
-      return true;
-  }
-}
+const offeredLast = (turn: TurnContext) =>
+  entriesSoFar(turn)
+    .map((entry) => (entry.role === 'assistant' ? undefined : entry.offered))
+    .findLast(Boolean);
 
 /** The most needed first. */
 function toolsInUse({ conversation: { tasks, waits, lastCalls }, outcomes }: TurnContext, search: string): string[] {

@@ -58,11 +58,9 @@ export async function passed<Point extends 'tools' | 'request' | 'response'>(
   return verdict.value;
 }
 
-/** A check sees all system text as one. If it changes that, the parts cannot be told apart again. */
 async function checkRequest(step: ModelStep, request: ModelRequest): Promise<ModelRequest> {
-  const whole = request.fresh ? `${request.system}\n\n${request.fresh}` : request.system;
-  const { system, entries } = await passed(step, 'request', { system: whole, entries: request.entries });
-  return system === whole ? { ...request, entries } : { ...request, entries, system, fresh: undefined };
+  const { system, entries } = await passed(step, 'request', { system: request.system, entries: request.entries });
+  return { ...request, system, entries };
 }
 
 function checkBudget({ config, turn }: ModelStep, endpoint: Endpoint, request: ModelRequest): void {

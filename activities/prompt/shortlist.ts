@@ -9,18 +9,23 @@ import { wordsOf } from '../language/search/terms.js';
 import { type Sought, toolIndexOf } from '../language/search/tool-index.js';
 import { builtinTool } from '../tools/builtin.js';
 
-/** A request holds 32 tools, Errand's own among them. */
+/** A shortlist holds 32 tools, Errand's own among them. */
 const MAX_TOOLS_OFFERED_WHOLE = 26;
 const SEARCH_RESULTS = 8;
 const MAX_DESCRIPTION_LENGTH = 300;
 /** How many places each reading of a request gets, for each that the whole of it gets. */
 const PLACES = { whole: 1, meaning: 1, lastSentence: 0.5, otherWords: 0.25, lastReply: 0.25 };
 const MAX_RANKED = 64;
+/** A list that lacks one of this many best matches is replaced. For the others, the model can search. */
+const NEEDED_MATCHES = 3;
 const SENTENCE_END = /[.?!]\s|\n/;
 
 export interface Shortlist {
-  /** At most `limit` tools, in catalog order: those named in `keep`, then the best matches for `query`. */
-  shortlist(options: Sought & { keep: string[]; limit: number }): Promise<Tool[]>;
+  /**
+   * At most `limit` tools, in catalog order: those named in `keep`, then the best matches for `query`. The list that was
+   * offered `before` stands while it has those of `keep` and the very best matches.
+   */
+  shortlist(options: Sought & { keep: string[]; before?: string[]; limit: number }): Promise<Tool[]>;
   searchTool?: Tool;
 }
 
@@ -34,7 +39,7 @@ export function shortlistOf(config: Config, tools: readonly Tool[]): Shortlist {
 }
 
 type Rankings = Partial<Record<keyof typeof PLACES, Tool[]>>;
-type Ranker = (sought: Sought) => Promise<Tool[]>;
+type Ranker = (sought: Sought) => Promise<Rankings>;
 
 /** The rankings take turns, so that a tool which only one of them finds is not outvoted. */
 function fuse(rankings: Rankings): Tool[] {
@@ -44,6 +49,12 @@ function fuse(rankings: Rankings): Tool[] {
       .map((tool, n) => ({ tool, at: (n + 1) / places })),
   );
   return [...new Set(turns.sort((a, b) => a.at - b.at).map(({ tool }) => tool))];
+}
+
+/** A message that matches nothing, such as "yes, please", can only mean the tool that the last reply spoke of. */
+function neededOf({ lastReply = [], ...ofMessage }: Rankings): Tool[] {
+  const best = fuse(ofMessage).slice(0, NEEDED_MATCHES);
+  return best.length > 0 ? best : lastReply.slice(0, 1);
 }
 
 function rankByWords(index: Index<Tool>, query: string, after: string): Rankings {
@@ -59,13 +70,13 @@ function rankByWords(index: Index<Tool>, query: string, after: string): Rankings
 }
 
 function rankerFor({ embeddings, model }: Config, tools: readonly Tool[]): Ranker {
-  let byMeaning: Promise<Ranker> | undefined;
+  let byMeaning: Promise<(sought: Sought) => Promise<Tool[]>> | undefined;
   return async ({ query, after = '', signal }) => {
     byMeaning ??=
       embeddings &&
       import('./embeddings.js').then(({ rankByMeaning }) => rankByMeaning(besideMain(embeddings, model), tools));
     const byWords = rankByWords(toolIndexOf(tools), edgesOf(query), after);
-    return fuse({ ...byWords, meaning: await (await byMeaning)?.({ query, signal }) });
+    return { ...byWords, meaning: await (await byMeaning)?.({ query, signal }) };
   };
 }
 
@@ -81,7 +92,7 @@ function searchToolFor(rank: Ranker): Tool {
       required: ['query'],
     },
     async run({ query }, { signal }) {
-      const found = (await rank({ query: String(query), signal })).slice(0, SEARCH_RESULTS);
+      const found = fuse(await rank({ query: String(query), signal })).slice(0, SEARCH_RESULTS);
       return JSON.stringify({
         tools: found.map(({ name, description }) => ({
           name,
@@ -96,11 +107,15 @@ export function createShortlist(config: Config, tools: readonly Tool[]): Shortli
   const rank = rankerFor(config, tools);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return {
-    async shortlist({ keep, limit, ...sought }) {
+    async shortlist({ keep, before, limit, ...sought }) {
       if (tools.length <= limit) return [...tools];
       const kept = keep.flatMap((name) => byName.get(name) ?? []);
+      const rankings = await rank(sought);
+      const standing = (before ?? []).flatMap((name) => byName.get(name) ?? []);
+      const suffices = [...kept, ...neededOf(rankings)].every((tool) => standing.includes(tool));
+      if (suffices && standing.length > 0 && standing.length <= limit) return standing;
       // Places that nothing matches go to the catalog's first tools, so that small talk is always offered the same list.
-      const wanted = new Set([...kept, ...(await rank(sought)), ...tools.slice(0, limit)]);
+      const wanted = new Set([...kept, ...fuse(rankings), ...tools.slice(0, limit)]);
       const chosen = new Set([...wanted].slice(0, limit));
       return tools.filter((tool) => chosen.has(tool));
     },

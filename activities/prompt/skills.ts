@@ -2,30 +2,36 @@
 import type { Config } from '../../protocol/config/index.js';
 import { builtinTool } from '../tools/builtin.js';
 import { readSkillFile, readSkills, type Skill } from './skill-folders.js';
-import type { PromptSource } from './source.js';
-import type { TurnContext } from './turn-context.js';
+import type { Note, PromptSource } from './source.js';
+import { entriesSoFar, type TurnContext } from './turn-context.js';
+
+const KEY = 'skill:';
 
 export async function loadSkills({ skills: folders, dir }: Config): Promise<PromptSource | undefined> {
   if (folders.length === 0) return undefined;
   const skills = await readSkills(folders, dir);
-  const stable = [
+  const system = [
     'Skills are instructions for certain jobs. Before you do such a job, call the tool that loads its skill.',
     ...[...skills.values()].map(({ name, description }) => `- ${name}: ${description}`),
   ].join('\n');
+  const recall = (key: string) => {
+    const skill = key.startsWith(KEY) ? skills.get(key.slice(KEY.length)) : undefined;
+    return skill && `The user chose the skill /${skill.name}. Follow it from here on:\n${contentOf(skill)}`;
+  };
+  const noteOn = (key: string): Note | [] => {
+    const text = recall(key);
+    return text ? { key, text, revocable: true } : [];
+  };
 
   return {
     tools: [loadSkillTool(skills)],
-    text(turn) {
-      const chosen = commandsOf(turn).flatMap((name) => skills.get(name) ?? []);
-      const shown = chosen.map((skill) => `The user chose the skill /${skill.name}:\n${contentOf(skill)}`);
-      return { stable, fresh: shown.join('\n\n') };
-    },
+    text: (turn) => ({ system, recall, notes: commandsOf(turn).flatMap((name) => noteOn(KEY + name)) }),
   };
 }
 
 /** The `/name`s that began the user's messages. A skill stays in force for as long as its message is in the prompt. */
-function commandsOf({ past, entries }: TurnContext): string[] {
-  const names = [...past.turns.flatMap((turn) => turn.entries), ...entries]
+function commandsOf(turn: TurnContext): string[] {
+  const names = entriesSoFar(turn)
     .filter(({ role }) => role === 'user')
     .flatMap(({ text }) => /^\s*\/([\p{L}\d_-]+)/u.exec(text)?.[1]?.toLowerCase() ?? []);
   return [...new Set(names)];

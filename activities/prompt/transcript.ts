@@ -2,38 +2,88 @@
 
 import type { CallOutcome } from '../../protocol/call.js';
 import { shownCalls } from '../../protocol/records.js';
-import type { Entry, StepRecord } from '../../protocol/transcript.js';
+import type { Annotations, Entry, ShownCall, StepRecord } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
+import { parseJson } from '../../support/json.js';
 
 const NOT_RUN = 'Not run.';
 
-/** The turn so far as the model sees it. Every call is followed by its result, or by why it has none. */
+/**
+ * The turn so far as the model sees it. Every call is followed by its result, or by why it has none. More records and
+ * outcomes never change what a request has shown: a call that ends later appears again, with its result.
+ */
 export function entriesOf(records: StepRecord[], outcomes: CallOutcome[]): Entry[] {
+  const [first = [], ...later] = byRequest(records, outcomes);
   const proposed = new Set(shownCalls(records).map(({ callId }) => callId));
-  const views = new Map(outcomes.map(({ callId, view }) => [callId, view]));
-  const fromEarlier = outcomes.filter(({ callId }) => !proposed.has(callId));
-  const lapsed = fromEarlier.filter(({ status, fault }) => status === 'skipped' && !fault);
-  const decided = fromEarlier.filter((outcome) => !lapsed.includes(outcome));
+  // A wait that ran out before the turn began belongs before the turn's message.
+  const lapsed = first.filter(({ callId, status, fault }) => status === 'skipped' && !fault && !proposed.has(callId));
+  const entries = asExchange(lapsed);
+  let ended = first.filter((outcome) => !lapsed.includes(outcome));
 
-  const [opening = [], ...rest] = records.map((record): Entry[] => {
-    if (record.kind === 'input') {
-      if (record.input.name !== 'message' || record.blocked) return [];
-      const { text, attachments, history = [] } = record.input.payload;
-      return [...history, { role: 'user', text, attachments }];
+  for (const [index, record] of records.entries()) {
+    if (record.kind === 'input') entries.push(...messageOf(record));
+    const isRequest = record.kind === 'proposal' && record.proposal.told !== undefined;
+    if (record.kind === 'proposal') {
+      const { told, model, extras } = record.proposal;
+      annotate(entries, { notes: told?.notes, offered: model?.offered });
+      if (isRequest) ended = later.shift() ?? [];
+      // Text beside a call is left out: if the user saw it, it is part of the turn's reply.
+      if (record.calls.length > 0) {
+        entries.push({ role: 'assistant', text: '', extras, calls: record.calls.map(entryCallOf) });
+        entries.push(...record.calls.map((call) => resultOf(call, ended)));
+      }
     }
-    if (record.kind !== 'proposal' || record.calls.length === 0) return [];
-    const { text = '', extras } = record.proposal;
-    return [
-      { role: 'assistant', text, extras, calls: record.calls.map(({ callId, note, refusal, ...call }) => call) },
-      ...record.calls.map(
-        ({ id, callId, note }): Entry => ({ role: 'tool', id, text: views.get(callId) ?? note ?? NOT_RUN }),
-      ),
-    ];
-  });
-  return [...asExchange(lapsed), ...opening, ...asExchange(decided), ...rest.flat()];
+    if (index === 0 || isRequest) {
+      const inPlace = new Set(shownCalls(untilNextRequest(records, index)).map(({ callId }) => callId));
+      entries.push(...asExchange(ended.filter(({ callId }) => !inPlace.has(callId))));
+    }
+  }
+  return entries;
 }
 
-/** Shows calls that were proposed in an earlier turn as if they were proposed now, so that their results can follow. */
+const requestsIn = (records: StepRecord[]) =>
+  records.flatMap((record) => (record.kind === 'proposal' && record.proposal.told) || []);
+
+/** The outcomes that each request was the first to show, and then those that none has shown. */
+function byRequest(records: StepRecord[], outcomes: CallOutcome[]): CallOutcome[][] {
+  const shown = requestsIn(records).map(({ ended }) => outcomes.filter(({ callId }) => ended.includes(callId)));
+  return [...shown, unshown(records, outcomes)];
+}
+
+/** The outcomes that no request has shown yet. */
+export function unshown(records: StepRecord[], outcomes: CallOutcome[]): CallOutcome[] {
+  const shown = new Set(requestsIn(records).flatMap(({ ended }) => ended));
+  return outcomes.filter(({ callId }) => !shown.has(callId));
+}
+
+function untilNextRequest(records: StepRecord[], from: number): StepRecord[] {
+  const next = records.findIndex((record, index) => index > from && record.kind === 'proposal' && record.proposal.told);
+  return records.slice(from, next < 0 ? undefined : next);
+}
+
+/** Adds to the last message or result of `entries`, in place. With none there, the notes are a message of their own. */
+export function annotate(entries: Entry[], { notes = {}, offered }: Annotations): void {
+  if (Object.keys(notes).length === 0 && !offered) return;
+  const last = entries.at(-1);
+  const bearer = last && last.role !== 'assistant' ? last : ({ role: 'user', text: '' } as Entry & { role: 'user' });
+  if (bearer === last) entries.pop();
+  entries.push({ ...bearer, notes: { ...bearer.notes, ...notes }, ...(offered && { offered }) });
+}
+
+function messageOf({ input, blocked }: Extract<StepRecord, { kind: 'input' }>): Entry[] {
+  if (input.name !== 'message' || blocked) return [];
+  const { text, attachments, history = [] } = input.payload;
+  return [...history, { role: 'user', text, attachments }];
+}
+
+const entryCallOf = ({ id, name, arguments: args, extras }: ShownCall) => ({ id, name, arguments: args, extras });
+
+function resultOf({ id, callId, note }: ShownCall, ended: CallOutcome[]): Entry {
+  const view = ended.find((outcome) => outcome.callId === callId)?.view;
+  return { role: 'tool', id, text: view === undefined ? (note ?? NOT_RUN) : compact(view) };
+}
+
+/** Shows calls that were proposed earlier as if they were proposed now, so that their results can follow. */
 function asExchange(outcomes: CallOutcome[]): Entry[] {
   if (outcomes.length === 0) return [];
   const idOf = (callId: string) => wireId([callId, 'ended']);
@@ -44,8 +94,12 @@ function asExchange(outcomes: CallOutcome[]): Entry[] {
   }));
   return [
     { role: 'assistant', text: '', calls },
-    ...outcomes.map(({ callId, view }): Entry => ({ role: 'tool', id: idOf(callId), text: view })),
+    ...outcomes.map(({ callId, view }): Entry => ({ role: 'tool', id: idOf(callId), text: compact(view) })),
   ];
 }
+
+/** JSON without the white space between its tokens, which can be a third of what it costs. Any other text as it is. */
+const compact = (text: string) =>
+  parseJson(text) === undefined ? text : text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
 
 export const wireId = (seed: unknown) => hashOf(seed).slice(0, 9);

@@ -28,6 +28,8 @@ export interface TurnContext {
   entries: Entry[];
   /** The calls that have ended in this turn. */
   outcomes: CallOutcome[];
+  /** The `callId` of each call whose end is in `entries`, and was in no earlier request to a model. */
+  newlyEnded: string[];
   /** Set at a limit: the proposal must be an answer, with no calls. */
   mustAnswer: boolean;
   /** Counts this step's attempts from 1. */
@@ -42,6 +44,12 @@ export interface TurnContext {
   stream: { text(delta: string): void; reasoning(delta: string): void; reset(): void };
   signal: AbortSignal;
 }
+
+/** The conversation since its summary, this turn included. */
+export const entriesSoFar = ({ past, entries }: Pick<TurnContext, 'past' | 'entries'>) => [
+  ...past.turns.flatMap((turn) => turn.entries),
+  ...entries,
+];
 
 export function checkContextOf({ conversationId, messageId, conversation, signal, meter }: TurnContext): CheckContext {
   return { conversationId, messageId, userId: conversation.owner, context: conversation.context, signal, meter };

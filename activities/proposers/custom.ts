@@ -7,7 +7,7 @@ import type { Proposal } from '../../protocol/transcript.js';
 import { log } from '../../support/log.js';
 import { TryAgain } from '../../support/try-again.js';
 import { CheckFailure, causeOf, runWithin } from '../checks/team-code.js';
-import { checkContextOf, type TurnContext } from '../prompt/turn-context.js';
+import { checkContextOf, entriesSoFar, type TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
 import type { Proposer } from './proposer.js';
 
@@ -42,7 +42,7 @@ function factsOf({ message, past, entries, step, conversation, language, mustAns
   return structuredClone({
     text: message?.text,
     summary: past.summary,
-    entries: [...past.turns.flatMap((turn) => turn.entries), ...entries],
+    entries: entriesSoFar({ past, entries }),
     step,
     tasks: stateOf(conversation).tasks,
     context: conversation.context,

@@ -57,7 +57,7 @@ function withinScope(sources: Sources, proposer: Proposer): Proposer {
     const proposal = await proposer({ ...turn, stream });
     const isFree = proposal?.by === 'model' && !proposal.calls?.length && !proposal.ending;
     if (isFree && !isAbout(materialOf(sources, turn, question), { question, answer: proposal.text ?? '' })) {
-      return { by: 'model', model: proposal.model, ending: 'fallback' };
+      return { by: 'model', model: proposal.model, told: proposal.told, ending: 'fallback' };
     }
     release();
     return proposal;

@@ -18,7 +18,7 @@ export function ownTools({ config, store }: { config: Config; store: Store }): T
   });
   const refresh = builtinTool({
     name: REFRESH_TOOL,
-    description: 'Empties the cache. Call it before repeating a call, only if the user asks for fresh data.',
+    description: 'Call before repeating a lookup, only if the user asks for fresh data.',
     async run(_args, { conversationId }) {
       await store.calls.voidCache(conversationId);
       return 'The next call will fetch fresh data.';

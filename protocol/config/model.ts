@@ -7,6 +7,9 @@ const usd = z.number().nonnegative();
 const rounds = z.number().int().min(0).max(5);
 const timeout = duration.refine((ms) => ms > 0 && ms <= 3_600_000, 'must be above 0 and at most 1h');
 
+/** The model that the examples and `errand init` name. */
+export const SUGGESTED_MODEL = 'gpt-5.6-terra';
+
 /** One model on one OpenAI-compatible server. */
 export const endpointSchema = z.strictObject({
   name: z.string().min(1).describe('The model, as its server names it. On Azure, the deployment.'),
@@ -20,16 +23,17 @@ export const endpointSchema = z.strictObject({
   api: z
     .enum(['chat', 'responses'])
     .optional()
-    .describe('Defaults to Chat Completions, except for GPT-5.4 and later at OpenAI.'),
+    .describe('Defaults to Chat Completions, except for GPT-5.4 and later at OpenAI and Azure.'),
   contextWindow: count.min(1024).default(128_000).describe('Tokens. A longer prompt is shortened to fit.'),
   maxOutputTokens: count.optional().describe('Tokens in one response, reasoning included.'),
   price: z
-    .strictObject({ input: usd, output: usd, cachedInput: usd.optional() })
+    .strictObject({ input: usd, output: usd, cachedInput: usd.optional(), cacheWrite: usd.optional() })
     .optional()
     .describe('USD per million tokens. Well-known models need none.'),
   requestsPerMinute: z.number().positive().optional().describe('For each worker. Further requests wait their turn.'),
   startTimeout: timeout.prefault('2m').describe('Silence before the first output, after which the attempt fails.'),
   idleTimeout: timeout.prefault('30s').describe('Silence once output has begun, after which the attempt fails.'),
+  responseTimeout: timeout.prefault('5m').describe('For one whole response, after which the next model is asked.'),
   images: z.boolean().default(true).describe('Whether the model can be shown images.'),
   pdf: z.boolean().optional().describe('Whether the server reads PDF files itself. Defaults to true at OpenAI.'),
   structuredOutput: z

@@ -21,7 +21,7 @@ const LONG = 'It squeaks uphill. '.repeat(60);
 const SMALL = { model: { contextWindow: 4000 } };
 
 describe('the prompt', () => {
-  it("begins the same every turn, has the user's clock and tasks late, and ends with the user's text", async () => {
+  it("begins the same every turn, and has the user's clock and tasks in a note after the user's text", async () => {
     const { model, propose } = await proposing({ instructions: 'Sell bells.' });
     await propose('First');
     const tasks = [{ tool: 'quoteDelivery', collectedParams: { speed: 'express' }, missing: ['day'] }];
@@ -29,8 +29,9 @@ describe('the prompt', () => {
     const [first, second] = model.requests;
     expect([second.messages[0], second.tools]).toEqual([first.messages[0], first.tools]);
     expect(first.messages[0].content).toContain('Sell bells.');
-    expect(second.messages.at(-2).content).toMatch(/Wednesday,? 5 March 2031.*01:30.*express/s);
-    expect(second.messages.at(-1)).toEqual({ role: 'user', content: 'Second' });
+    expect(second.messages.at(-1).content).toMatch(
+      /^Second\n\n<errand>.*Wednesday,? 5 March 2031.*01:30.*express.*<\/errand>$/s,
+    );
   });
 
   it('requires nothing at any depth, and keeps a parameter that is called "required"', () => {
@@ -42,14 +43,14 @@ describe('the prompt', () => {
     });
   });
 
-  it('offers read_result only after a shortened result, and no tool when the model must answer', async () => {
+  it('offers the same tools throughout, also when the model must answer', async () => {
     const { model, propose } = await proposing();
     const entries = [{ role: 'user', text: 'Hi' }, ...lookup(1, 'For more, call read_result')];
     await propose('Hi');
     await propose('Hi', { entries });
     await propose('Hi', { entries, mustAnswer: true });
-    expect(model.requests.map((request) => offeredIn(request).includes('read_result'))).toEqual([false, true, false]);
-    expect(model.requests[2].tools).toBeUndefined();
+    expect(new Set(model.requests.map((request) => offeredIn(request).join())).size).toBe(1);
+    expect(model.requests.map((request) => request.tool_choice)).toEqual([undefined, undefined, 'none']);
   });
 
   it('says that an image could not be used if the server refuses it', async () => {
@@ -130,7 +131,7 @@ describe('fitting the window', () => {
     summarising(model);
     const history = chat(300).turns.flatMap(({ entries }) => entries);
     await propose('Next', { entries: [...history, { role: 'user', text: 'Next' }] });
-    expect(last(model)).toMatch(/Question 300\..*The gist.*Next/);
+    expect(last(model)).toMatch(/The gist.*Question 300\..*Next/);
     expect(last(model).length).toBeLessThan(12_000);
   });
 

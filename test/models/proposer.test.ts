@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { outputReader } from '../../activities/proposers/model/output.js';
 import { parseExactJson } from '../../support/json.js';
-import { calls, fails, says } from '../support/index.js';
+import { calls, contentOf, fails, says } from '../support/index.js';
 import { offeredIn, proposing } from './step.js';
 
 const SPARE = { model: { fallbacks: [{ name: 'spare' }] } };
@@ -12,7 +12,7 @@ describe('when a model fails', () => {
   it('it is tried again after Retry-After, and the fallback serves on the last attempt', async () => {
     const { model, propose, asked, readers } = await proposing(SPARE);
     model.next(fails(429, 'rate_limit', { 'retry-after': '2' }), says('Half', { cut: true }), says('Spare here.'));
-    expect((await propose('Hi').catch((error) => error)).nextRetryDelay).toBeGreaterThan(2000);
+    expect((await propose('Hi').catch((error) => error)).delayMs).toBeGreaterThan(2000);
     expect(await propose('Hi', { attempt: 3, lastAttempt: true })).toMatchObject({ model: { name: 'spare' } });
     expect([asked(), readers.text]).toEqual([['main', 'main', 'spare'], 'Spare here.']);
   });
@@ -108,7 +108,7 @@ describe('a response', () => {
     };
     const { model, propose, readers } = await proposing({ hooks });
     expect([await propose('Hi'), readers.text]).toMatchObject([{ ending: 'blocked' }, '']);
-    expect(model.requests[0].messages.map(({ content }) => content)).toEqual(['Only this.', 'Hi']);
+    expect(model.requests[0].messages.map(contentOf)).toEqual(['Only this.', 'Hi']);
     expect(offeredIn(model.requests[0])).toHaveLength(1);
   });
 });
@@ -116,13 +116,13 @@ describe('a response', () => {
 describe('an outputSchema', () => {
   const outputSchema = { type: 'object', required: ['stars'], properties: { stars: { type: 'integer' } } };
 
-  it("is sent natively where it can be, and repaired with the user's text still last", async () => {
+  it('is sent natively where it can be, and repaired by a note', async () => {
     const { model, propose } = await proposing({ model: { structuredOutput: true } });
     model.next(says('{"stars":"many"}'), says('Sure:\n```json\n{"stars":5}\n```'));
     expect((await propose('Rate it', { options: { outputSchema } })).output).toEqual({ stars: 5 });
     expect(model.requests[0].response_format.json_schema.schema).toEqual(outputSchema);
     const { messages } = model.requests[1];
-    expect(messages.findLast(({ role }) => role === 'user').content).toBe('Rate it');
+    expect(messages.slice(1).map(contentOf)).toEqual(['Rate it', '{"stars":"many"}', '']);
     expect(messages.at(-1).content).toContain('/stars must be integer');
   });
 

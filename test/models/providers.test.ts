@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { providerOf } from '../../activities/models/client.js';
-import { modelKeys } from '../../protocol/config/model.js';
+import { modelKeys, SUGGESTED_MODEL } from '../../protocol/config/model.js';
 import { respond } from '../support/http.js';
 import { delta, HELLO, provider, sse } from './wire.js';
 
@@ -89,7 +89,7 @@ describe('cost', () => {
 
   it('follows the configured price, else the published one, and is never taken for zero', async () => {
     expect(await costAt({ price: { input: 10, cachedInput: 1, output: 100 } })).toBeCloseTo(0.0164);
-    expect(await costAt({ name: 'gpt-4o-mini' })).toBeGreaterThan(0);
+    expect(await costAt({ name: SUGGESTED_MODEL })).toBeGreaterThan(0);
     expect(await costAt({})).toBeUndefined();
   });
 });
@@ -109,20 +109,15 @@ describe('a Chat Completions request', () => {
   });
 
   it.each([
-    [
-      'System message must be at the beginning.',
-      ({ messages }) => messages.findLastIndex(({ role }) => role === 'system') === 0,
-    ],
     ['Missing `reasoning_content` field', ({ messages }) => messages.at(-2).reasoning_content === ''],
     ["Use 'max_completion_tokens' instead.", (body) => body.max_completion_tokens === 99 && !body.max_tokens],
   ])('adapts for good to a server that says: %s', async (message, suits) => {
     const answer = (response, body) => (suits(body) ? HELLO : respond(response, 400, { error: { message } }));
     const { ask, received } = await provider(answer, { maxOutputTokens: 99 });
-    const request = { ...after(step('a')), fresh: 'It is Monday.' };
+    const request = after(step('a'));
     await ask(request);
     await ask(request);
     expect(received).toHaveLength(3);
-    expect(JSON.stringify(received[2])).toContain('It is Monday.');
   });
 });
 
@@ -141,7 +136,7 @@ describe('the Responses API', () => {
 
     const hostedTools = [{ type: 'web_search' }];
     const own = { provider: providerOf(endpoint), data: extras };
-    await ask({ ...after(step('a', own), step('b', own)), options: { hostedTools } });
+    await ask({ ...after(step('a', own), step('b')), options: { hostedTools } });
     expect(received[1]).toMatchObject({ path: '/v1/responses', store: false });
     expect(received[1].tools).toEqual([{ type: 'function', strict: false, ...look }, ...hostedTools]);
     expect(received[1].input.slice(2)).toEqual([

@@ -57,6 +57,7 @@ export async function proposing(written = {}) {
       past: { turns: [] },
       entries: [{ role: 'user', text }],
       outcomes: [],
+      newlyEnded: [],
       mustAnswer: false,
       attempt: 1,
       lastAttempt: false,

@@ -21,7 +21,7 @@ it('gives a fallback three tries of its own', async () => {
   expect(errand.model.requests.map(({ model }) => model).join()).toBe('scripted,scripted,scripted,spare,spare,spare');
 });
 
-it('gives reasoning back with a call that waited for a yes', async () => {
+it('gives reasoning back where it was written, and an empty one with the call that a button confirmed', async () => {
   const buy = calls(
     'placeOrder',
     { product: 'bell', quantity: 2 },
@@ -31,7 +31,8 @@ it('gives reasoning back with a call that waited for a yes', async () => {
   const chat = errand.chat();
   await chat.approve(await chat.say('Buy 2 of the bell'));
   const { messages } = errand.model.requests.at(-1);
-  expect(messages.at(-2)).toMatchObject({ reasoning_content: 'They want two.' });
+  const thoughts = messages.filter(({ tool_calls }) => tool_calls).map((message) => message.reasoning_content);
+  expect(thoughts).toEqual(['They want two.', '']);
   expect(messages.at(-1).content).toContain('D-4004');
 });
 

@@ -21,8 +21,8 @@ describe('instructions', () => {
   it('join in order, and apply only with their tools', async () => {
     const instructions = ['Be brief.', { file: 'tone.md' }, { text: 'Mind refunds.', tools: ['refundOrder'] }];
     const source = await loadInstructions(configWith({ instructions }, { 'tone.md': '\ufeffBe kind.\r\nSmile.\r\n' }));
-    expect(source.text(turn, ['getOrder']).stable).toBe('Be brief.\n\nBe kind.\nSmile.');
-    expect(source.text(turn, ['refundOrder']).stable).toContain('Mind refunds.');
+    expect(source.text(turn, ['getOrder']).system).toBe('Be brief.\n\nBe kind.\nSmile.');
+    expect(source.text(turn, ['refundOrder']).system).toContain('Mind refunds.');
   });
 
   it('follow a URL, and keep the last text while it fails', async () => {
@@ -34,7 +34,7 @@ describe('instructions', () => {
     });
     onTestFinished(server.stop);
     const source = await loadInstructions(configWith({ instructions: { url: server.url, refresh: '1ms' } }));
-    const current = () => source.text(turn, []).stable;
+    const current = () => source.text(turn, []).system;
 
     answer = [500, 'Broken'];
     await eventually(() => current() && fetches > 2);

@@ -41,10 +41,16 @@ export interface Move {
   usage?: { prompt_tokens: number; completion_tokens: number };
 }
 
-export const contentOf = ({ content }: ChatMessage) =>
+export const wholeContentOf = ({ content }: ChatMessage) =>
   typeof content === 'string' ? content : (content ?? []).map(({ text }) => text ?? '').join('');
 
-/** Why OpenAI would answer 400, if it would. */
+/** A message's text without Errand's notes. */
+export const contentOf = (message: ChatMessage) =>
+  wholeContentOf(message).replace(/(\n\n)?<errand>.*?<\/errand>/gs, '');
+
+const MAY_FOLLOW: Record<string, string[]> = { user: ['system', 'assistant'], assistant: ['user', 'tool'] };
+
+/** Why OpenAI, or a server with a strict chat template, would answer 400, if it would. */
 export function objectionTo({ messages, tools, tool_choice }: ChatRequest): string | undefined {
   const names = (tools ?? []).map((tool) => tool.function?.name).filter((name) => name !== undefined);
   if (!messages?.length) return 'messages is empty';
@@ -57,6 +63,9 @@ export function objectionTo({ messages, tools, tool_choice }: ChatRequest): stri
   for (const [index, { role, tool_calls, tool_call_id = '' }] of messages.entries()) {
     if (role === 'tool' && !owed.includes(tool_call_id)) return `messages[${index}] is the result of no call before it`;
     if (role !== 'tool' && owed.length > 0) break;
+    const before = messages[index - 1]?.role;
+    if (before && role !== 'tool' && !MAY_FOLLOW[role]?.includes(before))
+      return `messages[${index}]: ${role} after ${before}`;
     if (tool_calls?.length === 0) return `messages[${index}].tool_calls is empty`;
     owed = role === 'tool' ? owed.filter((id) => id !== tool_call_id) : (tool_calls ?? []).map(({ id }) => id);
   }

@@ -1,5 +1,13 @@
 // A model that follows a script, served over HTTP.
-import { type ChatRequest, contentOf, type Move, objectionTo, play } from './chat-wire.js';
+import {
+  type ChatMessage,
+  type ChatRequest,
+  contentOf,
+  type Move,
+  objectionTo,
+  play,
+  wholeContentOf,
+} from './chat-wire.js';
 import { respond, serve } from './http.js';
 
 export const says = (text: string | string[], more?: Move): Move => ({ text, ...more });
@@ -21,8 +29,10 @@ export interface Cue {
 
 export type Script = (cue: Cue) => Move | undefined;
 
+const isNoteAlone = (message: ChatMessage) => wholeContentOf(message).startsWith('<errand>');
+
 function cueOf(request: ChatRequest): Cue {
-  const last = request.messages.findLastIndex(({ role }) => role === 'user');
+  const last = request.messages.findLastIndex((message) => message.role === 'user' && !isNoteAlone(message));
   const [asked, ...since] = request.messages.slice(Math.max(last, 0));
   return {
     request,

@@ -6,6 +6,7 @@ import { providerOf } from '../../models/client.js';
 import { attachmentsOf, type Completion, type ModelRequest, type Revision } from '../../models/exchange.js';
 import { ModelFailure } from '../../models/failure.js';
 import { plausibleRoom, requestTokens, roomOf } from '../../models/tokens.js';
+import { isWrittenCall, writtenCallFailure } from '../../models/written-call.js';
 import { buildRequest } from '../../prompt/build-request.js';
 import { type ModelStep, passed, Stopped, send } from '../../prompt/send.js';
 
@@ -17,7 +18,7 @@ const BE_BRIEF = 'Your response ran out of room, so none of it was used. Respond
 /** Throws a `ModelFailure` if this model gives no usable response. */
 export async function askOne(step: ModelStep, endpoint: Endpoint, revisions: Revision[]): Promise<Proposal> {
   const { turn } = step;
-  const { request, completion: first } = await respond(step, endpoint, revisions);
+  const { request, record, completion: first } = await respond(step, endpoint, revisions);
   let completion = first;
   for (let round = 0; completion.finish === 'length' && round < step.model.continuations; round++) {
     const draft = completion.calls.length > 0 ? '' : completion.text;
@@ -26,18 +27,24 @@ export async function askOne(step: ModelStep, endpoint: Endpoint, revisions: Rev
     completion = { ...next.completion, text: draft + next.completion.text };
   }
 
-  return {
-    by: 'model',
-    model: { name: endpoint.name, promptHash: request.promptHash },
-    ...(await contentOf(step, endpoint, { ...completion, calls: request.tools.length > 0 ? completion.calls : [] })),
-  };
+  return { by: 'model', ...record, ...(await contentOf(step, endpoint, usable(step, request, completion))) };
+}
+
+/** Without the calls that were not allowed, since some servers ignore `tool_choice`, and without any written as text. */
+function usable({ turn }: ModelStep, { tools, toolChoice }: ModelRequest, completion: Completion): Completion {
+  const mayCall = tools.length > 0 && toolChoice !== 'none';
+  const calls = mayCall ? completion.calls : [];
+  if (!isWrittenCall(completion.text, tools)) return { ...completion, calls };
+  if (mayCall && calls.length === 0) throw writtenCallFailure();
+  turn.stream.reset();
+  return { ...completion, calls, text: '' };
 }
 
 async function respond(step: ModelStep, endpoint: Endpoint, revisions: Revision[]) {
   const { turn, memo } = step;
   let room = memo.rooms.get(endpoint) ?? roomOf(endpoint);
   for (let shrinks = 0; ; ) {
-    const request = await buildRequest(step, { endpoint, room, revisions });
+    const { request, record } = await buildRequest(step, { endpoint, room, revisions });
     // Where the model cannot take images or files, attachments are shown as text, or said to be unusable.
     const canDropFiles = hasBinaryFiles(request) && !memo.textOnly.has(endpoint);
     if (canDropFiles && requestTokens(request) > room) {
@@ -47,7 +54,7 @@ async function respond(step: ModelStep, endpoint: Endpoint, revisions: Revision[
     try {
       const completion = await send(step, endpoint, request, turn.stream);
       if (shrinks > 0) memo.rooms.set(endpoint, plausibleRoom(endpoint, room));
-      return { request, completion };
+      return { request, record, completion };
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
       const isTooLong = error.kind === 'overflow';
@@ -72,7 +79,7 @@ async function contentOf(step: ModelStep, endpoint: Endpoint, completion: Comple
   const made = finish === 'stop' ? completion.calls.filter(({ name }) => name) : [];
   const { text, calls } = await passed(step, 'response', {
     text: completion.text,
-    calls: made.map(({ name, arguments: args }) => ({ name, arguments: args.trim() || '{}' })),
+    calls: made.map(({ name, arguments: args }) => ({ name, arguments: args })),
   });
   const own = (data: Completion['extras']) => data && { provider: providerOf(endpoint), data };
   const extras = own(completion.extras);

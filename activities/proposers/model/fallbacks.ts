@@ -45,7 +45,7 @@ async function retryOrGiveUp(step: ModelStep, endpoint: Endpoint, failure: Model
   const { attempt, conversationId } = turn;
   const { kind, message: error, retryAfterMs = 0 } = failure;
   const model = endpoint.name;
-  log.warn({ conversationId, model, attempt, kind }, `A model request failed: ${error}`);
+  log.warn({ conversationId, model, attempt, kind }, `A model request failed: ${failure.explanation}`);
   if (kind === 'filtered') throw new Stopped('blocked', 'refusal');
   const tries = (memo.failures.get(endpoint) ?? 0) + 1;
   memo.failures.set(endpoint, tries);

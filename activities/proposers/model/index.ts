@@ -10,7 +10,7 @@ import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
 import type { Proposer } from '../proposer.js';
 import { askInOrder } from './fallbacks.js';
-import { type Ask, withOutputSchema, withReflection, withRegeneration } from './revise.js';
+import { withObjections, withOutputSchema, withReflection, withRegeneration } from './revise.js';
 
 /** Asks the configured model, then its fallbacks. When all are down, it leaves the step to the next proposer. */
 export function modelProposer(services: Services & { sources: PromptSource[] }): Proposer | undefined {
@@ -26,7 +26,7 @@ export function modelProposer(services: Services & { sources: PromptSource[] }):
   return async (turn) => {
     const stream = readersOf(turn.stream, holdsText);
     const step: ModelStep = { ...services, model, memo: memoOf(turn), turn: { ...turn, stream } };
-    const ask: Ask = (revisions) => askInOrder(step, revisions);
+    const ask = withObjections(step, (revisions) => askInOrder(step, revisions));
     const revised = withRegeneration(step, withOutputSchema(step, withReflection(step, ask)));
     try {
       return await (owesChosenCall(catalog, turn) ? ask([]) : revised([]));

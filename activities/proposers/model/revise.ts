@@ -1,6 +1,7 @@
-// Sends a final answer back to the model, a bounded number of times.
+// Sends a response back to the model, a bounded number of times.
 import type { Proposal } from '../../../protocol/transcript.js';
 import { TryAgain } from '../../../support/try-again.js';
+import { parseArguments } from '../../language/schema/arguments.js';
 import type { Revision } from '../../models/exchange.js';
 import { type ModelStep, Stopped } from '../../prompt/send.js';
 import { checkContextOf } from '../../prompt/turn-context.js';
@@ -17,6 +18,25 @@ const isAnswer = (proposal?: Proposal): proposal is Proposal & { text: string } 
 /** The answer in hand is better than none, or than starting over. */
 function doWithout(error: unknown): undefined {
   if (!(error instanceof TryAgain || error instanceof Stopped)) throw error;
+}
+
+/** Asks once more if a source objects to a call of its tool, and then leaves such calls out. */
+export function withObjections({ catalog, sources, turn }: ModelStep, ask: Ask): Ask {
+  const objectionTo = ({ name, arguments: json }: { name: string; arguments: string }) => {
+    const tool = catalog.find(name);
+    if (tool?.kind !== 'builtin') return undefined;
+    return sources.map((source) => source.objectionTo?.(turn, tool, parseArguments(json) ?? {})).find(Boolean);
+  };
+  return async (revisions) => {
+    const first = await ask(revisions);
+    const note = first?.calls?.map(objectionTo).find(Boolean);
+    if (!note) return first;
+    turn.stream.reset();
+    const second = await ask([...revisions, { draft: '', note }]);
+    if (!second?.calls?.some(objectionTo)) return second;
+    turn.stream.reset();
+    return { ...second, text: undefined, calls: second.calls.filter((call) => !objectionTo(call)) };
+  };
 }
 
 /** Has the model check its first answer. */

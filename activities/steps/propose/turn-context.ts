@@ -1,11 +1,10 @@
 // Gathers what a proposer may know from the workflow's state and the store.
 
 import type { ProposeRequest, StepRef } from '../../../protocol/steps.js';
-import type { Entry } from '../../../protocol/transcript.js';
 import type { Past } from '../../../store/store.js';
 import { outcomesOf } from '../../calls/outcomes.js';
 import { languageIn } from '../../language/wording/language.js';
-import { entriesOf } from '../../prompt/transcript.js';
+import { entriesOf, unshown } from '../../prompt/transcript.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
 import type { Running } from '../step.js';
@@ -42,33 +41,13 @@ export async function factsOf({ store, config }: Services, step: Step): Promise<
     language: languageIn(conversation, config),
     step: step.request.step,
     past,
-    entries: entriesOf(records, outcomes).map((entry) => withExtras(entry, past)),
+    entries: entriesOf(records, outcomes),
+    newlyEnded: unshown(records, outcomes).map(({ callId }) => callId),
     // A wait that lapsed before the turn began is no result of its own.
     outcomes: outcomes.filter(({ status, fault }) => status !== 'skipped' || fault),
     mustAnswer,
     attempt,
     lastAttempt: attempt >= MODEL_ATTEMPTS,
     signal,
-  };
-}
-
-/** A call that the model did not make just now takes the extras of the proposal that began it: providers check them. */
-function withExtras(entry: Entry, past: Past): Entry {
-  const hasExtras = (each: Entry) =>
-    each.role === 'assistant' && (each.extras || each.calls?.some(({ extras }) => extras));
-  if (entry.role !== 'assistant' || !entry.calls || hasExtras(entry)) return entry;
-  const [first] = entry.calls;
-  const origin = past.turns
-    .flatMap(({ entries }) => entries)
-    .findLast(
-      (each) => each.role === 'assistant' && hasExtras(each) && each.calls?.some(({ name }) => name === first?.name),
-    );
-  if (origin?.role !== 'assistant') return entry;
-  // A provider signs only the first of several calls.
-  const extras = origin.calls?.find((call) => call.extras)?.extras;
-  return {
-    ...entry,
-    extras: origin.extras,
-    calls: entry.calls.map((call) => (call === first ? { ...call, extras } : call)),
   };
 }
