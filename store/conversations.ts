@@ -3,10 +3,11 @@ import { newConversation } from '../protocol/conversation.js';
 import type { Phase } from '../protocol/reply.js';
 import { forget, isBarred } from './forget.js';
 import { interrupt, liveInterrupts, toInterrupt } from './interrupts.js';
+import { isRestarting } from './restarts.js';
 import { type Database, paged } from './sql/database.js';
 import { NOW, query, statement, unlessNull } from './sql/statement.js';
 import type { Flag } from './sql/tables.js';
-import type { Conversations } from './store.js';
+import type { Conversations, Step } from './store.js';
 import { transcript } from './transcript.js';
 
 const PAGE = 500;
@@ -82,6 +83,7 @@ export const createConversations = (db: Database): Conversations => ({
   ensure: (id, runId) =>
     db.write(async (tx) => {
       if (await isBarred(tx, runId)) return false;
+      if (await isRestarting(tx, id)) throw new Error('The conversation is being restarted. This run waits for that.');
       await tx.run(insertConversation({ id }));
       await tx.run(insertRun({ id, runId }));
       return true;
@@ -115,6 +117,15 @@ export const createConversations = (db: Database): Conversations => ({
     for await (const { id } of paged<{ id: string }>(db, (last) => ids.where('id', '>', last?.id ?? '').compile())) {
       yield id;
     }
+  },
+
+  async begunBy(userId) {
+    const steps = query.selectFrom('steps').select(['conversation_id', 'step']).where('turn', '=', 1);
+    const rows = (await db.read(steps.compile())).filter(({ step }) => {
+      const { record }: Step = JSON.parse(step);
+      return record.kind === 'input' && 'userId' in record.input.payload && record.input.payload.userId === userId;
+    });
+    return [...new Set(rows.map(({ conversation_id }) => conversation_id))];
   },
 
   interrupt: (id, word) => interrupt(db, id, word),

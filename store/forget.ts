@@ -34,11 +34,15 @@ const raiseSeqFloor = statement(({ seq }: { seq: number }) =>
   query.updateTable('store').set({ seq_floor: seq }).where('seq_floor', '<', seq),
 );
 
-const barRun = statement(({ runId }: { runId: string }) =>
+export const barRun = statement(({ runId }: { runId: string }) =>
   query
     .insertInto('barred_runs')
     .values({ run_id: runId })
     .onConflict((conflict) => conflict.doNothing()),
+);
+
+const markRestart = statement(({ id }: { id: string }) =>
+  query.updateTable('restarts').set({ forgotten: 1 }).where('id', '=', id),
 );
 
 const selectBar = statement(({ runId }: { runId: string }) =>
@@ -51,6 +55,7 @@ export async function forget(db: Database, id: string, runIds: string[], { scrub
   // Bars first, on their own: a run that is about to create the conversation must find them.
   await db.write(async (tx) => {
     for (const runId of runIds) await tx.run(barRun({ runId }));
+    await tx.run(markRestart({ id }));
   });
   const existed = await db.write((tx) => erase(tx, id), { durable: true });
   if (scrub) await db.scrub();

@@ -9,6 +9,7 @@ import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
 import { prune } from './prune.js';
 import { createQuotas } from './quotas.js';
+import { createRestarts } from './restarts.js';
 import { createDatabase } from './sql/database.js';
 import { codeOf, type Engine } from './sql/engine.js';
 import { migrate } from './sql/migrations.js';
@@ -39,6 +40,7 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
       memory: createMemory(db),
       pauses: createPauses(db),
       outbox: createOutbox(db),
+      restarts: createRestarts(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,
       close: db.close,

@@ -124,7 +124,10 @@ export interface Conversations {
     handled?: TurnRecord;
     interrupt?: Interrupt;
   }>;
-  /** Creates the conversation if it is new, so that steps and events can be kept. False if this run was forgotten. */
+  /**
+   * Creates the conversation if it is new, so that steps and events can be kept. False if this run is barred. Throws
+   * while the conversation is being restarted.
+   */
   ensure(conversationId: string, runId: string): Promise<boolean>;
   /** Does nothing if that message was handled already. A cancel replaces a steer, never the reverse. Lapses in 30 s. */
   interrupt(conversationId: string, interrupt: Interrupt): Promise<void>;
@@ -143,6 +146,8 @@ export interface Conversations {
   }): Promise<{ id: string; owner?: string; phase: Phase; attention: boolean; turns: number; updatedAt: number }[]>;
   /** Ids of the conversations that match, read a page at a time. */
   ids(filter: { userId?: string; since?: number }): AsyncIterable<string>;
+  /** Ids of the conversations whose first turn this user has begun. They have no owner until it ends. */
+  begunBy(userId: string): Promise<string[]>;
   /** The runs that `ensure` has seen. */
   runs(conversationId: string): Promise<string[]>;
   /**
@@ -297,6 +302,31 @@ export interface Outbox {
   list(filter: { conversationId?: string; limit: number }): Promise<Push[]>;
 }
 
+/** A restart that is under way, as the worker that holds its lease knows it. */
+export interface Restart {
+  conversationId: string;
+  /** A fencing token: a worker that takes the restart over gets another. */
+  token: string;
+  /** The runs whose signals the new run is to get, oldest first. */
+  runIds: string[];
+  forgotten: boolean;
+}
+
+/** A run that is recorded here is barred, as a forgotten one is: it writes nothing more, and is never restarted again. */
+export interface Restarts {
+  /** Nothing if the run is barred, or if the conversation has a restart under way. */
+  begin(conversationId: string, run: { runId: string; taskQueue: string }): Promise<Restart | undefined>;
+  /** Adds a run and renews the lease. Nothing if the restart has been taken over, or the conversation forgotten. */
+  add(restart: Restart, runId: string): Promise<Restart | undefined>;
+  /** Drops the record, unless the restart has been taken over, or the conversation forgotten, since it was read. */
+  finish(restart: Restart): Promise<void>;
+  /** Leases the restarts whose workers have gone silent. */
+  takeOver(taskQueue: string): Promise<Restart[]>;
+  bar(runId: string): Promise<void>;
+  /** Those of these runs that are barred. */
+  barred(runIds: string[]): Promise<string[]>;
+}
+
 export interface Store {
   /** Drawn when the store is created. */
   id: string;
@@ -309,6 +339,7 @@ export interface Store {
   memory: Memory;
   pauses: Pauses;
   outbox: Outbox;
+  restarts: Restarts;
   /**
    * Deletes what is of no further use and, with a `retention` in milliseconds, conversations that have been idle for
    * longer and have nothing open. Gives the number of those.

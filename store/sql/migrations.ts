@@ -66,6 +66,9 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     ];
   },
   () => [
+    `create table restarts (
+      id text primary key, task_queue text not null, token text not null, leased_at ${TIME} not null,
+      forgotten integer not null, run_ids text not null)`,
     'alter table calls add column note text',
     'alter table calls add column rule text',
     'alter table calls add column result_of text',

@@ -90,5 +90,7 @@ export interface Tables {
     /** Only for a limit per conversation: any other total must outlive the conversation. */
     conversation_id: string | null;
   };
+  /** By conversation. Forgetting one marks its row, which the worker then drops. */
+  restarts: { id: string; task_queue: string; token: string; leased_at: number; forgotten: Flag; run_ids: string };
   pauses: { tool: string };
 }
