@@ -3,7 +3,12 @@
 import { createInterface } from 'node:readline';
 import { parse, stringify } from 'lossless-json';
 
-const properties = { ids: { type: 'array', items: { type: 'integer' } }, text: { type: 'string' } };
+const properties = {
+  ids: { type: 'array', items: { type: 'integer' } },
+  text: { type: 'string' },
+  ts: { type: 'number' },
+  file: { type: 'string', format: 'binary' },
+};
 
 const methods = {
   initialize: ({ protocolVersion }) => ({

@@ -216,6 +216,26 @@ it.each([
   expect(body).toBe('[1] found\n{"ids":[9007199254740993],"text":"9007199254740993 ü"}');
 });
 
+it('sends an attachment as base64, and keeps the zeros of a timestamp', async () => {
+  const { run } = await catalogOf({ tools: [{ mcp: await bareOverHttp('application/json', String)() }] });
+  const attachment = async (name) => ({ name, mediaType: 'text/plain', bytes: Buffer.from('Paid') });
+  const { body } = await run('echo0', { ts: '1405894322.002700', file: 'receipt.txt' }, { attachment });
+  expect(body).toBe('[1] found\n{"ts":1405894322.002700,"file":"UGFpZA=="}');
+});
+
+it.each([
+  ['/?key=k-123456', {}, (url) => url],
+  ['/mcp', {}, (url) => `${url}/mcp`],
+  ['/mcp', { resource: 'api://notes' }, () => 'api://notes'],
+  ['/mcp', { resource: false }, () => null],
+])('asks for a token for the server at %s, given %j', async (path, more, resourceAt) => {
+  const issuer = await apiOf((response) => respond(response, 200, { access_token: 't-123456' }));
+  const { url } = await overHttp(withSessions());
+  const oauth = { tokenUrl: issuer.url, clientId: 'errand', clientSecret: 's-123456', ...more };
+  await catalogOf({ tools: [{ mcp: { url: url + path }, auth: { oauth } }] });
+  expect(issuer.requests.map(({ body }) => new URLSearchParams(body).get('resource'))).toEqual([resourceAt(url)]);
+});
+
 it('passes on all lines that need no packing, however they are cut', () => {
   fc.assert(
     fc.property(fc.array(fc.string({ unit: fc.constantFrom(...'{}"1\r\n ') })), (chunks) => {

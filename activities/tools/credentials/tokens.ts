@@ -75,7 +75,7 @@ function resourceOf(mcpUrl: string): string {
   return pathname === '/' ? origin : origin + pathname;
 }
 
-function oauthRequest(oauth: NonNullable<Auth['oauth']> & { resource?: string | false }) {
+function oauthRequest(oauth: NonNullable<Auth['oauth']>) {
   const { tokenUrl, clientId, clientSecret, scope, audience, resource, clientAuth } = oauth;
   const inBody = clientAuth === 'body';
   const body = new URLSearchParams({

@@ -4,7 +4,8 @@ import type { Args } from '../../../protocol/reply.js';
 import { childOf, isObject, objectOf, parseJson, textOf, toJson } from '../../../support/json.js';
 
 const EXACT = 'errand/exact';
-const LONG_NUMBER = /\d{16}/;
+/** An integer that a double would round, or a timestamp whose trailing zeros it would drop. */
+const LONG_NUMBER = /\d{16}|\d{10}\./;
 
 /** The part of a call's `params` that holds its arguments. `exact` is the same, with long integers as numbers. */
 export function packArguments(args: Args, exact: unknown) {

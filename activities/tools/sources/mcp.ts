@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
-import { parseJson, toJson } from '../../../support/json.js';
+import { objectOf, parseJson, toJson } from '../../../support/json.js';
 import { lazy } from '../../../support/lazy.js';
 import { withExactNumbers } from '../../language/schema/complete.js';
 import { parametersFrom } from '../../language/schema/parameters.js';
@@ -21,6 +21,7 @@ import { Failure, httpFailure, tooLarge } from '../failure.js';
 import { labelOf } from '../http/download.js';
 import { describeBinary } from '../http/response.js';
 import type { Operation, Source } from '../operation.js';
+import { withUploads } from '../uploads.js';
 import { type Connection, connectionTo } from './mcp-connection.js';
 import { packArguments, unpackResult } from './mcp-digits.js';
 import { listTools, type McpTool } from './mcp-list.js';
@@ -82,7 +83,9 @@ function callerOf(connection: Connection, { name, inputSchema }: McpTool): Pick<
   return {
     parameters,
     async prepare({ args, context, credentials }) {
-      const params = { name, ...packArguments(args, withExactNumbers(parameters(), args)) };
+      // Through JSON, in which an attachment is its base64.
+      const sent = objectOf(JSON.parse(JSON.stringify(await withUploads(parameters(), args, context))));
+      const params = { name, ...packArguments(sent, withExactNumbers(parameters(), sent)) };
       const session = await connection.get(credentials, context.userId);
       return async (current, signal) => {
         session.credentials = current;
