@@ -49,7 +49,9 @@ export function parseYaml(file: string, text: string) {
   const [document, another] = composer.compose(tokensOf(text, new Parser(lines.addNewLine), refuse), true);
   const [fault] = document ? [...document.errors, ...document.warnings] : [];
   if (fault) {
-    const [offset] = fault.pos;
+    // A key that a no-break space follows is read as text, and the parser stumbles only at a later line.
+    const glued = /^ *(- )?[\w-]+:\u00a0/m.exec(text.slice(0, fault.pos[0]));
+    const offset = glued?.index ?? fault.pos[0];
     const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
     const [, advice] = SLIPS.find(([sign]) => sign.test(line)) ?? [];
     // After a colon the library quotes the text, which may hold a secret.

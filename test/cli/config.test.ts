@@ -107,6 +107,7 @@ describe('a faulty configuration', () => {
     ['# nothing yet\n', 'errand.yaml is empty'],
     ['```yaml\ncache: true\n```', 'Remove the Markdown fence'],
     ['limits:\n  maxTurns:\u00a03\n  maxSteps: 4', 'no-break space'],
+    ['instructions:\u00a0Be brief.\n# A note\ncache: true', 'no-break space'],
     ['- tools', 'expected object'],
     ['limits: &self { again: *self }', 'nests over 64 levels'],
     [`instructions: ${'x'.repeat(2 ** 20)}`, 'is over 1 MiB'],

@@ -28,6 +28,8 @@ it.each([
   [entry(`limit: { max: 1, per: "$read('locate')" }`), /:4:22: policy\[0\].limit.per: .*a client tool/],
   [entry('approver: $eval(args.note)'), /:4:5: .*uses \$eval/],
   [entry('approver: args.id != 12345678901234567890'), /:4:5: .*put it in quotes/],
+  [entry('approver: args.reason = ‘late’'), /:4:5: .*curly quote/],
+  [entry('approver: args.total\u00a0> 1'), /:4:5: .*no-break space/],
   [entry('approver: [args.a]'), /:4:5: policy\[0\].approver: must be JSONata, in quotes/],
   [entry('limit: { max: 1 }'), /:4:5: policy\[0\].limit.per: /],
   [entry('limit: { max: 1, per: user, every: 30 }'), /limit.every: must be a duration/],

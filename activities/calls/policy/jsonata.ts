@@ -82,6 +82,10 @@ function refuseUnsafe(where: string, nodes: Node[]): void {
   if (nodes.some(({ type, value }) => type === 'variable' && value === 'eval')) {
     throw new UsageError(`${where} uses $eval, with which a customer's text could become a rule. Write the rule out.`);
   }
+  // JSONata reads these as part of a field's name, so the rule would parse and never hold.
+  if (nodes.some(({ type, value }) => type === 'name' && /^[‘’“”„]|\u00a0/.test(value))) {
+    throw new UsageError(`${where} has a curly quote or a no-break space. Type a plain one.`);
+  }
   if (nodes.some(({ type, value }) => type === 'number' && isInexact(value))) {
     throw new UsageError(`${where} has a number past 2^53. Such numbers are text in a policy: put it in quotes.`);
   }
