@@ -6,6 +6,7 @@ export { z } from 'zod';
 export type { CheckContext } from './protocol/checks.js';
 export type { Check, CustomProposer, Hooks, ProposerAnswer, ProposerTurn, Ruling } from './protocol/config/checks.js';
 export type { Config, ConfigInput } from './protocol/config/index.js';
+export { SUGGESTED_MODEL } from './protocol/config/model.js';
 export { type CodeTool, defineTool, type ToolCall, ToolFailure } from './protocol/define-tool.js';
 export type { ConversationEvent, StoredEvent } from './protocol/events.js';
 export type { PolicyFunction, PolicyScope, PolicyTester, Ruling as PolicyRuling, TestCall } from './protocol/policy.js';

@@ -7,7 +7,7 @@ const customers = [
   { id: 'c2', name: 'Ben', email: 'ben@example.com', postcode: '20095' },
 ];
 const orders = [
-  { id: 'T-101', customerId: 'c1', item: 'sencha', total: 18.5, status: 'delivered' },
+  { id: 'T-101', customerId: 'c1', item: 'sencha', total: 18, status: 'delivered' },
   { id: 'T-102', customerId: 'c1', item: 'iron kettle', total: 140, status: 'delivered' },
   { id: 'T-103', customerId: 'c1', item: 'six cups', total: 54, status: 'delivered' },
   { id: 'T-104', customerId: 'c1', item: 'oolong', total: 22, status: 'packing' },
