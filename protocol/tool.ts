@@ -21,6 +21,8 @@ export interface Schema {
   anyOf?: Schema[];
   /** Names that an object does not take, however open it is: its `readOnly` and its bound ones. */
   withheld?: string[];
+  /** Its description is Markdown or HTML. */
+  markup?: boolean;
   nullable?: boolean;
   /** A binary parameter: its value is the name of an attachment, whose bytes are sent. */
   file?: boolean;

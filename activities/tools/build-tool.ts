@@ -30,6 +30,7 @@ export interface Listing {
 
 /** Leaves the schema alone until it is needed, since most tools of a large catalog never are. */
 export async function buildTool(config: Config, { name, operation, source, override }: Listing): Promise<Tool> {
+  operation.proofread?.();
   const { effect, policy, hasFixedTtl } = policyOf(operation, { config, source: source.config, override });
   const schema = lazy(operation.parameters);
   const bound = new Map(Object.keys(policy.bind).map((path) => [path, boundKeys(name, schema(), path)]));

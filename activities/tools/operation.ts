@@ -35,6 +35,8 @@ export interface Operation {
   cacheTtl?: number;
   /** Where calls go. Part of the fingerprint. */
   target: string;
+  /** Throws a `UsageError` if its description is too flawed to use. Called first, and only if it becomes a tool. */
+  proofread?(): void;
   /** The whole object schema. Called when first needed. */
   parameters(): Schema;
   /** Does all that can fail with no effect. Absent if another program runs the tool. */

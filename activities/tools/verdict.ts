@@ -6,6 +6,7 @@ import { log } from '../../support/log.js';
 import { compileExpression } from '../language/expression.js';
 import { Failure } from './failure.js';
 
+type Scope = { result: unknown };
 type Test = (body: string) => Promise<boolean>;
 
 /** Rejects with a `Failure` if the override cannot be evaluated, since nobody then knows what became of a write. */
@@ -45,12 +46,13 @@ export async function compileJobStatus(tool: string, override: Override): Promis
     });
 }
 
-async function compileTest(where: string, source: string | undefined): Promise<Test | undefined> {
+async function compileTest(where: string, source: Override['failed']): Promise<Test | undefined> {
   if (source === undefined) return undefined;
-  const evaluate = await compileExpression(where, source);
+  const evaluate =
+    typeof source === 'string' ? await compileExpression(where, source) : async (scope: Scope) => source(scope);
   return async (body) => {
     const verdict = await evaluate({ result: parseExactJson(body) ?? body }).catch((error: unknown) => {
-      const detail = `${where} could not be evaluated on the result (JSONata ${objectOf(error).code}).`;
+      const detail = `${where} could not be evaluated on the result (${objectOf(error).code ?? objectOf(error).name}).`;
       throw new Failure('invalid', detail, { mayHaveActed: true });
     });
     return verdict === true;

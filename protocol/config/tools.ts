@@ -106,7 +106,14 @@ const contextPath = z
   .transform((path) => path.split('.').slice(1));
 
 /** YAML reads an unquoted `false` as a boolean, which means the same as the expression. */
-const condition = z.union([z.string().trim().min(1), z.boolean().transform(String)], 'must be a JSONata expression');
+const condition = z.union(
+  [
+    z.string().trim().min(1),
+    z.boolean().transform(String),
+    z.custom<(scope: { result: unknown }) => boolean | Promise<boolean>>((value) => typeof value === 'function'),
+  ],
+  'must be JSONata, or a function in errand.ts',
+);
 const period = duration.refine((ms) => ms > 0, 'must be more than 0');
 
 const finish = z

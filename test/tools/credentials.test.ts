@@ -163,3 +163,13 @@ describe('tokens', () => {
     expect(bearers(requests)).toEqual(['ann-false', 'ann-true']);
   });
 });
+
+it('sends no line break that stands around a secret', async () => {
+  const auth = { basic: { username: 'ann\n', password: ' pass word \r\n' } };
+  const { run, requests } = await served({ source: { auth, headers: { 'x-key': 'key-12345\n' } } });
+  await run('read');
+  expect(requests[0].headers).toMatchObject({
+    authorization: `Basic ${btoa('ann: pass word ')}`,
+    'x-key': 'key-12345',
+  });
+});

@@ -58,7 +58,7 @@ it('takes a POST for a write unless it is cacheable', async () => {
 it.each([
   [{ url: 'ferries' }, /e.json, endpoint tool: url: must be a URL/],
   [{ url: 'https://{host}/times' }, /parameter in its host/],
-  [{ params: [{ name: 'a', required: 'no' }] }, /params.0.required/],
+  [{ params: [{ name: 'a', required: 'maybe' }] }, /params.0.required/],
   [{ params: [{ name: 'a' }, { name: 'a' }] }, /has a name twice/],
 ])('names the fault in %j', async (flaw, message) => {
   await expect(load(endpoint(flaw))).rejects.toThrow(message);

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { acceptArguments, missingArguments } from '../../activities/language/schema/arguments.js';
+import { buildTool } from '../../activities/tools/build-tool.js';
+import { openSource } from '../../activities/tools/sources/index.js';
+import { UsageError } from '../../support/errors.js';
+import { parseConfig } from '../../support/load-config.js';
+import { makeFolder } from '../support/folder.js';
 import { respond } from '../support/http.js';
 import { apiOf, catalogOf, documentOf, jsonBody, served } from './setup.js';
 
@@ -60,10 +65,17 @@ describe('loading', () => {
         { requestBody: jsonBody(each) },
         { parameters: [{ name: 'a', in: 'query', ...each }] },
       ]);
-    const { tools } = await served({
-      document: documentOf(Object.fromEntries(operations.map((post, n) => [`/${n}`, { post }]))),
-    });
-    expect(tools).toHaveLength(900);
+    const document = documentOf(Object.fromEntries(operations.map((post, n) => [`/${n}`, { post }])));
+    const folder = makeFolder({ 'api.json': document });
+    onTestFinished(folder.remove);
+    const config = parseConfig({ tools: [{ openapi: 'api.json', baseUrl: 'http://127.0.0.1:1' }] }, folder.dir);
+    const source = await openSource(config.tools[0], folder.dir);
+    const built = await Promise.allSettled(
+      source.operations.map((operation) => buildTool(config, { name: 'tool', operation, source, override: {} })),
+    );
+    const tools = built.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
+    for (const each of built) if (each.status === 'rejected') expect(each.reason).toBeInstanceOf(UsageError);
+    expect(tools.length).toBeGreaterThan(700);
     for (const tool of tools) {
       expect(JSON.parse(JSON.stringify(tool.parameters)).type).toBe('object');
       expect(() => missingArguments(tool, acceptArguments(tool, { a: 1, body: [{}] }).valid)).not.toThrow();

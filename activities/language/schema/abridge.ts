@@ -2,6 +2,7 @@
 
 import type { Schema } from '../../../protocol/tool.js';
 import { clip } from '../../../support/text.js';
+import { plainText } from '../markup.js';
 import { ASSERTIONS } from './assertions.js';
 import { takesFile } from './files.js';
 import { branchesOf, isObjectSchema, objectSchemaOf, otherPropertiesOf } from './shape.js';
@@ -55,7 +56,8 @@ function fit(schema: Schema, keywordsOf: Keywords): Schema {
 }
 
 function forReaders(shown: Schema, detail: Detail, path: Schema[]): Schema {
-  const short = ownKeywords(shown, detail);
+  const { description, markup } = shown;
+  const short = ownKeywords(markup && description ? { ...shown, description: plainText(description) } : shown, detail);
   if (path.some(({ place }) => place)) return short;
   const [schema = {}, parent] = path.toReversed();
   if (parent && schema.nullable) short.nullable = true;

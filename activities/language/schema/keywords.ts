@@ -10,11 +10,12 @@ const isNull = (part: JsonObject) => part.type === 'null';
 /** The branches of a union, but for one that only allows `null`. */
 export const choicesOf = (part: JsonObject) => alternativesOf(part).filter((choice) => !isNull(choice));
 
-/** `x-nullable` is what Swagger's generators write. */
+/** `x-nullable` is what Swagger's generators write. YAML reads an unquoted type `null` as the value. */
 const namesNull = (part: JsonObject) =>
   part.nullable === true ||
   part['x-nullable'] === true ||
   [part.type].flat().includes('null') ||
+  listOf(part.type).includes(null) ||
   listOf(part.enum).includes(null);
 
 /** Swagger says `file`, OpenAPI 3.0 `binary`, and later versions give a media type with no encoding. */
@@ -24,8 +25,10 @@ const isBinary = ({ type, format, contentMediaType, contentEncoding }: JsonObjec
   (typeof contentMediaType === 'string' && !contentEncoding && format !== 'byte' && isBinaryType(contentMediaType));
 
 /** JSON Schema lists its examples, and an OpenAPI parameter names them. */
-const exampleOf = ({ example, examples }: JsonObject) =>
-  example ?? listOf(examples)[0] ?? objectOf(Object.values(objectOf(examples))[0]).value;
+function exampleOf({ example, examples }: JsonObject): unknown {
+  const named = objectOf(Object.values(objectOf(examples))[0]);
+  return example ?? listOf(examples)[0] ?? named.dataValue ?? named.value;
+}
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array'];
 

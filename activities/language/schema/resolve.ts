@@ -11,13 +11,16 @@ const MAX_UNIONS = 4;
 const MAX_BRANCHES = 5000;
 
 export interface Resolver {
+  /** What a node's own `$ref` points to; `undefined` if it dangles. */
+  targetOf(node: JsonObject): unknown;
   /** The object that a chain of `$ref`s ends at; an empty one if it dangles. */
   follow(node: unknown): JsonObject;
   /** The schema of a value that fits all of `nodes`. */
   resolve(...nodes: unknown[]): Schema;
 }
 
-export function resolverFor(document: unknown): Resolver {
+/** `markup` says that the document's descriptions are Markdown or HTML. */
+export function resolverFor(document: unknown, { markup = false } = {}): Resolver {
   const ids = new Map<JsonObject, number>();
   const resolved = new Map<string, Schema>();
   /** Children are filled in from a list, since schemas can refer on to each other further than the stack is deep. */
@@ -60,6 +63,7 @@ export function resolverFor(document: unknown): Resolver {
     const known = resolved.get(key);
     if (known) return known;
     const schema = keywordsOf(parts);
+    if (markup) schema.markup = true;
     resolved.set(key, schema);
     unfinished.push(() => finish(schema, parts));
     return schema;
@@ -119,5 +123,5 @@ export function resolverFor(document: unknown): Resolver {
     else if (schema.items) schema.type ??= 'array';
   }
 
-  return { follow, resolve };
+  return { targetOf, follow, resolve };
 }

@@ -30,7 +30,7 @@ export function objectSchemaOf(schema: Schema): ObjectSchema | undefined {
   if (!schema.anyOf) return isObjectSchema(schema) ? schema : undefined;
   const variants = branchesOf(schema).filter(isObjectSchema);
   if (variants.length === 0) return undefined;
-  const union = united.get(schema) ?? { description: schema.description, ...unite(variants) };
+  const union = united.get(schema) ?? { description: schema.description, markup: schema.markup, ...unite(variants) };
   united.set(schema, union);
   return union;
 }
@@ -54,7 +54,9 @@ function unite(variants: Schema[]): ObjectSchema {
 
 function anyOf(schemas: Schema[]): Schema {
   const [first = {}, ...others] = new Set(schemas);
-  return others.length === 0 ? first : { description: first.description, anyOf: [first, ...others] };
+  return others.length === 0
+    ? first
+    : { description: first.description, markup: first.markup, anyOf: [first, ...others] };
 }
 
 /** The schema of names that an object does not list; `undefined` unless it is free-form. */

@@ -19,7 +19,8 @@ export function choicesWithSubtypes(follow: (node: unknown) => JsonObject): (par
   });
 
   function subtypesOf(parent: JsonObject): JsonObject[] {
-    const mapped = Object.values(objectOf(objectOf(parent.discriminator).mapping)).map(textOf);
+    const { mapping, defaultMapping = [] } = objectOf(parent.discriminator);
+    const mapped = [Object.values(objectOf(mapping)), defaultMapping].flat().map(textOf);
     const references = mapped.map((target) => (target.includes('/') ? target : `${HOMES[0]}/${target}`));
     const subtypes = [...new Set([...references, ...(extenders().get(parent) ?? [])])]
       .map(($ref) => ({ $ref }))

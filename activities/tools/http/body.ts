@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, objectOf, own, toJson, toText } from '../../../support/json.js';
 import { Upload } from '../uploads.js';
-import { type Body, FORM, isJsonType, MULTIPART } from './route.js';
+import { type Body, type Field, FORM, isJsonType, MULTIPART } from './route.js';
 import { pairsOf } from './styles.js';
 
 interface Encoded {
@@ -23,13 +23,21 @@ export async function encodeBody(body: Body, payload: unknown): Promise<Encoded>
     return { contentType: mediaType.includes('*') ? 'application/json' : mediaType, content: toJson(payload) };
   }
   if (!mediaType.startsWith(FORM) || !isObject(payload)) return { contentType: mediaType, content: toText(payload) };
+  return { contentType: mediaType, content: formPairsOf(payload, body.styles).join('&') };
+}
 
-  const pairs = Object.entries(payload).flatMap(([name, value]) => {
+/** The parts of a query that is one value. */
+export function wholeQueryOf({ mediaType, styles }: NonNullable<Field['whole']>, value: unknown): string[] {
+  if (mediaType.startsWith(FORM) && isObject(value)) return formPairsOf(value, styles);
+  return [encodeURIComponent(isJsonType(mediaType) ? toJson(value) : toText(value))].filter(Boolean);
+}
+
+function formPairsOf(form: JsonObject, styles: Body['styles']): string[] {
+  return Object.entries(form).flatMap(([name, value]) => {
     if (isUpload(value)) return `${encodeURIComponent(name)}=${value.content.toString('hex').replace(/../g, '%$&')}`;
-    const styled = own(body.styles, name) ?? { style: isObject(value) ? 'json' : 'form', explode: true };
+    const styled = own(styles, name) ?? { style: isObject(value) ? 'json' : 'form', explode: true };
     return pairsOf({ name, ...styled }, styled.style === 'json' ? value : withBlanks(value));
   });
-  return { contentType: mediaType, content: pairs.join('&') };
 }
 
 /** A form has no `null`. An empty value is how it removes one. */

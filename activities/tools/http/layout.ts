@@ -105,7 +105,7 @@ function objectBodyOf(schema: Schema): Schema | undefined {
 }
 
 /** Whether the keys of an object in this field become parameters of their own. */
-const isExploded = ({ style, explode }: Field) => style === 'form' && explode;
+const isExploded = ({ style, explode }: Field) => (style === 'form' || style === 'cookie') && explode;
 
 function fieldSchemaOf(field: Field): Schema {
   const { schema, place } = field;

@@ -7,7 +7,7 @@ import { Failure } from '../failure.js';
 import type { Attempt, Operation, Send } from '../operation.js';
 import { withUploads } from '../uploads.js';
 import { answerOf } from './answer.js';
-import { encodeBody } from './body.js';
+import { encodeBody, wholeQueryOf } from './body.js';
 import type { HttpRequest } from './exchange.js';
 import { type Layout, layoutOf } from './layout.js';
 import { type Field, PLACEHOLDER, type Route } from './route.js';
@@ -61,7 +61,7 @@ async function requestOf(
 ): Promise<HttpRequest> {
   const { fields, payload } = layout.sort(args);
   const at = (place: Field['place']) => fields.filter(([field]) => field.place === place);
-  const pairsAt = (place: Field['place']) => at(place).flatMap(([field, value]) => pairsOf(field, value));
+  const pairsAt = (place: Field['place']) => at(place).flatMap(([field, value]) => pairsFor(field, value));
 
   const headers: Record<string, string> = { ...USUAL_HEADERS };
   for (const [field, value] of at('header')) headers[field.name.toLowerCase()] = textOf(field, value, escapeHeader);
@@ -78,6 +78,14 @@ async function requestOf(
   if (!body || (payload === undefined && !wantsEmpty)) return request;
   const { contentType, content } = await encodeBody(body, await withUploads(body.schema, payload ?? {}, context));
   return { ...request, headers: { ...headers, 'content-type': contentType }, body: content };
+}
+
+function pairsFor(field: Field, value: unknown): string[] {
+  const pairs = field.whole ? wholeQueryOf(field.whole, value) : pairsOf(field, value);
+  // An empty filter is no filter: a DELETE would go out for everything.
+  if (field.whole && field.required && pairs.length === 0)
+    throw new Failure('invalid', `${field.name} cannot be empty.`);
+  return pairs;
 }
 
 function textOf(field: Field, value: unknown, encode: (text: string) => string): string {

@@ -6,6 +6,8 @@ export interface Field extends Styled {
   place: 'path' | 'query' | 'header' | 'cookie';
   schema: Schema;
   required: boolean;
+  /** Set if the value is the whole query, written as a body of this type would be. */
+  whole?: Pick<Body, 'mediaType' | 'styles'>;
 }
 
 export interface Body {
@@ -39,6 +41,7 @@ export const placeholdersIn = (url: string) => [
   ...new Set(Array.from(url.matchAll(PLACEHOLDER), ([, name = '']) => name)),
 ];
 
-export const isJsonType = (mediaType: string) => /[/+]json\b|^(\*|application)\/\*$/i.test(mediaType);
+/** `json-seq` is not one JSON value but a series of them. */
+export const isJsonType = (mediaType: string) => /[/+]json\b(?!-seq)|^(\*|application)\/\*$/i.test(mediaType);
 export const FORM = 'application/x-www-form-urlencoded';
 export const MULTIPART = 'multipart/form-data';

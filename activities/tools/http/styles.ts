@@ -1,5 +1,6 @@
 // OpenAPI's parameter styles. Values are escaped one by one, so that only a style's own punctuation is structure.
 import { isObject, toJson, toText } from '../../../support/json.js';
+import { Failure } from '../failure.js';
 
 export interface Styled {
   name: string;
@@ -22,13 +23,21 @@ function piecesOf(value: unknown, encode: Escape, glue: string): string[] {
 
 /** `name=value` pairs, for a query, a cookie or a form. */
 export function pairsOf({ name, style, explode }: Styled, value: unknown): string[] {
-  const key = encodeURIComponent(name);
+  const encode = style === 'cookie' ? asCookieText : encodeURIComponent;
+  const key = encode(name);
   if (style === 'json') return [`${key}=${encodeURIComponent(toJson(value))}`];
   if (style === 'deepObject') return deepPairsOf(key, value);
   const delimiter = DELIMITERS[style] ?? ',';
-  if (!explode) return [`${key}=${piecesOf(value, encodeURIComponent, delimiter).join(delimiter)}`];
-  const pieces = piecesOf(value, encodeURIComponent, '=');
+  if (!explode) return [`${key}=${piecesOf(value, encode, delimiter).join(delimiter)}`];
+  const pieces = piecesOf(value, encode, '=');
   return isObject(value) ? pieces : pieces.map((piece) => `${key}=${piece}`);
+}
+
+/** The style `cookie` escapes nothing, so text that could start another cookie cannot be sent. */
+function asCookieText(text: string): string {
+  if (/[^ -~]|[;,]/.test(text))
+    throw new Failure('invalid', 'A cookie can hold only ASCII, and no comma or semicolon.');
+  return text;
 }
 
 function deepPairsOf(key: string, value: unknown): string[] {

@@ -5,15 +5,28 @@ import { httpUrl } from '../../../protocol/config/credentials.js';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { UsageError } from '../../../support/errors.js';
-import { childOf, own, textOf } from '../../../support/json.js';
+import { childOf, isObject, listOf, own, textOf } from '../../../support/json.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
 import { type Field, type Inputs, placeholdersIn } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
-import { parseDocument, readDocumentFile } from './document.js';
+import { readDocumentFile } from './document.js';
+import { parseDocument } from './parse-document.js';
+import { asFlag, describeSlip, respell, type Slip, spelledAs } from './spelling.js';
 
 const ORIGIN = /^\w+:\/\/[^/?#]*/;
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+/** What other formats call an endpoint's keys. */
+const SYNONYMS: Record<string, string[]> = {
+  method: ['httpMethod', 'requestMethod', 'methods', 'verb', 'httpVerb'],
+  params: ['parameters', 'arguments', 'args', 'queryParams'],
+  required: ['isRequired', 'mandatory', 'optional'],
+  type: ['dataType'],
+  cacheable: ['cache'],
+  cache_ttl_seconds: ['cacheTtl', 'ttl'],
+};
 
 const SCHEMAS: Record<string, Schema> = {
   integer: { type: 'integer' },
@@ -26,28 +39,24 @@ const SCHEMAS: Record<string, Schema> = {
 };
 
 const name = z.string().trim().min(1);
+const flag = z.preprocess(asFlag, z.boolean('must be true or false').nullish());
 const paramSchema = z.object({
   name,
   type: z.string().trim().toLowerCase().nullish(),
-  required: z.boolean().nullish(),
+  required: flag,
   description: z.string().nullish(),
 });
 const endpointSchema = z.object({
   name,
   description: z.string(),
   url: httpUrl.refine((url) => !ORIGIN.exec(url)?.[0].includes('{'), 'cannot have a parameter in its host'),
-  method: z
-    .string()
-    .trim()
-    .toUpperCase()
-    .pipe(z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']))
-    .nullish(),
+  method: z.string().trim().toUpperCase().pipe(z.enum(METHODS)).nullish(),
   params: z
     .array(paramSchema)
     .refine((params) => new Set(params.map((param) => param.name)).size === params.length, 'has a name twice')
     .nullish(),
-  cacheable: z.boolean().nullish(),
-  cache_ttl_seconds: z.number().int().positive().nullish(),
+  cacheable: flag,
+  cache_ttl_seconds: z.number().int().nonnegative().nullish(),
 });
 type Endpoint = z.output<typeof endpointSchema>;
 
@@ -68,7 +77,7 @@ export async function loadEndpoints(
       name: endpoint.name,
       description: endpoint.description,
       readOnly: isReadMethod(method) || cacheable === true,
-      cacheTtl: cacheable === false ? 0 : seconds ? seconds * 1000 : undefined,
+      cacheTtl: cacheable === false ? 0 : typeof seconds === 'number' ? seconds * 1000 : undefined,
       ...httpOperation({ method, url, inputs: () => inputsOf(endpoint, method) }, credentials),
     };
   });
@@ -78,12 +87,31 @@ export async function loadEndpoints(
 function parseEndpoints(file: string, content: unknown): Endpoint[] {
   if (!Array.isArray(content)) throw new UsageError(`${file} is not an endpoint file, which is one JSON array.`);
   return content.map((entry, index) => {
+    const slips = slipsIn(entry, endpointSchema);
+    const paramSlips = listOf(childOf(entry, 'params')).flatMap((param, at) =>
+      slipsIn(param, paramSchema).map((slip) => `params.${at}: ${slip}`),
+    );
     const { data, error } = endpointSchema.safeParse(entry);
-    if (data) return data;
+    const issues = error?.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')) ?? [];
+    const faults = [...slips, ...paramSlips, ...issues];
+    if (data && faults.length === 0) return data;
     const label = textOf(childOf(entry, 'name')) || `number ${index + 1}`;
-    const faults = error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
     throw new UsageError(`${file}, endpoint ${label}: ${faults.join('; ')}`);
   });
+}
+
+/** Bürokratt's exports have keys of their own, so an unknown key is a fault only if it seems to stand for a known one. */
+function slipsIn(entry: unknown, { shape }: z.ZodObject): string[] {
+  if (!isObject(entry)) return [];
+  const known = Object.keys(shape);
+  const slips = respell(entry, known);
+  const others = Object.keys(entry).filter((key) => !known.includes(key) && !slips.some((slip) => slip.key === key));
+  const standsFor = (key: string, meant: string) =>
+    spelledAs(key, SYNONYMS[meant] ?? []) || (meant === 'method' && spelledAs(textOf(entry[key]), METHODS.slice(1)));
+  const renamed = known
+    .filter((meant) => !Object.hasOwn(entry, meant))
+    .flatMap((meant) => others.filter((key) => standsFor(key, meant)).map((key): Slip => ({ key, meant })));
+  return [...slips, ...renamed].map(describeSlip);
 }
 
 function inputsOf({ url, params }: Endpoint, method: string): Inputs {

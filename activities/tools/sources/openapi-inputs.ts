@@ -28,6 +28,7 @@ export function inputsOf(described: Described): Inputs {
   const isSwagger = document.swagger !== undefined;
   const parameters = parametersOf(described);
   const fields = parameters.flatMap((parameter): Field | [] => {
+    if (parameter.in === 'querystring') return wholeQueryOf(parameter, resolver);
     const place = PLACES.find((each) => each === parameter.in);
     if (!place) return [];
     const usual = place === 'path' || place === 'header' ? 'simple' : 'form';
@@ -57,14 +58,36 @@ function parametersOf({ item, operation, resolver, credentials }: Described): Js
 }
 
 /** In Swagger, a parameter is its own schema. */
-function schemaOf(parameter: JsonObject, { resolve }: Resolver): Schema {
+function schemaOf(parameter: JsonObject, { resolve, follow }: Resolver): Schema {
   const [media] = Object.values(objectOf(parameter.content));
-  return resolve(parameter, parameter.schema, objectOf(media).schema);
+  return resolve(parameter, parameter.schema, follow(media).schema);
+}
+
+/** From OpenAPI 3.2 on, one parameter can stand for the whole query. */
+function wholeQueryOf(parameter: JsonObject, resolver: Resolver): Field {
+  const [[mediaType, media] = [FORM, {}]] = Object.entries(objectOf(parameter.content));
+  return {
+    name: String(parameter.name),
+    place: 'query',
+    required: parameter.required === true,
+    schema: schemaOf(parameter, resolver),
+    style: 'form',
+    explode: mediaType.startsWith(FORM),
+    whole: { mediaType, styles: stylesOf(resolver.follow(media)) },
+  };
+}
+
+function stylesOf({ encoding }: JsonObject): Body['styles'] {
+  const styles = Object.entries(objectOf(encoding))
+    .map(([name, each]) => [name, objectOf(each)] as const)
+    .filter(([, { style, explode }]) => style !== undefined || explode !== undefined)
+    .map(([name, each]) => [name, styleOf(each, 'form')]);
+  return Object.fromEntries(styles);
 }
 
 function styleOf({ style: given, explode, content }: JsonObject, usual: string) {
   const style = Object.keys(objectOf(content)).some(isJsonType) ? 'json' : textOf(given) || usual;
-  return { style, explode: typeof explode === 'boolean' ? explode : style === 'form' };
+  return { style, explode: typeof explode === 'boolean' ? explode : style === 'form' || style === 'cookie' };
 }
 
 const swaggerStyleOf = ({ collectionFormat }: JsonObject) => ({
@@ -113,7 +136,7 @@ function writable(mediaType: string, schema: Schema): Schema {
   if (isJsonType(mediaType) || (isForm && objectSchemaOf(schema))) return schema;
   const description = `The request body, as ${mediaType}. ${schema.description ?? ''}`.trim();
   const isFile = schema.file || (isBinaryType(mediaType) && !/^(byte|base64)$/.test(schema.format ?? ''));
-  return { type: 'string', description, ...(isFile && { format: 'binary', file: true }) };
+  return { type: 'string', description, markup: true, ...(isFile && { format: 'binary', file: true }) };
 }
 
 function bodyOf({ operation, resolver }: Described): Body | undefined {
@@ -123,10 +146,6 @@ function bodyOf({ operation, resolver }: Described): Body | undefined {
   const mediaType = preferred(mediaTypes, (type) => resolver.resolve(mediaOf(type).schema));
   if (!mediaType) return undefined;
   const media = mediaOf(mediaType);
-  const styles = Object.entries(objectOf(media.encoding))
-    .map(([name, encoding]) => [name, objectOf(encoding)] as const)
-    .filter(([, { style, explode }]) => style !== undefined || explode !== undefined)
-    .map(([name, encoding]) => [name, styleOf(encoding, 'form')]);
   const schema = writable(mediaType, resolver.resolve(media.schema));
   // Many documents forget `required: true`, so only an outright `false` excuses a body's required properties.
   const optional = required === false || (required !== true && !schema.type && !schema.anyOf);
@@ -135,7 +154,7 @@ function bodyOf({ operation, resolver }: Described): Body | undefined {
     schema,
     optional,
     offersMultipart: mediaTypes.includes(MULTIPART),
-    styles: Object.fromEntries(styles),
+    styles: stylesOf(media),
   };
 }
 

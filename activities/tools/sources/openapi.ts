@@ -1,4 +1,4 @@
-// Finds the operations of an OpenAPI 3 or Swagger 2 document. A flaw costs only the part that has it.
+// Finds the operations of an OpenAPI 3 or Swagger 2 document.
 
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -6,6 +6,7 @@ import type { SourceOf } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
+import { plainText } from '../../language/markup.js';
 import { resolverFor } from '../../language/schema/resolve.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
@@ -15,8 +16,7 @@ import { PLACEHOLDER } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
 import { readDocument } from './document.js';
 import { inputsOf, promisesJson } from './openapi-inputs.js';
-
-const METHODS = ['get', 'head', 'post', 'put', 'patch', 'delete', 'options', 'trace'];
+import { METHODS, mendKeys, proofreaderFor } from './openapi-proofread.js';
 
 export async function loadOpenApi(
   config: SourceOf<'openapi'>,
@@ -31,20 +31,28 @@ export async function loadOpenApi(
   // The API's own origin may want its credentials for the description too. No other origin is shown them.
   const isOwnOrigin = config.baseUrl !== undefined && new URL(config.baseUrl).origin === location.origin;
   const document = objectOf(await readDocument(location, isOwnOrigin ? credentials.fixed : { headers: {}, query: {} }));
-  if (!/^[23](\.|$)/.test(String(document.openapi ?? document.swagger))) {
-    throw new UsageError(`${label} is not an OpenAPI 3 or Swagger 2 document: it gives neither version.`);
-  }
+  requireKnownVersion(label, mendKeys(document, 'document'));
   if (config.baseUrl) credentials.alsoHide(secretsNamed(new URL(config.baseUrl).searchParams));
 
-  const resolver = resolverFor(document);
+  const resolver = resolverFor(document, { markup: true });
+  const proofreader = proofreaderFor({ label, document, resolver });
+  proofreader.checkKeys(document, 'document', 'the top level');
   const described = Object.entries(objectOf(document.paths)).flatMap(([path, reference]) => {
-    const item = path.startsWith('x-') ? {} : resolver.follow(reference);
-    const methods = Object.keys(item).filter((key) => METHODS.includes(key.toLowerCase()) && isObject(item[key]));
-    return methods.map((method) => ({
+    if (path.startsWith('x-')) return [];
+    const item = mendKeys({ ...resolver.follow(reference), ...objectOf(reference) }, 'path');
+    delete item.$ref;
+    const usual = Object.entries(item).filter(([key]) => METHODS.includes(key.toLowerCase()));
+    const found = [
+      ...usual.map(([key, node]) => [key.toUpperCase(), node] as const),
+      ...Object.entries(objectOf(item.additionalOperations)),
+    ].filter(([, node]) => isObject(node));
+    // With no operation to report it later, a misspelt method would go unnoticed.
+    if (found.length === 0) proofreader.checkKeys(item, 'path', path);
+    return found.map(([method, node]) => ({
       path,
       item,
-      method: method.toUpperCase(),
-      operation: resolver.follow(item[method]),
+      method,
+      operation: mendKeys(resolver.follow(node), 'operation'),
     }));
   });
   if (described.length === 0) throw new UsageError(`${label} has no operation under "paths".`);
@@ -55,12 +63,16 @@ export async function loadOpenApi(
     if (!base || !/^https?:$/.test(base.protocol) || /[{}]/.test(server)) return [];
     const url = `${base.origin}${base.pathname.replace(/\/+$/, '')}/${path.replace(/^\//, '')}${base.search}`;
     const parts = { document, item, operation, resolver, credentials };
-    const words = [textOf(operation.summary).trim(), textOf(operation.description).trim()].filter(Boolean);
+    const words = [operation.summary, operation.description].map((text) => plainText(textOf(text))).filter(Boolean);
     return {
       name: String(operation.operationId ?? '').trim() || `${method.toLowerCase()} ${path}`,
-      description: [...new Set(words)].join('\n') || textOf(item.summary) || `${method} ${path}`,
-      tags: listOf(operation.tags).map(String),
-      readOnly: isReadMethod(method),
+      description: [...new Set(words)].join('\n') || plainText(textOf(item.summary)) || `${method} ${path}`,
+      tags: [operation.tags ?? []].flat().map(String),
+      readOnly: isReadMethod(method) || method === 'QUERY',
+      proofread() {
+        proofreader.check(item, 'path', path);
+        proofreader.check(operation, 'operation', `${method} ${path}`);
+      },
       ...httpOperation(
         { method, url, inputs: () => inputsOf(parts), promisesJson: (status) => promisesJson(parts, status) },
         credentials,
@@ -73,6 +85,16 @@ export async function loadOpenApi(
   const left = described.length - operations.length;
   if (left > 0) log.warn({ document: label, operations: left }, 'Operations with no server are left out. Set baseUrl.');
   return { operations };
+}
+
+/** A later version may describe inputs that would go unnoticed, and so unsent. */
+function requireKnownVersion(label: string, { openapi, swagger }: JsonObject): void {
+  const version = String(openapi ?? swagger ?? '').trim();
+  if (/^(2(\.|$)|3$|3\.[012](\D|$))/.test(version)) return;
+  const why = version
+    ? `has version ${version}. Errand reads Swagger 2 and OpenAPI 3.0 to 3.2`
+    : 'is not an OpenAPI 3 or Swagger 2 document: it gives neither version';
+  throw new UsageError(`${label} ${why}.`);
 }
 
 /** The nearest server, perhaps relative to the document. A variable with no value keeps its braces. */
