@@ -1,6 +1,7 @@
 // Messages that are wholly a yes, a no, a "never mind" or a "refresh". A yes can approve a payment, so any word or
 // mark that is not listed makes the message something else.
 
+import { refuses } from './agreement.js';
 import { phraseReader } from './phrases.js';
 import type { Speaker } from './reading.js';
 import { fold } from './vocabulary.js';
@@ -24,6 +25,7 @@ const read = phraseReader([...ANSWERS, 'polite'], wordsOf);
 export function readAnswer(text: string, speaker: Speaker): Answer | undefined {
   const said = new Set(read(text, speaker).flatMap(({ meaning }) => (meaning === 'polite' ? [] : meaning)));
   if (said.has('drop')) said.delete('no');
+  if (said.size === 0 && refuses(text, speaker)) return 'no';
   return said.size === 1 ? [...said][0] : undefined;
 }
 

@@ -18,22 +18,27 @@ const WH = any(
 export const et: Grammar = {
   phrases: {
     agreement: [
-      'ja+h+|jaa+|jep+|jap|okei|oki|olgu( nii| peale| pealegi)?|muidugi|kindlasti|loomulikult|absoluutselt|just( nii| nimelt)?|täpselt( nii)?',
+      'ja+h+|jaa+|jep+|jap|olgu (nii|peale|pealegi)|muidugi|kindlasti|loomulikult|absoluutselt|just( nii| nimelt)?|täpselt( nii)?',
       `(${THAT} )?((on|tundub|paistab|näib|kõlab|oleks) )?${VERY}${GOOD}( küll)?`,
       `(${THAT} )?((mulle|meile) )?(sobib|sobivad|klapib|klapivad)( mulle| meile)?( ${VERY}(hästi|suurepäraselt|ideaalselt)| küll)?`,
       `((ma|me) )?((olen|oleme) )?(sellega )?${VERY}(nõus|päri)|olen kindel|nõustun|kinnitatud|kiidan heaks|nii (on|jääb)|(anna|andke|lase|laske) (minna|käia)`,
-      `(ma )?(kinnitan|kinnita|kinnitage|kinnitame|jätka|jätkake|jätkame|vormista|vormistage)${OBJECT}( DEED)?${AWAY}`,
+      `(ma )?(kinnitan|kinnita|kinnitage|kinnitame|jätka|jätkake|jätkame|vormista|vormistage)( ${IT})?(( THING){0,2} (DEED|(?=WANTED )THING))?${AWAY}`,
       `(tee|tehke|teeme)( ${IT}| DEED)?( nii| ära(?= [,?]| palun [,?]| aitäh))|(tee|tehke|teeme) (seda|DEED)`,
       `${PLEASE} (jätkata|kinnitada|(ära )?teha|ära VERB)`,
       `(${PLEASE} )?VERB${OBJECT}${AWAY}`,
     ],
+    assent: ['okei|oki|olgu'],
+    refusal: [
+      '(ma )?(ei|pole|ei ole)( ma)?( seda)?( sobi| soovi| taha| kinnita| nõus| vaja)?( seda)?( enam)?|(kindlasti|muidugi) mitte',
+      '(ära|ärge|ärme)( seda)? (tee|tehke|jätka|jätkake)( seda)?|mõtlesin ümber',
+    ],
     courtesy: [
       'palun|(suur )?(aitäh|aitüma|tänu|tänud)( teile| sulle)?( abi eest)?|(ette )?tänan( väga| teid| sind)?( abi eest)?',
-      `(${PLEASE} )?ECHO( ${IT}|( THING){1,3})${AWAY}`,
-      'ja|ning|siis|nüüd|kohe|tere|selge|ikka|soovin|tahan|pole probleemi|(ole|olge) hea',
+      'ja|ning|siis|nüüd|kohe|tere|selge|ikka|pole probleemi|(ole|olge) hea',
     ],
+    echo: [`(${PLEASE} )?ANYVERB(?= (${IT}|ära|THING) )${OBJECT}${AWAY}`, 'soovin|tahan|on( küll)?'],
     remark: [
-      `ECHO( THING){0,2}( #)? CODE${AWAY}`,
+      `ANYVERB( THING){0,2}( #)? CODE${AWAY}`,
       'head (aega|päeva)|ilusat päeva|nägemist|see on kõik|muide|üks küsimus( veel)?',
     ],
     doubt: ['jah jah muidugi|jaa jaa|tänan küll|^tühista(?=( ,)+ $)'],
@@ -53,14 +58,14 @@ export const et: Grammar = {
   and: 'ja|ning',
   objections: [
     'ei|mitte|pole|polnud|ära|ärge|ärme|ilma|aga|kuid|ent|siiski|ainult|vaid|üksnes|hoopis|asemel|pigem|tegelikult|välja arvatud|vabandust',
-    'vale\\p{L}*|viga|muuda|muutke|muuta|vaheta|vahetage|vahetada|paranda\\p{L}*|teine|teise\\p{L}*|teist|odavam\\p{L}*',
+    'vale(d|sti)?|viga|muuda|muutke|muuta|vaheta|vahetage|vahetada|paranda\\p{L}*|teine|teise\\p{L}*|teist|odavam\\p{L}*',
     'kui(?! palju| kaua| kiiresti| suur| pikk)|juhul|tingimusel|eeldusel|kuni|oota|oodake|hiljem|enne|pärast|esmalt|kõigepealt|homme|veel mitte',
     'võib olla|võibolla|vist|ehk|äkki|mõtlen|kindel|tõesti|miks|jäta|jätke|loobun|unusta|katkesta|lõpeta|stopp|\\p{L}{3,}mata|mis mõttes',
   ],
   suggestions: [
     'tühista\\p{L}*|õige|varem|suurem\\p{L}*|väiksem\\p{L}*|võimalik|saab|saaks|oleks|liiga|nii kallis|(mis|mida)(?= \\?)',
   ],
-  amendments: ['see|seda|selle|sellele|need|neid|sinna|lisa|lisage|pane|pange|kasuta|kasutage'],
+  amendments: ['(?<!to )see|seda|selle|sellele|neid|sinna|lisa|lisage|pane|pange|kasuta|kasutage'],
   actions: {
     cancel: ['(tühista|annulleeri)(ge|da|me)?', 'tühist(amine|amise|amist|amisega|us|use)'],
     remove: ['(kustuta|eemalda)(ge|da|me)?', '(kustuta|eemalda)mi(ne|se|st|sega)'],
@@ -74,5 +79,5 @@ export const et: Grammar = {
     send: ['saada|saatke|saata|saadame', 'ülekanne|ülekande(ga)?|ülekannet'],
     make: ['loo|looge|luua|lisa(ge|da)?|esita(ge|da)?', 'taotlus(e|t|ega)?'],
   },
-  endings: { verb: 'ge|ke|da|me|mine|mise|mist|misega', noun: '[aeiu]?(d|t|ga|le|st)?' },
+  endings: { verb: 'ge|ke|da|me', deed: 'mine|mise|mist|misega', noun: '[aeiu]?(d|t|ga|le|st)?' },
 };

@@ -7,16 +7,23 @@ export type Action =
  * Each string is a regular expression over lower-case words with single spaces and no apostrophes. `,` and `?` stand as
  * words of their own, and every text ends in a comma. A phrase may have these placeholders:
  *
- * - `VERB`: asks for what the shown calls do. `ECHO` also takes one that could mean "not like that", such as "change".
+ * - `VERB`: asks for what the shown calls do. `ANYVERB` also takes one that could mean "not like that", such as "change".
  * - `DEED`: a noun for what they do. `THING`: any other word of their confirmation. `CODE`: an id among their arguments.
- * - `MAKE`, `NEW`: a verb and a noun for booking, buying, paying or sending, where the calls do any of these.
+ * - `WANTED`: any word, but only where the calls book, buy, pay or send. At a cancellation, "I want it" and "go ahead
+ *   with the order" mean the opposite. `MAKE` and `NEW` are then a verb and a noun for any of those four.
  */
 export interface Grammar {
   phrases: {
     /** Agrees by itself. */
     agreement: string[];
-    /** May stand beside an agreement without changing it. */
+    /** Agrees too, except before a question, where it only acknowledges: "ok, what does it cost?" */
+    assent: string[];
+    /** Refuses by itself. */
+    refusal: string[];
+    /** May stand beside either without changing it. */
     courtesy: string[];
+    /** Only repeats an agreement that stands beside it, as in "yes, it is". */
+    echo: string[];
     /** Harmless beside an agreement, unless the model reads it otherwise. */
     remark: string[];
     /** Begins like an agreement, and is none. */
@@ -38,10 +45,10 @@ export interface Grammar {
   suggestions: string[];
   /** Words with which a further request is about the shown call after all. */
   amendments: string[];
-  /** For each common action, the forms that ask for it and the nouns that name it. */
+  /** For each common action, the forms that ask for it, and the nouns and participles that name it. */
   actions: Record<Action, [verbs: string, nouns: string]>;
-  /** Endings that are taken off to compare any other verb, and any other word. */
-  endings: { verb: string; noun: string };
+  /** For other words, the endings with which a verb asks for its action, names it, and with which a noun inflects. */
+  endings: { verb: string; deed: string; noun: string };
 }
 
 /** One of the choices, each of which may be several with `|` between them. */

@@ -1,6 +1,6 @@
 // Which words of an answer are the confirmation's own.
 import type { Args } from '../../../../protocol/reply.js';
-import { type Action, any, GRAMMARS } from '../../phrases/agreement/index.js';
+import { type Action, any, GRAMMARS, type Grammar } from '../../phrases/agreement/index.js';
 import { wordsOfName } from '../../schema/names.js';
 import { finderOf, objects, wordsOf } from './words.js';
 
@@ -15,7 +15,7 @@ export interface Shown {
 }
 
 /** The placeholders of a grammar's phrases. */
-export type Role = 'VERB' | 'DEED' | 'ECHO' | 'THING' | 'CODE' | 'MAKE' | 'NEW';
+export type Role = 'VERB' | 'DEED' | 'ANYVERB' | 'THING' | 'CODE' | 'WANTED' | 'MAKE' | 'NEW';
 
 const UNDOING: Action[] = ['cancel', 'remove', 'refund', 'return', 'exchange'];
 const MAKING: Action[] = ['book', 'buy', 'pay', 'send', 'make'];
@@ -34,16 +34,18 @@ const askedBy = (word: string) => ACTIONS.filter(({ isVerb }) => isVerb(word)).m
 const namedBy = (word: string) => ACTIONS.filter(({ isNoun }) => isNoun(word)).map(({ action }) => action);
 const share = (some: Action[], others: Action[]) => some.some((action) => others.includes(action));
 
-function comparerOf(part: 'verb' | 'noun') {
-  const ending = new RegExp(`^${any('', ...GRAMMARS.map(({ endings }) => endings[part]))}$`, 'u');
-  return (one: string, other: string) => {
-    for (let stem = 3; stem <= one.length && other.startsWith(one.slice(0, stem)); stem++) {
-      if (ending.test(one.slice(stem)) && ending.test(other.slice(stem))) return true;
-    }
-    return false;
-  };
+function endingOf(...kinds: (keyof Grammar['endings'])[]) {
+  return new RegExp(`^${any('', ...GRAMMARS.flatMap(({ endings }) => kinds.map((kind) => endings[kind])))}$`, 'u');
 }
-const [isSameVerb, isSameNoun] = [comparerOf('verb'), comparerOf('noun')];
+const ENDINGS = { asking: endingOf('verb'), verbal: endingOf('verb', 'deed'), noun: endingOf('noun') };
+
+/** Whether two words are one stem, each with an ending of its kind. */
+function inflects(word: string, ending: RegExp, other: string, otherEnding = ending): boolean {
+  for (let stem = 3; stem <= word.length && other.startsWith(word.slice(0, stem)); stem++) {
+    if (ending.test(word.slice(stem)) && otherEnding.test(other.slice(stem))) return true;
+  }
+  return false;
+}
 
 /** What a template always says. Text inside a block, such as either branch of an `if`, may not have been shown. */
 function literalOf(template: string): string {
@@ -94,16 +96,20 @@ function rolesIn({ name, summary, template = '', args = {} }: Shown): (word: str
 
   return (word) => {
     const [asked, deeds] = [askedBy(word), namedBy(word)];
-    const isHead = asked.length + deeds.length === 0 && !NO_VERB.test(head) && isSameVerb(word, head);
-    const isVerb = share(asked, actions) || isHead;
+    const isHead = asked.length + deeds.length === 0 && !NO_VERB.test(head) && inflects(word, ENDINGS.verbal, head);
+    const isVerb = share(asked, actions) || (isHead && inflects(word, ENDINGS.asking, head, ENDINGS.verbal));
     // "Change it" and "stop it" may be said of the confirmation itself.
     const isTwoEdged = asked.includes('change') || (isHead && objects(word));
     return {
       VERB: isVerb && !isTwoEdged && !(asked.includes('make') && asked.length === 1),
-      ECHO: isVerb,
+      ANYVERB: isVerb,
       DEED: share(deeds, actions) || (isHead && !isTwoEdged),
-      THING: !objects(word) && ![...asked, ...deeds].some(undoes) && own.some((other) => isSameNoun(word, other)),
+      THING:
+        !objects(word) &&
+        ![...asked, ...deeds].some(undoes) &&
+        own.some((other) => inflects(word, ENDINGS.noun, other)),
       CODE: word.length > 3 && /\d/.test(word) && ids.includes(word),
+      WANTED: makes,
       MAKE: makes && share(asked, MAKING),
       NEW: makes && share(deeds, MAKING),
     };

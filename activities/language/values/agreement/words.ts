@@ -21,7 +21,7 @@ export const patternOf = (source: string, flags = '') =>
 /** Whether a text holds, in any language, one of the words that `pick` lists. */
 export function finderOf(pick: (grammar: Grammar) => string | string[]): (text: string) => boolean {
   const pattern = patternOf(any(...GRAMMARS.flatMap(pick)));
-  return (text) => pattern.test(`${text} `);
+  return (text) => pattern.test(`${text.trimEnd()} `);
 }
 
 export const objects = finderOf(({ objections }) => objections);

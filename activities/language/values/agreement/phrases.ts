@@ -1,0 +1,79 @@
+// Finds the listed phrase that stands at a place in a message.
+
+import { escapeRegExp } from '../../../../support/text.js';
+import { GRAMMARS, type Grammar } from '../../phrases/agreement/index.js';
+import { languageFor } from '../../phrases/index.js';
+import type { Speaker } from '../reading.js';
+import { ownWords, type Role, type Shown } from './own-words.js';
+import { patternOf, wordsOf } from './words.js';
+
+export type Kind = keyof Grammar['phrases'];
+
+/** Of two phrases of one length, the kind that comes first here is meant. */
+const KINDS: Kind[] = [
+  'refusal',
+  'doubt',
+  'assent',
+  'agreement',
+  'courtesy',
+  'echo',
+  'request',
+  'remark',
+  'plea',
+  'question',
+  'sequel',
+];
+const ROLE = /ANYVERB|VERB|DEED|THING|CODE|WANTED|MAKE|NEW/g;
+const BUILT_IN = KINDS.flatMap((kind) =>
+  GRAMMARS.flatMap(({ phrases }) => phrases[kind].map((source) => ({ kind, source }))),
+);
+
+/** With no choices it matches nothing. */
+const oneOf = (choices: string[]) => `(?:${choices.join('|') || '(?!)'})`;
+
+function listed(phrases: string[] = []): string {
+  const lines = phrases.map((phrase) =>
+    wordsOf(phrase)
+      .join(' ')
+      .replace(/( ,)+$/, ''),
+  );
+  return oneOf(
+    lines
+      .filter(Boolean)
+      .sort((a, b) => b.length - a.length)
+      .map(escapeRegExp),
+  );
+}
+
+export function phrasesIn(text: string, { wording = {}, language }: Speaker, shown: Shown[]) {
+  const words = wordsOf(text);
+  const line = `${words.join(' ')} , `;
+  const { yes, no, drop, thanks } = languageFor(wording, language) ?? {};
+  const wordsIn = ownWords(words, shown);
+  const phrases = [
+    { kind: 'refusal' as const, source: listed(no) },
+    { kind: 'agreement' as const, source: listed(yes) },
+    ...BUILT_IN.map(({ kind, source }) => ({
+      kind,
+      source: source.replace(ROLE, (role) => oneOf(wordsIn(role as Role))),
+    })),
+    { kind: 'courtesy' as const, source: listed(thanks) },
+  ].map(({ kind, source }) => ({ kind, pattern: patternOf(source, 'y') }));
+
+  return {
+    /** The message's words and marks, with a space after each. */
+    line,
+    /** Whether a part of the line has one of the configuration's `no` words. Those inside a `yes` phrase do not count. */
+    saysNo: (part: string) => patternOf(listed(no)).test(part.replace(patternOf(listed(yes), 'g'), ',')),
+    saysDrop: (part: string) => patternOf(listed(drop)).test(part),
+    longestAt(at: number, except?: Kind) {
+      let longest: { kind: Kind; said: string } | undefined;
+      for (const { kind, pattern } of phrases) {
+        pattern.lastIndex = at;
+        const [said = ''] = pattern.exec(line) ?? [];
+        if (kind !== except && said.length > (longest?.said.length ?? 0)) longest = { kind, said };
+      }
+      return longest;
+    },
+  };
+}
