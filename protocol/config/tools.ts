@@ -9,7 +9,7 @@ const patterns = z.array(z.string().min(1));
 const timeout = duration.refine((ms) => ms > 0 && ms <= 600_000, 'must be more than 0 and at most 10m');
 
 /** What a source sets for all its tools, and an override for one. */
-const policy = z
+const settings = z
   .strictObject({
     readOnly: z.boolean().describe('True makes it a read: never confirmed, but retried and cached. False, a write.'),
     confirm: z.enum(['user', 'approver', 'none']).describe('Who must agree to a call. For a write, `user` by default.'),
@@ -20,7 +20,7 @@ const policy = z
   })
   .partial();
 
-const source = policy.extend({
+const source = settings.extend({
   include: patterns.optional().describe('Only tools with one of these names or tags. `*` stands for any text.'),
   exclude: patterns.optional().describe('No tool with one of these names or tags. `*` stands for any text.'),
   prefix: z.string().optional().describe("Put before each tool's name."),
@@ -132,7 +132,7 @@ const finish = z
   .refine(({ poll, within }) => !(Number(poll) >= within), { path: ['poll'], message: 'must be less than within' })
   .describe('A 202 leaves the call running until its job ends.');
 
-const override = policy.extend({
+const override = settings.extend({
   ...policyOverrideKeys,
   deny: z.boolean().optional().describe('True takes the tool out of the catalog: it is neither offered nor run.'),
   description: z.string().optional().describe('Replaces what the model and the search are told about the tool.'),
@@ -153,7 +153,7 @@ const override = policy.extend({
 
 export const toolsKeys = {
   tools: z.array(sourceSchema).default([]).describe('Where the tools come from.'),
-  overrides: z.record(z.string(), override).default({}).describe('Policy by tool name.'),
+  overrides: z.record(z.string(), override).default({}).describe('Settings by tool name.'),
   cache: z.boolean().default(true).describe('False turns off the reuse of results, whatever else is set.'),
   cacheTtl: duration
     .optional()

@@ -52,6 +52,7 @@ describe('a 2xx that is no success', () => {
     [[{ ok: false }], undefined, true],
     [{ state: 'rejected' }, failed, false],
     [{ state: 'paid' }, failed, true],
+    [{ state: 'rejected' }, ({ result }) => result.state === 'rejected', false],
     [{ ok: false }, failed, false],
     [{ ok: false }, 'false', true],
     [{ ok: false }, false, true],

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { plainText } from '../../activities/language/markup.js';
-import { missingArguments, schemaAt } from '../../activities/language/schema/arguments.js';
+import { acceptArguments, missingArguments, schemaAt } from '../../activities/language/schema/arguments.js';
 import { parseDocument } from '../../activities/tools/sources/parse-document.js';
 import { log } from '../../support/log.js';
 import { catalogOf, documentOf, jsonBody, served } from './setup.js';
@@ -68,6 +68,11 @@ describe('an OpenAPI document', () => {
     expect(requests[0].body).toBe(`{"a":${sent}}`);
   });
 
+  it('heeds a bound in quotes', async () => {
+    const tool = await toolIn(yaml(body('{properties: {price: {type: number, maximum: "10.5"}}}')));
+    expect([10.5, 11].map((price) => acceptArguments(tool, { price }).invalid)).toEqual([[], ['price']]);
+  });
+
   it('keeps any unquoted number of a string schema as it is written', () =>
     fc.assert(
       fc.asyncProperty(fc.stringMatching(/^[-+]?\d{1,20}(\.\d{0,5})?(e\d{1,3})?$/), async (text) => {
@@ -91,6 +96,8 @@ describe('an OpenAPI document', () => {
     [`${yaml('')}  /a:\n    get: {}`, /line 5: the key "\/a" stands twice/],
     [`${yaml('')}    POST: {}\n    post: {}`, /line 6: the key "post" stands twice/],
     ['{"openapi": "3.0.0", "paths": {"/a": {"get": {}},\n"/a": {"put": {}}}}', /line 2: the key "\/a" stands twice/],
+    [`\`\`\`yaml\n${yaml('')}\`\`\``, /Remove the Markdown fence/],
+    [yaml('').replace(': ', ':\u00a0'), /Line 1 has a no-break space/],
     [yaml('', '3.3.0'), /has version 3.3.0. Errand reads/],
     [yaml('requestBody: {content: {multipart/mixed: {itemEncoding: {}}}}', '3.2.0'), /unnamed parts/],
     [

@@ -96,11 +96,12 @@ async function ungroundedAmong(leaves: Leaf[], tool: Tool, grounds: Grounds): Pr
     if (typeof value === 'boolean') continue;
     const path = `${keys.filter((key) => !isIndex(key)).join('.')}.`;
     const isListed = value !== '' && tool.override.grounded?.some((listed) => path.startsWith(`${listed}.`));
-    if (!isListed && !isIdentifier(name, schemaAt(tool, keys.join('.')), value)) continue;
+    const schema = schemaAt(tool, keys.join('.'));
+    if (!isListed && !isIdentifier(name, schema, value)) continue;
     // A list of ids stands or falls as one, or the call would quietly be about fewer things.
     const place = keys.slice(0, keys.lastIndexOf(name) + 1);
     const id = JSON.stringify(place);
-    if (!places.has(id) && !(await grounds.knows(value))) places.set(id, place);
+    if (!places.has(id) && !(await grounds.knows(value, schema, name))) places.set(id, place);
   }
   return [...places.values()];
 }

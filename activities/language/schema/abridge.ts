@@ -61,7 +61,7 @@ function forReaders(shown: Schema, detail: Detail, path: Schema[]): Schema {
   if (path.some(({ place }) => place)) return short;
   const [schema = {}, parent] = path.toReversed();
   if (parent && schema.nullable) short.nullable = true;
-  if (takesFile(schema)) short.description = `${short.description ?? ''} ${FILE_HINT}`.trim();
+  if (takesFile(schema)) short.description = `${short.description ?? ''}\n${FILE_HINT}`.trim();
   return short;
 }
 

@@ -1,5 +1,5 @@
 // The keywords of a schema that hold no other schema, gathered from all its parts.
-import { isInteger } from 'lossless-json';
+import { isNumber } from 'lossless-json';
 import type { Schema } from '../../../protocol/tool.js';
 import { isObject, type JsonObject, listOf, objectOf } from '../../../support/json.js';
 import { isBinaryType } from '../../../support/media-type.js';
@@ -38,8 +38,8 @@ export function keywordsOf(parts: JsonObject[]): Schema {
   for (const part of parts) {
     for (const keyword of ['default', ...ASSERTIONS]) {
       const rule = part[keyword];
-      // A long integer was read as its digits, and a bound has to be a number.
-      const isDigits = keyword !== 'default' && typeof rule === 'string' && isInteger(rule);
+      // A bound has to be a number, though it was quoted or, being long, read as its digits.
+      const isDigits = keyword !== 'default' && typeof rule === 'string' && isNumber(rule);
       if (rule !== undefined && rule !== null) schema[keyword] ??= isDigits ? Number(rule) : rule;
     }
     for (const keyword of ['title', 'description', 'format', 'pattern']) {

@@ -28,7 +28,7 @@ export async function readContent(response: HttpResponse): Promise<Content> {
   const text = decoderFor(charset).decode(bytes, { stream: true });
   const isPage = mediaType.includes('html')
     ? text.trimStart().startsWith('<')
-    : mediaType.includes('json') && PAGE.test(text);
+    : (!mediaType || mediaType.includes('json')) && PAGE.test(text);
   return isPage ? { text: await textOfHtml(text), isPage } : { text };
 }
 

@@ -56,7 +56,10 @@ const endpointSchema = z.object({
     .refine((params) => new Set(params.map((param) => param.name)).size === params.length, 'has a name twice')
     .nullish(),
   cacheable: flag,
-  cache_ttl_seconds: z.number().int().nonnegative().nullish(),
+  cache_ttl_seconds: z.preprocess(
+    (given) => (/^\d+$/.test(textOf(given)) ? Number(given) : given),
+    z.int().nonnegative().nullish(),
+  ),
 });
 type Endpoint = z.output<typeof endpointSchema>;
 

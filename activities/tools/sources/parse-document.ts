@@ -74,8 +74,17 @@ async function parseYaml(label: string, text: string): Promise<unknown> {
   } catch (cause) {
     const isRepeat = cause instanceof YAMLException && cause.reason === 'duplicated mapping key';
     if (isRepeat) throw repeatedKey(label, text, cause.mark.position);
-    throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}`, { cause });
+    throw new UsageError(`${label} is not valid JSON or YAML: ${messageOf(cause).split('\n')[0]}${pasteAdvice(text)}`, {
+      cause,
+    });
   }
+}
+
+/** What pasting from a page or a chat leaves behind, and the parser's own message does not name. */
+function pasteAdvice(text: string): string {
+  if (/^\s*```/.test(text)) return '. Remove the Markdown fence.';
+  const offset = text.search(/(?:^ *|^ *-|:)\u00a0/m);
+  return offset < 0 ? '' : `. Line ${lineAt(text, offset)} has a no-break space: type a plain one.`;
 }
 
 /** YAML would read such a comment as the start of the next key, and so lose that key. */
