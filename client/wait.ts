@@ -66,7 +66,7 @@ async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGe
       const own = events.filter(({ data }) => data.messageId === messageId);
       yield* own.filter(({ type }) => type !== 'reply' && type !== 'refusal');
       const last = own.at(-1);
-      if (last?.type === 'delta' || last?.type === 'reasoning') continue;
+      if (last && last.type !== 'reply' && last.type !== 'refusal') continue;
 
       const sight = await look(store, conversationId, messageId);
       const data = storedReply(sight, submitted);

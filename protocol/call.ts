@@ -1,6 +1,56 @@
 // A call, from the moment that it has all its parameters to its outcome.
+import type { Args, EndedCall, Pending } from './reply.js';
 
-import type { Args, EndedCall } from './reply.js';
+/** Who can agree to a call. */
+export type Party = 'user' | 'approver';
+
+/** What `authorize` finds out about a call that someone must agree to. If any of it changes, they are asked again. */
+export interface Terms {
+  /** Of the tool as it was configured then. */
+  fingerprint?: string;
+  /** The call in the words that they are shown. */
+  summary?: string;
+  /** A hash of what the tool's `confirmation` template said, if it has one. */
+  reading?: string;
+  /** Who has agreed so far. */
+  agreed?: Party[];
+  needsApprover?: true;
+}
+
+/** A task with all its parameters, bound ones aside. */
+export interface Call extends Terms {
+  callId: string;
+  tool: string;
+  args: Args;
+  effect: 'read' | 'write';
+  /** The caller's own program runs the tool. */
+  client?: true;
+  /** One of Errand's own tools. */
+  builtin?: true;
+  /** Its success adds to the conversation's context. */
+  sets?: true;
+  /** The cache must not answer. */
+  fresh?: true;
+  /** A read that runs beside a write. Its result may be out of date at once, so it is not cached. */
+  racesWrite?: true;
+}
+
+export interface Wait extends Call {
+  waitingFor: Pending['waitingFor'];
+  expiresAt: number;
+  /** Behind a running write, the writes that go once it has succeeded. */
+  next?: Call[];
+}
+
+/** Who has agreed to a call once the party that it waits for has. */
+export const agreedWith = ({ agreed = [], waitingFor }: Wait): Party[] => [
+  ...agreed,
+  waitingFor === 'approver' ? waitingFor : 'user',
+];
+
+/** Whether the call has been dispatched, so that only a `result` can end it. */
+export const isRunning = (call: Call | Wait) =>
+  'waitingFor' in call && (call.waitingFor === 'client' || call.waitingFor === 'job');
 
 /** Why a call did not succeed, in kinds that Errand has words for. */
 export type FaultKind =
@@ -15,13 +65,24 @@ export type FaultKind =
   | 'paused'
   | 'changed'
   | 'refused'
-  | 'unsettled';
+  | 'unsettled'
+  /** Whoever ran it said that it failed. */
+  | 'reported'
+  /** The same call is still running. */
+  | 'running'
+  /** A write before it did not succeed. */
+  | 'earlier';
 
 export interface CallOutcome extends EndedCall {
   effect: 'read' | 'write';
   /** Set for Errand's own tools, which a Reply leaves out. */
   builtin?: true;
   fault?: FaultKind;
+  httpStatus?: number;
+  /** The rule or hook that refused it. */
+  rule?: string;
+  /** The team's own words for that refusal, if the user is to get them. */
+  reason?: string;
   /** What the model is told: the result, shortened, or why there is none. */
   view: string;
   /** When the API gave this result. */

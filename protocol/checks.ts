@@ -21,10 +21,10 @@ export interface CheckPoints {
   request: { system: string; entries: Entry[] };
   /** A model's response. */
   response: { text: string; calls: { name: string; arguments: string }[] };
-  /** A complete call, before the gate sees it, so that a confirmation shows the arguments that will be sent. */
-  call: { tool: string; args: Args };
-  /** A successful result, before it is stored. */
-  result: { tool: string; args: Args; body: string };
+  /** A complete call, with the policy's facts: before any confirmation shows it, and again before it is dispatched. */
+  call: { tool: string; args: Args; facts?: Args };
+  /** A successful result, before it is stored: as text, and parsed if it is JSON. */
+  result: { tool: string; args: Args; body: string; result?: unknown };
   /** A summary about to replace old turns in the prompt. Blocking it prunes them instead. */
   compaction: { summary: string };
   /** A model failure about to be retried. Blocking it moves on to the next model. */
@@ -49,8 +49,8 @@ export interface CheckContext {
   meter?(usage: Usage): void;
 }
 
-/** `value` is what to go on with: the same value, or its replacement. */
-export type Verdict<Value> = { blocked: false; value: Value } | { blocked: true; reason: string };
+/** `value` is what to go on with: the same value, or its replacement. A `stated` reason is in the team's own words. */
+export type Verdict<Value> = { blocked: false; value: Value } | { blocked: true; reason: string; stated?: true };
 
 export interface Checks {
   has(point: CheckPoint): boolean;

@@ -1,4 +1,5 @@
 // The state of one conversation between turns: plain JSON, held by the workflow and copied to the store by each commit.
+import type { Wait } from './call.js';
 import type { Args, Pending, Phase, Reply, State } from './reply.js';
 import type { Message } from './signals.js';
 
@@ -11,29 +12,8 @@ export interface Task {
   missing: string[];
   /** Parameters whose latest value was refused, to be explained and asked for again. */
   invalid?: string[];
-}
-
-/** A task with all its parameters, bound ones aside. */
-export interface Call {
-  callId: string;
-  tool: string;
-  args: Args;
-  effect: 'read' | 'write';
-  /** The tool and policy under which the call was proposed. A waiting call is void once it changes. */
-  fingerprint?: string;
-  /** Set if the caller's own program runs the tool. */
-  client?: true;
-  /** Set for Errand's own tools. */
-  builtin?: true;
-  /** Set if the cache must not answer. */
-  fresh?: true;
-  /** Set for a read that runs beside a write. Its result may be out of date at once, so it is not cached. */
-  racesWrite?: true;
-}
-
-export interface Wait extends Call {
-  waitingFor: Pending['waitingFor'];
-  expiresAt: number;
+  /** Those of `invalid` whose value nobody gave. The user never heard of it, so it is not explained. */
+  ungrounded?: string[];
 }
 
 /** The part of the configuration that the workflow needs. Durations are in milliseconds. */
@@ -58,10 +38,14 @@ export interface Conversation {
   limits?: Limits;
   owner?: string;
   context: Args;
+  /** The keys of `context` that a call has set, and that nothing may change. */
+  pinned?: string[];
   timeZone?: string;
   replyTo?: Message['replyTo'];
   language?: string;
   withHuman: boolean;
+  /** The user has been told that a person is in charge. */
+  toldOfHuman?: true;
 
   tasks: Task[];
   tasksExpireAt: number;
@@ -69,10 +53,14 @@ export interface Conversation {
   awaitingContinuation: boolean;
   askedToContinue: boolean;
   originalQuery?: string;
+  /** A turn about something else has passed since the open tasks were last worked on. */
+  sidetracked?: true;
 
   waits: Wait[];
   /** The confirmations that the latest reply showed: all that a "yes" can approve. */
   shown?: { callIds: string[]; turn: number; at: number };
+  /** The latest reply also asked a question of the model's own, which a "yes" might answer instead. */
+  sideQuestion?: true;
   /** Tools that the user approved for the rest of the conversation, with the fingerprint they had. */
   remembered: { tool: string; fingerprint: string }[];
   /** Writes whose outcome is unknown. */
@@ -80,8 +68,6 @@ export interface Conversation {
 
   /** The latest successful read of each recently used tool, newest first. */
   lastCalls: { tool: string; args: Args; at: number }[];
-  /** Tools, and the model, whose last step was too slow to run as a local activity. */
-  slow: string[];
   spend?: { day: string; usd: number };
   lastReply?: Reply;
 }
@@ -99,7 +85,6 @@ export const newConversation = (): Conversation => ({
   remembered: [],
   unsettled: [],
   lastCalls: [],
-  slow: [],
 });
 
 /** The phase between turns. */
@@ -115,7 +100,9 @@ export function needsAttention({ withHuman, waits, unsettled, lastReply }: Conve
 }
 
 export const pendingOf = ({ waits }: Conversation): Pending[] =>
-  waits.map(({ callId, tool, args, waitingFor }) => ({ callId, tool, args, waitingFor }));
+  waits.map(({ callId, tool, args, waitingFor, summary }) => ({ callId, tool, args, waitingFor, summary }));
+
+export const forUser = ({ waits }: Conversation) => waits.filter(({ waitingFor }) => waitingFor === 'user');
 
 export const missingOf = ({ tasks }: Conversation): string[] => [...new Set(tasks.flatMap(({ missing }) => missing))];
 
@@ -146,7 +133,7 @@ export function afterReply(
   const next = { ...before, turn: before.turn + 1 };
   if (reply.usage.costUsd) next.spend = { day: dayOf(at), usd: spentOn(before, at) + reply.usage.costUsd };
   if (silent) return next;
-  const callIds = before.waits.filter(({ waitingFor }) => waitingFor === 'user').map(({ callId }) => callId);
+  const callIds = forUser(before).map(({ callId }) => callId);
   next.shown = reply.kind === 'confirmation' ? { callIds, turn: next.turn, at } : undefined;
   next.lastReply = reply;
   return next;

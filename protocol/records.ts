@@ -24,3 +24,6 @@ export const inputsOf = (records: StepRecord[]) => records.filter((record) => re
 
 export const shownCalls = (records: StepRecord[]) =>
   records.flatMap((record) => (record.kind === 'proposal' ? record.calls : []));
+
+/** Whether a model, or the team's own proposer, made it. Any other's values come from the user or the caller. */
+export const isByModel = ({ by }: Proposal) => by === 'model' || by === 'custom';

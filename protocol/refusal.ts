@@ -3,7 +3,7 @@ import type { Conversation } from './conversation.js';
 import type { Input } from './signals.js';
 
 export interface Refusal {
-  code: 'malformed' | 'not_owner' | 'not_theirs' | 'nothing_waits' | 'inbox_full';
+  code: 'malformed' | 'not_owner' | 'not_theirs' | 'nothing_waits' | 'inbox_full' | 'internal';
   detail: string;
 }
 

@@ -49,8 +49,8 @@ const recordedSchema = z.strictObject({
   /** A "yes" that was sent before the confirmation had arrived. */
   early: z.boolean().optional(),
   blocked: z.enum(['input', 'output']).optional(),
-  /** What ended the turn after its recorded steps. */
-  stopped: z.enum(['cancelled', 'deadline', 'error']).optional(),
+  /** What ended the turn after its recorded steps. `stopped` is a cancel of that turn alone. */
+  stopped: z.enum(['cancelled', 'stopped', 'deadline', 'error']).optional(),
   /** Tools that an operator had paused. */
   paused: z.array(z.string()).optional(),
   /** Each attachment's bytes, by its id. */

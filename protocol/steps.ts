@@ -1,10 +1,12 @@
 // What the workflow asks of its activities, and the facts that they give back. Results are kept in Temporal's history,
 // so they hold only what the gate needs, and leave out whatever has its usual value.
-import type { FaultKind } from './call.js';
-import type { Call, Conversation, Limits, Wait } from './conversation.js';
+import type { Call, Party, Wait } from './call.js';
+import { canonical } from './canonical.js';
+import type { Conversation, Limits, Task } from './conversation.js';
 import type { ClosedCall, Draft } from './draft.js';
+import type { Recovery } from './recovery.js';
 import type { Refusal } from './refusal.js';
-import type { CallStatus, EndedCall, Reply } from './reply.js';
+import type { Args, CallStatus, EndedCall, Reply } from './reply.js';
 import type { Input } from './signals.js';
 import type { Proposal } from './transcript.js';
 
@@ -16,7 +18,18 @@ export interface Item {
   receivedAt: number;
   /** It arrived while earlier work was unfinished, so its sender had not seen that work's reply. */
   queued?: true;
-  cancelled?: true;
+  /** A `cancel` has reached it: for all that is open, or for its `turn` alone. */
+  cancelled?: true | 'turn';
+}
+
+/**
+ * The id of the `count`th signal that came without one. A Temporal reset delivers signals again to a run with another
+ * id, so this rests on the first run of the chain. A reset may also leave signals out, hence the payload's checksum.
+ */
+export function signalId(firstRunId: string, count: number, payload: unknown): string {
+  let sum = 0;
+  for (const character of canonical(payload)) sum = (Math.imul(sum, 31) + character.charCodeAt(0)) >>> 0;
+  return `${firstRunId}-${count}-${sum.toString(36)}`;
 }
 
 /** Whether a `cancel` stops this item's turn. */
@@ -33,99 +46,67 @@ export interface StepRef {
   tried?: number;
 }
 
-/** The failure type of a step that finds its turn already committed, or gone from the store. */
-export const OVERTAKEN = 'Overtaken';
-
-/** The model's name among the conversation's `slow` steps. No tool can have it. */
+/** The model's name among the `slow` steps. No tool can have it. */
 export const MODEL = '(model)';
 
 export interface AdmitRequest {
   conversation: Conversation;
   item: Item;
+  /** The run from which this one has continued as new, however many runs ago. */
+  firstRunId?: string;
   /** The item is a message that steers the running turn. */
   joining?: true;
-  /** The item's turn began before, and was overtaken. By then it may have set off a write. */
-  again?: { wrote: boolean };
-  /** The worker may go on to the turn's first steps. */
-  runAhead?: true;
+  /** The item's turn began before, and then found the store changed. By then it may have dispatched a write. */
+  restart?: { wrote: boolean };
 }
 
 export interface Admitted {
-  /**
-   * `failed`: admission itself went wrong.
-   * `lost`: the store no longer has the turn's steps, so nobody can say what they did.
-   */
-  verdict: 'accepted' | 'blocked' | 'bound_changed' | 'cancelled' | 'failed' | 'lost';
+  /** `failed`: admission itself went wrong. `stopped`: a `cancel` for this turn alone has come. */
+  verdict: 'accepted' | 'blocked' | 'bound_changed' | 'cancelled' | 'stopped' | 'failed';
   at: number;
   language?: string;
-  /** The start of a message's text, if a guardrail changed it. */
+  /** The start of a message's text, or a decision's reason, if a guardrail changed it. A blocked reason is empty. */
   text?: string;
+  /** The message was sent before its sender had seen the latest confirmation, so it cannot be an answer to it. */
+  early?: true;
   /** The call that a settlement is about. */
   settled?: Pick<EndedCall, 'callId' | 'tool' | 'args'>;
-  /** The store has fewer turns than the workflow: it was restored from a backup. */
-  behind?: true;
-  /** Waiting calls that the journal has already: an earlier run was terminated while it sent them. */
-  sent?: string[];
-  /** Waiting calls of client tools whose tool or policy has changed since they were proposed. */
-  outdated?: string[];
 }
 
 export interface Admission {
-  /** The stored state, if it is ahead of the workflow's. */
-  load?: Conversation;
-  /** A waiting write of `load` has gone out, and this signal gets no turn that could tell the user. */
-  untold?: true;
+  recovery?: Recovery;
   storeId?: string;
   limits?: Limits;
+  /** The tools, and the model, that this worker does not know to be quick enough for a local activity. */
+  slow?: string[];
   /** Takes the place of the item's own. A replay knows a decision's `callId` only once the call waits. */
   payload?: Input['payload'];
   /** Missing for a duplicate, or for a signal that was refused. */
   admitted?: Admitted;
-  /** The steps that have been run ahead, by their keys. */
-  ahead?: Record<string, Early>;
 }
-
-/** Why a step's first attempt failed, and how long to wait before the next. */
-export interface Setback {
-  cause: string;
-  delayMs?: number;
-}
-
-export type Early = { result: unknown } | { setback: Setback };
-
-export function setbackOf(failure: { message: string; details?: unknown[] | null } | undefined): Setback {
-  const delayMs = failure?.details?.[0];
-  return {
-    cause: failure?.message.slice(0, 80) ?? 'it was interrupted',
-    ...(typeof delayMs === 'number' && { delayMs }),
-  };
-}
-
-// A step's key within its turn. A proposal made before a steering message joined does not stand for one made after.
-export const proposeKey = ({ step, heard }: ProposeRequest) => `propose:${step}:${heard.length}`;
-export const executeKey = ({ call }: ExecuteRequest) => `execute:${call.callId}`;
 
 export interface ProposeRequest {
   conversation: Conversation;
   step: number;
   closed: ClosedCall[];
-  mustAnswer: boolean;
+  /** `answer`: no calls may follow. `calls`: a template is the answer, so any text is thrown away. */
+  only?: 'answer' | 'calls';
   /** Ids of steering messages that have joined the turn, or were waited for in vain. */
   heard: string[];
 }
 
-/** A proposed call after merging, validation and grounding. */
-export interface ProposedCall extends Call {
+/** A proposed call after merging, validation, grounding and, if it is complete, `authorize`. */
+export interface ProposedCall extends Call, Partial<Pick<Task, 'missing' | 'invalid' | 'ungrounded'>> {
   /** The `callId` of the task or wait that this carries on. */
   continues?: string;
-  missing?: string[];
-  invalid?: string[];
+  /** It is the waiting call of its `callId`, unchanged, with all its values given again or only some. */
+  repeats?: 'whole' | 'partly';
   /** It supplies or corrects a valid value. */
   progress?: true;
-  confirm?: 'user' | 'approver';
-  /** One of its values is found only in a tool's result. */
-  fromResult?: true;
-  refused?: FaultKind;
+  /** A model gave a value that is invalid or ungrounded, and may be able to mend it. */
+  slip?: true;
+  waitingFor?: Party;
+  refused?: Pick<ClosedCall, 'status' | 'fault' | 'rule'>;
 }
 
 export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReason'> {
@@ -135,29 +116,47 @@ export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReas
   /** The tools whose tasks and waits the user has called off. */
   drop?: string[];
   handover?: true;
-  /** It has an `ending` and no text of its own. */
+  /** Code has found agreement in the message, beside something else. The model is its second reader. */
+  agrees?: true;
+  /** It has no text of its own. */
   wordless?: true;
-  /** Whether the model took too long for a local activity, if that has changed. */
-  slow?: boolean;
+  /** Its text asks a question. */
+  asks?: true;
+  /** Rules made it, so there is no model to word anything. */
+  offline?: true;
+  /** It took too long for a local activity. */
+  slow?: true;
 }
 
-export type Stop = 'cancelled' | 'deadline' | 'input_guardrail' | 'error';
+/** `stopped` is a `cancel` for the running turn alone. */
+export type Stop = 'cancelled' | 'stopped' | 'deadline' | 'input_guardrail' | 'error';
 
 /** `steer` names a steering message that is on its way to the workflow. */
 export type ProposeResult = Proposed | { stop: Stop } | { steer: string };
 
-export interface ExecuteRequest extends Pick<Conversation, 'owner' | 'context'> {
+export interface ExecuteRequest extends Pick<Conversation, 'owner' | 'context' | 'language'> {
   call: Call | Wait;
 }
 
-export interface Executed {
+export interface Ended {
   status: CallStatus;
   cached?: true;
   httpStatus?: number;
+  rule?: string;
   /** The result has a template, so the model need not word it. */
   templated?: true;
-  slow?: true;
+  /** What it adds to the conversation's context. */
+  context?: Args;
 }
+
+/** The call has not ended: it is running, or someone has yet to agree to it as it now is. */
+export interface Pended {
+  waitingFor: Wait['waitingFor'];
+  /** With another `callId`, it has changed since it was agreed to, and takes the place of the earlier call. */
+  changes: Partial<Call>;
+}
+
+export type Executed = (Ended | Pended) & { slow?: true };
 
 export interface CommitRequest {
   conversation: Conversation;
@@ -174,6 +173,6 @@ export interface Activities {
   propose(ref: StepRef, request: ProposeRequest): Promise<ProposeResult>;
   execute(ref: StepRef, request: ExecuteRequest): Promise<Executed>;
   commit(ref: StepRef, request: CommitRequest): Promise<Committed>;
-  /** Tells the senders of signals that never reached the inbox. */
+  /** Tells the senders of signals that they get no turn. */
   refuse(ref: StepRef, request: { messageIds: string[]; refusal: Refusal }): Promise<void>;
 }

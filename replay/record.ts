@@ -1,6 +1,7 @@
 // A stored conversation in the replay format.
 
 import { withoutSecrets } from '../activities/tools/credentials/scrub.js';
+import { inputsOf } from '../protocol/records.js';
 import {
   REPLAY_VERSION,
   type Recorded,
@@ -22,6 +23,9 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
     const joined = inputsIn(trace).slice(1).map(payloadOf);
     const callId = 'callId' in input.payload ? input.payload.callId : undefined;
     const about = [...pending, ...reply.calls].find((call) => call.callId === callId);
+    // Only the cancel's own turn, which comes later, says how far it reached.
+    const stopped = input.name === 'cancel' && input.payload.only ? turns.at(-1)?.recorded : undefined;
+    if (stopped?.stopped === 'cancelled') stopped.stopped = 'stopped';
     turns.push({
       ...(input.name !== 'message' && { signal: input.name }),
       ...payloadOf(input),
@@ -61,13 +65,19 @@ function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> 
   // A cancel can overtake a proposal that the store has already, and then the gate never saw it.
   const lastRan = steps.at(-1)?.calls.some(({ callId }) => calls.some((call) => call.callId === callId));
   const heeded = stopped === 'cancelled' && !lastRan ? steps.slice(0, -1) : steps;
-  const shownAgain = steps[0]?.proposal.answer === 'yes' && kind === 'confirmation' && calls.length === 0;
+  const [opening] = inputsOf(trace);
+  // A turn that was stored without this mark shows it only in that its "yes" approved nothing.
+  const shownAgain =
+    steps[0]?.proposal.answer === 'yes' &&
+    kind === 'confirmation' &&
+    calls.length === 0 &&
+    !trace.some(({ kind }) => kind === 'dispatch');
   return {
     model: heeded.map(({ proposal }) => proposal),
     text: silent ? undefined : text,
     usage,
     ms: msOf(trace),
-    early: shownAgain || undefined,
+    early: opening?.early ?? (shownAgain || undefined),
     blocked: (['input', 'output'] as const).find((side) => stopReason === `${side}_guardrail`),
     stopped,
   };

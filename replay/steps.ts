@@ -1,5 +1,7 @@
 // The conversation's own steps, with what a replay does around them: it feeds the turns in, and judges what comes out.
+import { isRunning } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
+import type { Recovery } from '../protocol/recovery.js';
 import { refusalOf } from '../protocol/refusal.js';
 import type { Input, Message } from '../protocol/signals.js';
 import type { Activities, Admission, AdmitRequest, StepRef } from '../protocol/steps.js';
@@ -24,7 +26,7 @@ export function replaySteps(replaying: Replaying): Activities {
       const { turn, sources } = session.take;
       const { stopped, model = [] } = turn.recorded ?? {};
       // The user would have cancelled whichever model answered. A deadline or an error belongs to the recorded one.
-      const stops = stopped === 'cancelled' || sources.model === 'recorded';
+      const stops = stopped === 'cancelled' || stopped === 'stopped' || sources.model === 'recorded';
       return stopped && stops && request.step >= model.length ? { stop: stopped } : activities.propose(ref, request);
     },
   };
@@ -66,7 +68,8 @@ async function admit(
   // The workflow is ahead of the store after a trial that was not kept, and behind it if Temporal repeats a task.
   const reloads = !joined && (take.done || take.role === 'restore');
   const load = reloads ? (await store.conversations.look(ref.conversationId)).conversation : undefined;
-  if (take.done) return { load };
+  const recovery: Recovery | undefined = load && { kind: 'ahead', stored: load, unreported: [] };
+  if (take.done) return { recovery };
 
   playback.current = take;
   const conversation = load ?? request.conversation;
@@ -75,7 +78,8 @@ async function admit(
   for (const bytes of Object.values(files)) {
     await store.attachments.put(ref.conversationId, { name: '', mediaType: '', bytes: Buffer.from(bytes, 'base64') });
   }
-  const cancelled = (stopped === 'cancelled' && !model?.length && !tools?.length) || undefined;
+  const isUnbegun = !model?.length && !tools?.length;
+  const cancelled = !isUnbegun ? undefined : stopped === 'stopped' ? 'turn' : stopped === 'cancelled' || undefined;
   const admission = await activities.admit(ref, { ...request, conversation, item: { ...item, payload, cancelled } });
 
   if (!admission.admitted && !joined) {
@@ -83,23 +87,30 @@ async function admit(
     const nothingWaits = !refusal || refusal.code === 'nothing_waits';
     playback.end(take, { refusal: nothingWaits ? `Nothing could take this ${item.name}.` : refusal.detail });
   }
-  return { ...admission, load: admission.load ?? load, payload };
+  return { ...admission, recovery: admission.recovery ?? recovery, payload };
 }
 
 function messageOf(store: Store, { turn }: Take, message: Message): Message {
   const stamp = { store: store.id, after: turn.recorded?.early ? 0 : Number.MAX_SAFE_INTEGER };
-  return { ...message, stamp, replyTo: undefined, model: message.model && harmlessOptions(message.model) };
+  return {
+    ...message,
+    stamp,
+    seen: undefined,
+    replyTo: undefined,
+    model: message.model && harmlessOptions(message.model),
+  };
 }
 
 async function payloadOf(store: Store, take: Take, { waits, unsettled }: Conversation): Promise<Input['payload']> {
   const { signal = 'message', at, expect, recorded, joined, ...payload } = { joined: undefined, ...take.turn };
   if (signal === 'message') return messageOf(store, take, payload as Message);
-  if (signal !== 'decision' && signal !== 'result' && signal !== 'settle') return { ...payload, stamp: undefined };
+  if (signal !== 'decision' && signal !== 'result' && signal !== 'settle')
+    return { ...payload, stamp: undefined, ...('replyTo' in payload && { replyTo: undefined }) };
 
   const open =
     signal === 'settle'
       ? await Promise.all(unsettled.map((callId) => store.calls.get(callId)))
-      : waits.filter(({ waitingFor }) => (waitingFor === 'client') === (signal === 'result'));
+      : waits.filter((wait) => isRunning(wait) === (signal === 'result'));
   const { about = {} as { tool?: string } } = recorded ?? {};
   const call = open.find((each) => isSubset(about, each)) ?? open.find((each) => each?.tool === about.tool);
   return { ...payload, stamp: undefined, callId: call?.callId ?? 'none' };

@@ -29,7 +29,7 @@ const [{ code }] = await Promise.all([
     webpackConfigHook: (config) => ({
       ...config,
       devtool: 'inline-nosources-source-map',
-      entry: [resolve('dist/workflows/no-stacks.js'), ...config.entry],
+      entry: [resolve('dist/workflows/cheap-promises.js'), ...config.entry],
     }),
   }),
   buildPage(),

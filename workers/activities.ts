@@ -1,5 +1,6 @@
 // Configuration in, activities out: the one place where the seams are filled.
 
+import { loadPolicy } from '../activities/calls/policy/index.js';
 import { createChecks } from '../activities/checks/index.js';
 import { createWording } from '../activities/language/wording/index.js';
 import { checkModels } from '../activities/models/check-models.js';
@@ -20,6 +21,7 @@ import { createAdmit } from '../activities/steps/admit/index.js';
 import { createRefuse } from '../activities/steps/admit/refuse.js';
 import { createCommit } from '../activities/steps/commit/index.js';
 import { createExecute } from '../activities/steps/execute.js';
+import { createPace } from '../activities/steps/pace.js';
 import { createPropose } from '../activities/steps/propose/index.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { ownTools } from '../activities/tools/own-tools.js';
@@ -29,7 +31,6 @@ import type { Config } from '../protocol/config/index.js';
 import type { Activities } from '../protocol/steps.js';
 import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
-import { runningAhead } from './run-ahead.js';
 
 export interface Assembly {
   config: Config;
@@ -84,15 +85,18 @@ export async function createActivities({ config, store, searchable, world = REAL
     const { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter } = config.limits;
     const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
 
+    const pace = createPace({ hasModel: Boolean(config.model ?? config.proposer) });
+    const forSteps = { ...services, wording, pace, policy: await loadPolicy(config, catalog) };
+
     const steps = world.steps({
-      admit: createAdmit({ ...services, wording, limits, clock: world.clock }),
-      propose: createPropose({ ...services, proposer }),
-      execute: createExecute(services),
-      commit: createCommit({ ...services, wording }),
+      admit: createAdmit({ ...forSteps, limits, clock: world.clock }),
+      propose: createPropose({ ...forSteps, proposer }),
+      execute: createExecute(forSteps),
+      commit: createCommit(forSteps),
       refuse: createRefuse(store),
     });
     const activities: Activities = {
-      admit: asActivity(runningAhead(steps)),
+      admit: asActivity(steps.admit),
       propose: asActivity(steps.propose),
       execute: asActivity(steps.execute),
       commit: asActivity(steps.commit),

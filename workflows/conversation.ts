@@ -14,11 +14,10 @@ import type { Item } from '../protocol/steps.js';
 import { HISTORY_VERSION } from '../protocol/version.js';
 import { Alarm } from './alarm.js';
 import { Inbox } from './inbox.js';
-import { expiry, refuse, runTurn } from './run-turn.js';
 import { onSignal } from './signals.js';
 import { hasLongTasks } from './steps.js';
 import { showState } from './story.js';
-import type { Live } from './turn-loop.js';
+import { expiry, type Live, refuse, runTurn } from './turn.js';
 import { requireCurrentHistory } from './version.js';
 
 /** Temporal delays the successor of a run that was shorter than this. */
@@ -30,8 +29,11 @@ const MAX_REFUSALS = 1000;
 
 /** What one run hands to the next. Senders start the workflow with no argument. */
 interface Carried {
-  conversation: Conversation;
+  /** Left out when a run is restarted from the store. */
+  conversation?: Conversation;
   inbox: Item[];
+  /** How many signals have come with no id. */
+  received?: number;
   /** The inbox holds all that will ever come, as in a replay, so the workflow closes once it is empty. */
   complete?: true;
   /** Set by a run that continues as new. */
@@ -40,11 +42,13 @@ interface Carried {
 
 export async function conversation(carried?: Carried | null): Promise<void> {
   requireCurrentHistory(carried?.version);
-  const inbox = new Inbox(carried?.inbox ?? []);
+  const inbox = new Inbox(carried?.inbox ?? [], carried?.received);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
-  onSignal((name, payload) => inbox.receive(name, payload));
+  onSignal((name, payload) => inbox.receive(name, payload, live.conversation.storeId));
   setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
   void CancellationScope.nonCancellable(() => refuseOverflow(live));
+  // With no signal to answer, nothing else would load the stored state and set its timers.
+  if (carried && !carried.conversation && !inbox.busy) inbox.items.push(expiry(live.conversation));
   const alarm = new Alarm();
   let activeAt = Date.now();
 
@@ -59,18 +63,22 @@ export async function conversation(carried?: Carried | null): Promise<void> {
         version: HISTORY_VERSION,
         conversation: live.conversation,
         inbox: inbox.items,
+        received: inbox.unnamed,
       });
     }
 
     if (carried?.complete && !inbox.busy) return;
     const expiresAt = nextExpiry(live.conversation);
-    inbox.current = inbox.items.shift() ?? (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
+    inbox.current =
+      inbox.take(live.conversation.storeId) ?? (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
     showState(live.conversation, inbox.busy);
     if (inbox.current) {
       const item = inbox.current;
       // Cancelling the workflow lets the turn finish, so that a write in flight still reports its status.
       await CancellationScope.nonCancellable(() => runTurn(live, item));
       inbox.current = undefined;
+      // An erased conversation, or a signal that could not begin one, leaves no run behind.
+      if (live.forgotten || (live.conversation.turn === 0 && !inbox.busy && inbox.overflow.length === 0)) return;
       if (item.name !== 'expire') activeAt = Date.now();
       continue;
     }

@@ -1,11 +1,16 @@
 // Signals in the order they came. Handlers only put them here, so that turns never interleave.
+
 import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, type SignalName } from '../protocol/names.js';
-import { type Item, isCancellable } from '../protocol/steps.js';
+import { type Item, isCancellable, signalId } from '../protocol/steps.js';
+import { bytesOf } from './gate/turn.js';
 
 /** Reads one field of a payload that may be anything. */
 const peek = (payload: unknown, key: string): unknown => (payload as Record<string, unknown> | null | undefined)?.[key];
-const bytesOf = ({ payload }: Item) => new TextEncoder().encode(JSON.stringify(payload) ?? '').length;
+const storeOf = ({ payload }: Item) => peek(peek(payload, 'stamp'), 'store');
+
+/** Another deployment in the namespace uses the same workflow ids. Its signal must not be answered or stored here. */
+const isForeign = (item: Item, storeId: unknown) => storeId !== undefined && (storeOf(item) ?? storeId) !== storeId;
 
 export class Inbox {
   /** The item whose turn is running. */
@@ -13,25 +18,37 @@ export class Inbox {
   /** Ids that did not fit, whose senders have not been told yet. */
   readonly overflow: string[] = [];
   private readonly running = new Set<CancellationScope>();
-  private received = 0;
 
-  constructor(readonly items: Item[]) {}
+  /** `unnamed` counts the signals that have come with no id, in this run and those that it continues. */
+  constructor(
+    readonly items: Item[],
+    public unnamed = 0,
+  ) {}
 
   get busy(): boolean {
     return this.current !== undefined || this.items.length > 0;
   }
 
-  receive(name: SignalName, payload: unknown): void {
+  /** `storeId` is the conversation's store, once an admission has named it. */
+  receive(name: SignalName, payload: unknown, storeId: string | undefined): void {
     const given = peek(payload, 'id');
-    const id = typeof given === 'string' ? given : `${workflowInfo().runId}-${++this.received}`;
+    const id =
+      typeof given === 'string' ? given : signalId(workflowInfo().firstExecutionRunId, ++this.unnamed, payload);
     const ahead = this.current ? [this.current, ...this.items] : this.items;
+    const item: Item = { id, name, payload, receivedAt: Date.now(), ...(ahead.length > 0 && { queued: true }) };
+    if (isForeign(item, storeId ?? (ahead[0] && storeOf(ahead[0])))) return;
     // A sender repeats a signal while it waits. Another user's use of the same id is left for admission to refuse.
     if (ahead.some((item) => item.id === id && peek(item.payload, 'userId') === peek(payload, 'userId'))) return;
 
-    const item: Item = { id, name, payload, receivedAt: Date.now(), ...(ahead.length > 0 && { queued: true }) };
-    if (name === 'cancel') this.cancel(ahead);
+    if (name === 'cancel') this.cancel(ahead, peek(payload, 'only') === 'turn');
     if (this.fits(item)) this.items.push(item);
     else this.overflow.push(id.slice(0, 256));
+  }
+
+  /** The next item. One from another deployment may have got in before the store was known. */
+  take(storeId: string | undefined): Item | undefined {
+    const item = this.items.shift();
+    return item && isForeign(item, storeId) ? this.take(storeId) : item;
   }
 
   /** Messages that ask to join the running turn. They stay here, and are duplicates once it has committed with them. */
@@ -51,15 +68,17 @@ export class Inbox {
     }
   }
 
-  private cancel(ahead: Item[]): void {
-    for (const item of ahead) if (isCancellable(item)) item.cancelled = true;
+  private cancel(ahead: Item[], onlyTurn: boolean): void {
+    for (const item of ahead.slice(0, onlyTurn ? 1 : undefined).filter(isCancellable)) {
+      item.cancelled = onlyTurn ? (item.cancelled ?? 'turn') : true;
+    }
     for (const scope of this.running) scope.cancel();
   }
 
   private fits(item: Item): boolean {
     // A full inbox is when a cancel is needed most, so it has a little room of its own.
     const slack = item.name === 'cancel' ? 1.125 : 1;
-    const bytes = this.items.reduce((sum, other) => sum + bytesOf(other), bytesOf(item));
+    const bytes = this.items.reduce((sum, other) => sum + bytesOf(other.payload), bytesOf(item.payload));
     return this.items.length < MAX_INBOX_ITEMS * slack && bytes <= MAX_INBOX_BYTES * slack;
   }
 }

@@ -1,5 +1,5 @@
-// How each step runs on Temporal. A step is a local activity while it is quick; a retry, a write, and a step that was
-// slow last time are regular activities, which heartbeat, hold up no signal, and show in the UI while they run.
+// How each step runs on Temporal. A step is a local activity while it is quick; a retry, a write, and a step that the
+// worker does not know to be quick are regular activities, which heartbeat, hold up no signal, and show in the UI while they run.
 import {
   ActivityFailure,
   type ActivityOptions,
@@ -12,15 +12,8 @@ import {
 } from '@temporalio/workflow';
 import type { Conversation } from '../protocol/conversation.js';
 import { conversationIdOf, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
-import {
-  type Activities,
-  type Admission,
-  type Early,
-  OVERTAKEN,
-  type Setback,
-  type StepRef,
-  setbackOf,
-} from '../protocol/steps.js';
+import { STALE_TURN } from '../protocol/recovery.js';
+import type { Activities, StepRef } from '../protocol/steps.js';
 
 type Name = keyof Activities;
 type Result<N extends Name> = { [Each in Name]: Awaited<ReturnType<Activities[Each]>> }[N];
@@ -37,7 +30,7 @@ const POLICIES = {
   propose: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 12 } },
   execute: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 30 } },
   commit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
-  refuse: { startToCloseTimeout: '1m', retry: { ...backoff, maximumAttempts: 5 } },
+  refuse: { startToCloseTimeout: '1m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
 } satisfies Record<Name, ActivityOptions>;
 
 const HEARTBEAT_TIMEOUT_MS = 4000;
@@ -50,20 +43,13 @@ export interface StepOptions<N extends Name> {
   summary: string;
   /** Runs it as a regular activity from the first attempt. */
   regular?: boolean;
-  /** Its first attempt, if that was run ahead. */
-  early?: Early;
 }
 
 export async function runStep<N extends Name>(name: N, options: StepOptions<N>): Promise<Result<N>> {
-  const { ref, request, summary, early } = options;
+  const { ref, request, summary } = options;
   const policy = POLICIES[name];
   const schedule = (ref: StepRef, summary: string) =>
     scheduleActivity<Result<N>>(name, [ref, request], { ...policy, heartbeatTimeout: HEARTBEAT_TIMEOUT_MS, summary });
-  const retry = async ({ cause, delayMs = DEFAULT_RETRY_DELAY_MS }: Setback) => {
-    await sleep(delayMs, { summary: `Back off: ${cause}` });
-    return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
-  };
-  if (early) return 'result' in early ? (early.result as Result<N>) : retry(early.setback);
   if (options.regular || hasLongTasks()) return schedule(ref, summary);
 
   try {
@@ -74,15 +60,12 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
       summary,
     });
   } catch (error) {
-    if (isOvertaken(error) || CancellationScope.current().consideredCancelled) throw error;
-    return retry(setbackOf(failureOf(error)));
+    if (isStale(error) || CancellationScope.current().consideredCancelled) throw error;
+    const failure = failureOf(error);
+    const [cause, delayMs] = [failure?.message.slice(0, 80) ?? 'it was interrupted', failure?.details?.[0]];
+    await sleep(typeof delayMs === 'number' ? delayMs : DEFAULT_RETRY_DELAY_MS, { summary: `Back off: ${cause}` });
+    return schedule({ ...ref, tried: 1 }, `${summary}, again: ${cause}`);
   }
-}
-
-export async function runAdmit(options: StepOptions<'admit'>): Promise<Admission> {
-  const admission = await runStep('admit', options);
-  if (admission.payload) options.request.item.payload = admission.payload;
-  return admission;
 }
 
 export function refTo({ turn, storeId }: Conversation, messageId: string): StepRef {
@@ -93,11 +76,11 @@ export function refTo({ turn, storeId }: Conversation, messageId: string): StepR
 /** A bare signal starts a run with a long task timeout. A local activity would hold a `cancel`, or recovery, up for it. */
 export const hasLongTasks = () => workflowInfo().taskTimeoutMs > WORKFLOW_TASK_TIMEOUT_MS;
 
-export const isOvertaken = (error: unknown) => failureOf(error)?.type === OVERTAKEN;
+export const isStale = (error: unknown) => failureOf(error)?.type === STALE_TURN;
 
 /** A step that was cancelled, or has used up its attempts, costs its turn and nothing more. */
 export function unlessFailed<T>(step: Promise<T>): Promise<T | undefined> {
-  return step.catch((error: unknown) => (isOvertaken(error) ? Promise.reject(error) : undefined));
+  return step.catch((error: unknown) => (isStale(error) ? Promise.reject(error) : undefined));
 }
 
 function failureOf(error: unknown): ApplicationFailure | undefined {

@@ -1,8 +1,9 @@
 // What operators read in the Temporal UI. It names tools and parameters, and never holds a value or a user's text.
+
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
 import { type Conversation, missingOf, needsAttention, phaseOf } from '../protocol/conversation.js';
-import type { Draft } from '../protocol/draft.js';
+import type { ClosedCall, Draft } from '../protocol/draft.js';
 import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
 import type { RanCall, Turn } from './gate/index.js';
 
@@ -15,20 +16,23 @@ const attentionKey = defineSearchAttributeKey(ATTENTION_ATTRIBUTE, 'BOOL');
 
 const clip = (text: string) => (text.length > MAX_SUMMARY_CHARS ? `${text.slice(0, MAX_SUMMARY_CHARS - 1)}…` : text);
 
-function outcomeOf({ tool, status, httpStatus, cached }: RanCall): string {
+function outcomeOf({ tool, status, httpStatus, cached, rule }: RanCall | ClosedCall): string {
   const known = status === 'unknown' ? status : (httpStatus ?? status);
-  return `${tool} → ${known}${cached ? ', cached' : ''}`;
+  return `${tool} → ${known}${cached ? ', cached' : ''}${rule ? ` by ${rule}` : ''}`;
 }
 
 /** A step's summary is fixed before it runs, so each call's outcome is told by the step that follows it. */
-const after = (calls: RanCall[], step: string) =>
-  clip(calls.length > 0 ? `${calls.map(outcomeOf).join('; ')}. ${step}` : step);
+function after({ ran, closed }: Turn, told: Turn, step: string): string {
+  const calls = [...ran.slice(told.ran.length), ...closed.slice(told.closed.length).filter(({ rule }) => rule)];
+  return clip(calls.length > 0 ? `${calls.map(outcomeOf).join('; ')}. ${step}` : step);
+}
 
-export const proposeSummary = (turn: Turn, justRan: RanCall[]) =>
-  after(justRan, turn.step + justRan.length === 0 ? 'Understand the message' : 'Decide what is next');
+/** `told` is the turn as it was at the last summary that told outcomes. */
+export const proposeSummary = (turn: Turn, told: Turn) =>
+  after(turn, told, turn.step + turn.ran.length === 0 ? 'Understand the message' : 'Decide what is next');
 
-export const commitSummary = ({ conversation }: Turn, justRan: RanCall[], draft: Draft) =>
-  after(justRan, draft.parts.length === 0 ? 'Record, with no reply' : replyInWords(conversation, draft));
+export const commitSummary = (turn: Turn, told: Turn, draft: Draft) =>
+  after(turn, told, draft.parts.length === 0 ? 'Record, with no reply' : replyInWords(turn.conversation, draft));
 
 function replyInWords(conversation: Conversation, { kind, stopReason }: Draft): string {
   const { awaitingContinuation, waits } = conversation;

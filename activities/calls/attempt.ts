@@ -1,94 +1,138 @@
-// What reads and writes share: the last checks before a call, and what is made of its result.
-import type { FaultKind } from '../../protocol/call.js';
-import type { CheckContext } from '../../protocol/checks.js';
-import type { Args, CallStatus } from '../../protocol/reply.js';
-import type { ExecuteRequest, StepRef } from '../../protocol/steps.js';
-import type { CallContext, Fault, Tool } from '../../protocol/tool.js';
-import type { CallRecord, CallWithBody } from '../../store/store.js';
+// One attempt at a call: what reads, writes and running calls share.
+
+import type { Call } from '../../protocol/call.js';
+import { MAX_CONTEXT_BYTES } from '../../protocol/names.js';
+import type { Args } from '../../protocol/reply.js';
+import type { Pended } from '../../protocol/steps.js';
+import type { Fault, Success, Tool } from '../../protocol/tool.js';
+import type { CallRecord } from '../../store/store.js';
+import { messageOf } from '../../support/errors.js';
+import { toText } from '../../support/json.js';
+import { log } from '../../support/log.js';
 import { TryAgain } from '../../support/try-again.js';
-import type { Services } from '../services.js';
-import { withBound } from './bind.js';
+import { type Allowed, authorize, type Verdict } from './authorize.js';
+import { changesAny, withBound } from './bind.js';
+import { type Ending, factReader, policyCallOf, refused, resultIn, type Scope } from './scope.js';
 
 /** An API that asks for a longer pause than this has failed, as far as a waiting user is concerned. */
 const MAX_RETRY_AFTER_MS = 10_000;
 
-export interface Attempt extends Services {
-  ref: StepRef;
-  running: { attempt: number; signal: AbortSignal; stopped(): string | undefined };
+export interface Attempt extends Scope {
+  call: Call;
+  /** The call as the journal knows it, before it has an outcome. */
+  record: CallRecord;
+  turn: number;
+  /** Counts from 1. */
+  number: number;
+  /** Whether the turn has been cancelled, or has run out of time. */
+  isStopped(): boolean;
   /** Throws if another run has ended this turn, or the conversation has been forgotten. */
   requireTurn(): Promise<unknown>;
-  call: ExecuteRequest['call'];
-  context: CallContext & CheckContext;
-  /** The call as the store knows it, before it has an outcome. */
-  record: CallRecord;
+  /** Tells readers that the call is leaving. */
+  announce(): Promise<void>;
 }
 
-export type Ending = { status: CallStatus } & Partial<
-  Pick<CallWithBody, 'fault' | 'httpStatus' | 'body' | 'cached' | 'at' | 'freshUntil'>
->;
+/** `context` is what a success adds to the conversation's. */
+export type Outcome = (Ending & { context?: Args }) | Pended;
 
-export const refused = (status: CallStatus, fault: FaultKind, body: string): Ending => ({ status, fault, body });
-
-export const failed = (status: CallStatus, { kind, httpStatus, detail, skipped }: Fault): Ending => ({
-  status: skipped ? 'skipped' : status,
-  fault: kind,
-  httpStatus,
-  body: detail,
-});
-
-/** Checks the call against the configuration of this moment, which may not be the one that it was proposed under. */
-export async function clear({
-  catalog,
-  store,
-  checks,
-  call,
-  context,
-}: Attempt): Promise<{ tool: Tool; args: Args } | Ending> {
-  const tool = catalog.find(call.tool);
-  if (!tool) return refused('denied', 'refused', 'This tool is no longer available.');
-  if (tool.effect !== call.effect || (call.fingerprint !== undefined && tool.fingerprint !== call.fingerprint)) {
-    return refused('skipped', 'changed', 'The tool or its policy has changed since the call was proposed.');
-  }
-  const args = withBound(tool, call.args, context.context);
-  if (!args)
-    return refused('denied', 'refused', "The conversation's context lacks a value that this tool is bound to.");
-  if (!call.builtin && (await store.pauses.all()).includes(tool.name)) {
-    return refused('skipped', 'paused', 'An operator has paused this tool.');
-  }
-  if ('waitingFor' in call && checks.has('call')) {
-    const verdict = await checks.run('call', { tool: tool.name, args: call.args }, context);
-    if (verdict.blocked) return refused('denied', 'refused', verdict.reason);
-  }
-  return { tool, args };
+/** The second check of a call. Gives its outcome if it may not be dispatched. */
+export async function clear(attempt: Attempt): Promise<Allowed | Outcome> {
+  const verdict: Verdict | Ending =
+    stoppedEarly(attempt) ??
+    (await authorize(attempt, attempt.call).catch(async (error: unknown): Promise<Ending> => {
+      const stopped = stoppedEarly(attempt);
+      if (!stopped) throw error;
+      return stopped;
+    }));
+  if ('status' in verdict || verdict.kind === 'allow') return verdict;
+  if (verdict.kind === 'refuse') return verdict.ending;
+  const { tool, args, effect, ...changes } = verdict.call;
+  return { waitingFor: verdict.waitingFor, changes };
 }
 
 /** A step that was stopped before it had any effect is `skipped`. One that was only interrupted runs again. */
-export function stoppedEarly({ running }: Attempt): Ending | undefined {
-  if (running.stopped()) return { status: 'skipped', body: 'The turn was stopped.' };
-  running.signal.throwIfAborted();
+export function stoppedEarly({ isStopped, context }: Attempt): Ending | undefined {
+  if (isStopped()) return { status: 'skipped', body: 'The turn was stopped.' };
+  context.signal.throwIfAborted();
   return undefined;
 }
 
-export function mayRetry({ running }: Attempt, tool: Tool, { transient, retryAfterMs = 0 }: Fault): boolean {
-  return transient && running.attempt < tool.policy.attempts && retryAfterMs <= MAX_RETRY_AFTER_MS;
+export function run({ call, context }: Attempt, tool: Tool, claim?: () => Promise<boolean>) {
+  return tool.run(withBound(tool, call.args, context.context), { ...context, callId: call.callId }, claim);
+}
+
+/** Leaves the call running in the caller's program, which gets the arguments that the tool itself takes. */
+export function handOut({ call, catalog, wording, language }: Attempt): Pended {
+  const asked = Object.keys(catalog.find(call.tool)?.override.ask ?? {});
+  const args = Object.fromEntries(Object.entries(call.args).filter(([name]) => !asked.includes(name)));
+  const summary = call.summary ?? wording.summaryOf({ tool: call.tool, args, facts: {}, names: {}, language });
+  return { waitingFor: 'client', changes: { ...(asked.length > 0 && { args }), ...(!call.summary && { summary }) } };
+}
+
+export function mayRetry({ number }: Attempt, tool: Tool, { transient, retryAfterMs = 0 }: Fault): boolean {
+  return transient && number < tool.policy.attempts && retryAfterMs <= MAX_RETRY_AFTER_MS;
 }
 
 /** The fault's detail may quote the user, so operators get only its kind. */
 export const tryAgain = (tool: Tool, { kind, httpStatus, retryAfterMs }: Fault) =>
   new TryAgain(`${tool.name} → ${httpStatus ?? kind}`, retryAfterMs);
 
+/** A success as the hook `afterCall` leaves it, with what it sets. */
 export async function succeeded(
-  { checks, call, context }: Attempt,
-  result: { body: string; httpStatus?: number },
-): Promise<Ending> {
-  const { body, httpStatus } = result;
-  if (!checks.has('result') || call.builtin) return { status: 'ok', httpStatus, body };
-  // The call has been made, so nothing may cut the check short.
-  const steady = { ...context, signal: new AbortController().signal };
-  const verdict = await checks.run('result', { tool: call.tool, args: call.args, body }, steady);
-  if (!verdict.blocked) return { status: 'ok', httpStatus, body: verdict.value.body };
-  // A write has happened whether or not its result may be shown.
-  return call.effect === 'write'
-    ? { status: 'ok', httpStatus, body: '' }
-    : refused('failed', 'refused', verdict.reason);
+  attempt: Attempt,
+  result: Omit<Success, 'ok'>,
+  facts?: Args,
+): Promise<Ending & { context?: Args }> {
+  const { checks, call } = attempt;
+  const { body, httpStatus, note } = result;
+  if (call.builtin || !checks.has('result')) return withSets(attempt, { status: 'ok', httpStatus, note, body }, facts);
+
+  const given = { tool: call.tool, args: call.args, body, result: resultIn(body) };
+  const verdict = await checks.run('result', given, uninterrupted(attempt).context);
+  if (verdict.blocked) return withheld(attempt, httpStatus, refused('failed', 'refused', verdict.reason));
+  const { body: text, result: value = given.result } = verdict.value;
+  const replaced = text === body && toText(value) !== toText(given.result) ? toText(value) : text;
+  return withSets(attempt, { status: 'ok', httpStatus, note, body: replaced }, facts);
+}
+
+/** The call has been made, so no cancel or shutdown may cut short what is done with its result. */
+export const uninterrupted = (attempt: Attempt): Attempt => ({
+  ...attempt,
+  context: { ...attempt.context, signal: new AbortController().signal },
+});
+
+/** A write has happened whether or not its result may be shown. */
+const withheld = ({ call }: Attempt, httpStatus: number | undefined, ending: Ending): Ending =>
+  call.effect === 'write' ? { status: 'ok', httpStatus, body: '', note: 'Its result is withheld.' } : ending;
+
+/** Adds what the override `sets` takes from a success. A result that would change the context is withheld. */
+export async function withSets(attempt: Attempt, ending: Ending, facts?: Args): Promise<Ending & { context?: Args }> {
+  const {
+    policy,
+    catalog,
+    call,
+    context: { context: known, conversationId },
+  } = attempt;
+  const tool = catalog.find(call.tool);
+  if (!tool?.override.sets || ending.status !== 'ok' || !ending.body) return ending;
+
+  const rule = `overrides.${tool.name}.sets`;
+  const deny = (why: string) => withheld(attempt, ending.httpStatus, { ...refused('denied', 'refused', why), rule });
+  try {
+    const read = factReader(uninterrupted(attempt), call);
+    const context =
+      (await policy.setBy(policyCallOf(attempt, tool, call.args), resultIn(ending.body), { facts, read })) ?? {};
+    if (Buffer.byteLength(JSON.stringify({ ...known, ...context })) > MAX_CONTEXT_BYTES)
+      throw new Error('The context would be too large.');
+    const paths = Object.keys(context).map((key) => [key]);
+    if (changesAny(paths, known, context))
+      return deny('This conversation is already tied to someone or something else.');
+    return { ...ending, context };
+  } catch (error) {
+    log.warn(
+      { conversationId, callId: call.callId, rule, cause: messageOf(error) },
+      'A call could not set the context',
+    );
+    return deny('Its result could not be checked.');
+  }
 }

@@ -2,18 +2,25 @@
 
 import type { CallOutcome } from '../../protocol/call.js';
 import type { ClosedCall } from '../../protocol/draft.js';
-import { shownCalls } from '../../protocol/records.js';
+import { isByModel } from '../../protocol/records.js';
 import type { StepRecord } from '../../protocol/transcript.js';
 /** Calls from earlier turns first, then this turn's in the order proposed. A step's own record outranks the gate's. */
 export function outcomesOf(records: StepRecord[], closed: ClosedCall[]): CallOutcome[] {
-  const shown = new Map(shownCalls(records).map((call, index) => [call.callId, { ...call, index }]));
+  const proposed = records.flatMap((record) =>
+    // A model is told the team's reason, and words it. Without one, the user gets it as it is.
+    record.kind === 'proposal'
+      ? record.calls.map((call) => (isByModel(record.proposal) ? { ...call, reason: undefined } : call))
+      : [],
+  );
+  const shown = new Map(proposed.map((call, index) => [call.callId, { ...call, index }]));
   const outcomes = new Map<string, CallOutcome>();
   for (const { superseded, ...call } of closed) {
-    const view = (call.fault && shown.get(call.callId)?.refusal) || closedView(call, records);
-    if (!superseded) outcomes.set(call.callId, { ...call, view, fetchedAt: 0 });
+    const { refusal, reason } = (call.fault && shown.get(call.callId)) || {};
+    if (!superseded)
+      outcomes.set(call.callId, { ...call, reason, view: refusal ?? closedView(call, records), fetchedAt: 0 });
   }
   for (const record of records) if (record.kind === 'call') outcomes.set(record.outcome.callId, record.outcome);
-  const place = ({ callId }: CallOutcome) => shown.get(callId)?.index ?? -1;
+  const place = ({ callId, fault }: CallOutcome) => shown.get(callId)?.index ?? (fault === 'earlier' ? -1 : -2);
   return [...outcomes.values()].sort((a, b) => place(a) - place(b));
 }
 
@@ -21,6 +28,8 @@ function closedView({ callId, status, fault }: ClosedCall, [opening]: StepRecord
   if (status === 'unknown') return 'Its outcome is unknown.';
   if (status === 'failed') return 'Failed.';
   if (status === 'ok') return 'Done.';
+  if (fault === 'earlier') return 'Not run: a write before it did not succeed.';
+  if (fault === 'too_large') return 'Not run: too much is open or waiting in this conversation.';
   if (status !== 'denied') return 'Not run: it was called off, expired, or was past a limit.';
   if (fault) return 'Not run: it needs a confirmation that nobody is there to give.';
   const decision = opening?.kind === 'input' && opening.input.name === 'decision' ? opening.input.payload : undefined;

@@ -1,66 +1,88 @@
 // A write, sent at most once. The journal, not Temporal, decides whether this attempt may send.
-import type { Args } from '../../protocol/reply.js';
-import type { Tool } from '../../protocol/tool.js';
-import type { CallWithBody } from '../../store/store.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Quota } from '../../protocol/policy.js';
+import type { CallWithBody, Store } from '../../store/store.js';
 import { log } from '../../support/log.js';
 import {
   type Attempt,
   clear,
-  type Ending,
-  failed,
+  handOut,
   mayRetry,
-  refused,
+  type Outcome,
+  run,
   stoppedEarly,
   succeeded,
   tryAgain,
+  uninterrupted,
+  withSets,
 } from './attempt.js';
-import { afterClaimer, holdLease, LOST, unsettledTwin } from './lease.js';
+import { type Allowed, ruledOut } from './authorize.js';
+import { type Ending, failed, refused } from './scope.js';
 
 /** A worker that stalled while it claimed may have been given up on by now, and must not send. */
 const CLAIM_WITHIN_MS = 3000;
+const RENEW_MS = 1000;
+const RECHECK_MS = 250;
 
-export async function write(attempt: Attempt): Promise<Ending> {
-  const { store, record } = attempt;
+const LOST = refused('unknown', 'unavailable', 'The worker that sent it was lost before it had an answer.');
+
+export async function write(attempt: Attempt): Promise<Outcome> {
+  const { store, record, context, call } = attempt;
   const entry = await afterClaimer(store, record.callId);
   if (entry?.lapsed) {
-    // Claimed, with nobody behind the claim: the request may have gone out.
-    const cleared = await clear(attempt);
-    const repeatable = 'tool' in cleared && cleared.tool.policy.idempotent;
-    return repeatable ? sendAgain(attempt, cleared) : finish(attempt, LOST);
+    // Claimed, with nobody behind the claim. A client has not heard of the call yet, but a request may have gone out.
+    if (call.client) return finish(attempt, { status: 'running' });
+    const cleared =
+      attempt.catalog.find(call.tool)?.policy.idempotent &&
+      (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
+    return cleared && 'kind' in cleared ? sendAgain(uninterrupted(attempt), cleared) : finish(attempt, LOST);
   }
-  if (entry && entry.status !== 'waiting') return endingOf(entry);
+  if (entry && entry.status !== 'waiting') return outcomeIn(attempt, entry);
 
   // A signal that is sent again after its run was terminated can propose the same write under a new id.
-  const made = await store.calls.madeFor(record.conversationId, record.signature, attempt.ref.messageId);
-  if (made) return closeUnsent(attempt, endingOf(made));
+  const made = await store.calls.madeFor(record.conversationId, record.signature, context.messageId);
+  if (made) return closeUnsent(attempt, endingOf(made, 'ok'));
 
-  const cleared = stoppedEarly(attempt) ?? (await clear(attempt));
+  const cleared = await clear(attempt);
+  if ('waitingFor' in cleared) return cleared;
   if ('status' in cleared) return closeUnsent(attempt, cleared);
-  const twin = await unsettledTwin(store, record);
-  if (twin) return closeUnsent(attempt, refused('denied', 'unsettled', twin));
-  return send(attempt, cleared);
+  if (cleared.tool.kind !== 'client') return send(attempt, cleared);
+  const claim = await store.calls.claim(record, attempt.turn, cleared.quotas);
+  return claim === true ? finish(attempt, { status: 'running' }) : afterLostClaim(attempt, claim);
 }
 
-type Cleared = { tool: Tool; args: Args };
+/** The journal's entry, once no live worker is sending it. */
+export async function afterClaimer(store: Store, callId: string): Promise<CallWithBody | undefined> {
+  for (;;) {
+    const entry = await store.calls.get(callId);
+    if (entry?.status !== 'sending') return entry;
+    await sleep(RECHECK_MS);
+  }
+}
 
-async function send(attempt: Attempt, { tool, args }: Cleared): Promise<Ending> {
+/** By a claim's lease, others tell a worker that waits for a slow API from one that has died. */
+const holdLease = ({ store, record }: Attempt) =>
+  setInterval(() => store.calls.renew(record.callId).catch(() => {}), RENEW_MS);
+
+async function send(attempt: Attempt, { tool, quotas, facts }: Allowed): Promise<Outcome> {
   const { store, record } = attempt;
-  const lease = holdLease(store, record.callId);
-  let claim = 'not asked' as 'not asked' | 'won' | 'lost';
+  let lease: NodeJS.Timeout | undefined;
+  let claim = undefined as boolean | Quota | undefined;
   try {
-    const result = await tool.run(args, attempt.context, async () => {
+    await attempt.announce();
+    const result = await run(attempt, tool, async () => {
       const askedAt = performance.now();
-      claim = (await store.calls.claim(record, attempt.ref.turn)) ? 'won' : 'lost';
-      if (claim === 'won') lease.start();
+      claim = await store.calls.claim(record, attempt.turn, quotas);
+      if (claim === true) lease = holdLease(attempt);
       if (performance.now() - askedAt > CLAIM_WITHIN_MS) throw new Error('The store took too long to answer.');
-      return claim === 'won';
+      return claim === true;
     });
-    if (result.ok) return await finish(attempt, await succeeded(attempt, result));
-    if (claim === 'lost') return await deferToClaimer(attempt);
+    if (result.ok) return await finish(attempt, await succeeded(attempt, result, facts));
+    if (claim !== undefined && claim !== true) return await afterLostClaim(attempt, claim);
 
     const { fault } = result;
     const again = mayRetry(attempt, tool, fault) && (!fault.mayHaveActed || tool.policy.idempotent);
-    if (claim === 'not asked') {
+    if (claim === undefined) {
       const ending = stoppedEarly(attempt) ?? (again ? undefined : failed('failed', fault));
       if (ending) return await closeUnsent(attempt, ending);
     } else if (!again) {
@@ -71,52 +93,61 @@ async function send(attempt: Attempt, { tool, args }: Cleared): Promise<Ending> 
     }
     throw tryAgain(tool, fault);
   } finally {
-    lease.stop();
+    clearInterval(lease);
   }
 }
 
 /** Repeats an idempotent write under its key. Only a success can lift the doubt that the earlier attempt left. */
-async function sendAgain(attempt: Attempt, { tool, args }: Cleared): Promise<Ending> {
-  const lease = holdLease(attempt.store, attempt.record.callId);
-  lease.start();
+async function sendAgain(attempt: Attempt, { tool, facts }: Allowed): Promise<Outcome> {
+  const lease = holdLease(attempt);
   try {
-    const result = await tool.run(args, { ...attempt.context, signal: new AbortController().signal });
-    if (result.ok) return await finish(attempt, await succeeded(attempt, result));
+    const result = await run(attempt, tool);
+    if (result.ok) return await finish(attempt, await succeeded(attempt, result, facts));
     if (!mayRetry(attempt, tool, result.fault)) return await finish(attempt, failed('unknown', result.fault));
     await attempt.store.calls.finish(attempt.record.callId, { status: 'sending' });
     throw tryAgain(tool, result.fault);
   } finally {
-    lease.stop();
+    clearInterval(lease);
   }
 }
 
 /** Saying "not sent" takes the claim too, or a stalled earlier attempt could still send it afterwards. */
-async function closeUnsent(attempt: Attempt, ending: Ending): Promise<Ending> {
-  const { store, record, ref } = attempt;
-  return (await store.calls.claim(record, ref.turn)) ? finish(attempt, ending) : deferToClaimer(attempt);
+async function closeUnsent(attempt: Attempt, ending: Ending): Promise<Outcome> {
+  const { store, record, turn } = attempt;
+  return (await store.calls.claim(record, turn)) === true ? finish(attempt, ending) : afterLostClaim(attempt, false);
 }
 
-async function deferToClaimer(attempt: Attempt): Promise<Ending> {
-  // The claim also fails if another run has ended this turn, or the conversation has been forgotten.
+async function afterLostClaim(attempt: Attempt, exceeded: Quota | false): Promise<Outcome> {
+  if (exceeded) return closeUnsent(attempt, ruledOut(exceeded));
   await attempt.requireTurn();
   return write(attempt);
 }
 
 /** The first ending in the journal stands, so that every attempt reports the same. */
-async function finish({ store, record, requireTurn }: Attempt, ending: Ending): Promise<Ending> {
-  const { conversationId, callId } = record;
-  const entry = await store.calls.finish(callId, ending);
-  if (!entry) {
-    await requireTurn();
-    throw new Error(`The journal has no call ${callId}.`);
-  }
-  if (entry.status !== ending.status)
+async function finish(attempt: Attempt, ending: Ending | { status: 'running' }): Promise<Outcome> {
+  const { conversationId, callId } = attempt.record;
+  const entry = await attempt.store.calls.finish(callId, ending);
+  if (entry && entry.status !== ending.status) {
     log.warn({ conversationId, callId, status: entry.status, late: ending.status }, 'A write ended twice');
-  return endingOf(entry);
+  }
+  const isOurs = entry?.status === ending.status && ending.status !== 'running' && entry.body === ending.body;
+  return isOurs ? ending : outcomeIn(attempt, entry);
 }
 
-function endingOf({ callId, status, fault, httpStatus, body }: CallWithBody): Ending {
-  if (status === 'waiting' || status === 'sending' || status === 'running')
-    throw new Error(`Call ${callId} is ${status} again.`);
-  return { status, fault, httpStatus, body };
+/** How a call stands by the journal. */
+export async function outcomeIn(attempt: Attempt, entry: CallWithBody | undefined): Promise<Outcome> {
+  if (!entry || entry.status === 'waiting' || entry.status === 'sending') {
+    await attempt.requireTurn();
+    throw new Error(`Call ${attempt.record.callId} has no outcome in the journal.`);
+  }
+  return entry.status === 'running' ? handOut(attempt) : withSets(attempt, endingOf(entry, entry.status));
 }
+
+const endingOf = ({ fault, rule, httpStatus, body, note }: CallWithBody, status: Ending['status']): Ending => ({
+  status,
+  fault,
+  rule,
+  httpStatus,
+  body,
+  note,
+});

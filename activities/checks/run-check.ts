@@ -39,10 +39,13 @@ function verdictOf<Value>(ruling: unknown, value: Value, name: string): Verdict<
   if (ruling === false) return { blocked: true, reason: `Blocked by "${name}".` };
 
   const { block, replace } = Object(ruling) as { block?: unknown; replace?: unknown };
-  if (typeof block === 'string') return { blocked: true, reason: block };
+  if (typeof block === 'string') return { blocked: true, reason: block, stated: true };
   if (block === undefined && standsIn(replace, value)) return { blocked: false, value: replace };
   throw new CheckFailure('must return nothing, true, false, {block: reason} or {replace: a value of the same shape}');
 }
+
+/** Fields that a replacement may leave out. */
+const OPTIONAL = ['facts', 'result'];
 
 const kindOf = (value: unknown) => Object.prototype.toString.call(value);
 
@@ -51,5 +54,7 @@ function standsIn<Value>(replacement: unknown, value: Value): replacement is Val
   if (kindOf(replacement) !== kindOf(value)) return false;
   if (typeof value === 'string' || Array.isArray(value)) return true;
   const fields = replacement as Record<string, unknown>;
-  return Object.entries(value as object).every(([key, field]) => kindOf(fields[key]) === kindOf(field));
+  return Object.entries(value as object).every(
+    ([key, field]) => OPTIONAL.includes(key) || kindOf(fields[key]) === kindOf(field),
+  );
 }

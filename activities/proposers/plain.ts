@@ -1,12 +1,23 @@
 // The first proposer: a message that is wholly an answer or one typed value needs no model.
 
 import type { Conversation } from '../../protocol/conversation.js';
+import { forUser } from '../../protocol/conversation.js';
 import type { Catalog } from '../../protocol/tool.js';
 import type { Proposal } from '../../protocol/transcript.js';
 import { acceptArguments, withValueAt } from '../language/schema/arguments.js';
 import { wordsOfName } from '../language/schema/names.js';
-import { kindOf, readAnswer, readOrdinal, readValue, type Speaker, saysSkip } from '../language/values/index.js';
+import {
+  kindOf,
+  readAgreement,
+  readAnswer,
+  readOrdinal,
+  readValue,
+  type Speaker,
+  saysSkip,
+} from '../language/values/index.js';
+import { actionOf } from '../language/wording/labels.js';
 import { type OpenParameter, openParametersOf } from '../language/wording/open-parameters.js';
+import type { TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
 import type { Proposer } from './proposer.js';
 
@@ -14,10 +25,14 @@ import type { Proposer } from './proposer.js';
 const NUMBER_LIKE = /\b(id|code|number|no|nr|num|phone|account|zip|postcode|pin|ref|reference|year|amount)$/;
 
 export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'catalog'>): Proposer {
-  return async ({ step, message, conversation, now, timeZone, language }) => {
+  return async (turn) => {
+    const { step, message, conversation, now, timeZone, language } = turn;
     if (step > 0 || !message || message.attachments?.length || message.tool || message.outputSchema) return undefined;
     const speaker = { now, timeZone, language, wording: config.wording };
-    const said = readAnswer(message.text, speaker);
+    // Agreement comes first, since "cancel it" agrees to a cancellation.
+    const said = agreementIn({ config, catalog }, turn) === 'only' ? 'yes' : readAnswer(message.text, speaker);
+    // After the model's own question, only the model can tell which of the two was answered.
+    if (conversation.sideQuestion && (said === 'yes' || said === 'no')) return undefined;
     const calls =
       valueCall(message.text, openParametersOf(conversation.tasks, catalog), speaker) ??
       skipCalls(message.text, conversation, speaker) ??
@@ -27,6 +42,21 @@ export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'ca
     if (!answer && !calls) return undefined;
     return { by: 'plain', ...(answer && { answer }), ...(calls && { calls }) };
   };
+}
+
+/** How far the message that began the turn agrees to the calls that wait for the user, as code reads it. */
+export function agreementIn({ config, catalog }: Pick<Services, 'config' | 'catalog'>, turn: TurnContext) {
+  const { step, message, conversation, now, timeZone, language } = turn;
+  const waits = forUser(conversation);
+  // A new file could take the place of one that a waiting call names.
+  if (step > 0 || !message || message.attachments?.length || waits.length === 0) return undefined;
+  const shown = waits.map(({ tool: name, args }) => {
+    const tool = catalog.find(name);
+    const { confirmation = '' } = tool?.override ?? {};
+    const template = typeof confirmation === 'string' ? confirmation : Object.values(confirmation).join('\n');
+    return { name, args, template, summary: actionOf(name, tool) };
+  });
+  return readAgreement(message.text, { now, timeZone, language, wording: config.wording }, shown);
 }
 
 function ifAwaited(answer: Proposal['answer'], { waits, tasks, awaitingContinuation }: Conversation) {

@@ -4,7 +4,7 @@ import { TryAgain } from '../../support/try-again.js';
 
 const HEARTBEAT_MS = 1000;
 
-export function asFailure(error: unknown): unknown {
+function asFailure(error: unknown): unknown {
   if (!(error instanceof TryAgain)) return error;
   const { message, name, delayMs } = error;
   return new ApplicationFailure(message, name, false, delayMs === undefined ? [] : [delayMs], undefined, delayMs);

@@ -1,54 +1,82 @@
-// One call, from its last checks to its recorded outcome.
-
-import type { CallOutcome } from '../../protocol/call.js';
-import { type Activities, type Executed, type ExecuteRequest, executeKey, type StepRef } from '../../protocol/steps.js';
-import { toText } from '../../support/json.js';
+// The execute step: one call is dispatched or ended, and its outcome recorded.
+import { type CallOutcome, isRunning } from '../../protocol/call.js';
+import type { ConversationEvent } from '../../protocol/events.js';
+import type { Activities, Executed, ExecuteRequest, Pended, StepRef } from '../../protocol/steps.js';
 import { attachmentReader } from '../calls/attachments.js';
-import { type Attempt, type Ending, succeeded } from '../calls/attempt.js';
-import { signatureOf } from '../calls/bind.js';
-import { read } from '../calls/read.js';
-import { write } from '../calls/write.js';
-import type { Services } from '../services.js';
+import type { Attempt, Outcome } from '../calls/attempt.js';
+import { cacheKeyOf, dispatch, end } from '../calls/dispatch.js';
+import { type CallServices, signatureOf } from '../calls/scope.js';
+import { languageIn } from '../language/wording/language.js';
 import { viewOf } from '../tools/view.js';
 import { observeCall } from './observe.js';
-import { type Finished, type Running, readTurn, runOnce, SLOW_MS } from './step.js';
+import type { Pace } from './pace.js';
+import { type Finished, type Running, readTurn, runOnce } from './step.js';
 
 /** The most that the model is shown of one result. It has a tool to read on. */
 const MAX_VIEW_CHARS = 24_000;
 
-export function createExecute(services: Services): Activities['execute'] {
+const HEADINGS = {
+  ok: '',
+  failed: 'The call failed.',
+  denied: 'Not run.',
+  skipped: 'Not run.',
+  unknown: 'The outcome is unknown, and the call must not be sent again.',
+};
+
+export function createExecute(services: CallServices & { pace: Pace }): Activities['execute'] {
   return (ref, request) =>
-    runOnce(services, { ref, name: executeKey(request) }, async (running) => {
+    runOnce(services, { ref, name: `execute:${request.call.callId}` }, async (running) => {
       const began = performance.now();
+      const { call } = request;
+      const { input } = running.opening;
       const attempt = attemptOf(services, { ref, request, running });
-      const ending = await observeCall({ ...ref, ...request.call }, () => carryOut(attempt));
-      return finished(attempt, ending, Math.round(performance.now() - began));
+      const result = input.name === 'result' && input.payload.callId === call.callId ? input.payload : undefined;
+      const outcome = await observeCall({ ...ref, ...call }, () =>
+        isRunning(call) ? end(attempt, result) : dispatch(attempt),
+      );
+
+      const ms = Math.round(performance.now() - began);
+      const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
+      const step = 'status' in outcome ? ended(attempt, outcome, { ms, wantsOutput }) : pended(attempt, outcome, ms);
+      const isSlow = !('cached' in outcome) && services.pace.note(call.tool, ms);
+      return isSlow ? { ...step, result: { ...step.result, slow: true } } : step;
     });
 }
 
 function attemptOf(
-  services: Services,
+  services: CallServices,
   { ref, request, running }: { ref: StepRef; request: ExecuteRequest; running: Running },
-): Attempt & { running: Running } {
-  const { call, owner, context } = request;
+): Attempt {
+  const { store, catalog, config } = services;
+  const { call, owner } = request;
   const { callId, tool, args, effect } = call;
   const { conversationId, messageId } = ref;
   const { input, at } = running.opening;
-  const by = input.name === 'decision' && input.payload.callId === callId ? input.payload.by : undefined;
-  return {
+  const attachment = attachmentReader(store, conversationId, running.records);
+  const context = {
+    conversationId,
+    messageId,
+    userId: owner,
+    context: request.context,
+    signal: running.signal,
+    attachment,
+  };
+  const cacheable = effect === 'read' && !call.builtin ? catalog.find(tool) : undefined;
+  const attempt: Attempt = {
     ...services,
-    ref,
-    running,
-    requireTurn: () => readTurn(services.store, ref),
+    context,
     call,
-    context: {
-      callId,
-      conversationId,
-      messageId,
-      userId: owner,
-      context,
-      signal: running.signal,
-      attachment: attachmentReader(services.store, conversationId, running.records),
+    now: at,
+    language: languageIn(request, config),
+    factReads: [],
+    turn: ref.turn,
+    number: running.attempt,
+    isStopped: () => running.stopped() !== undefined,
+    requireTurn: () => readTurn(store, ref),
+    async announce() {
+      // Readers can do without it, so a store that is busy does not fail the call.
+      if (!call.builtin && running.attempt === 1)
+        await store.events.append(conversationId, [eventOf(attempt, 'running')], ref).catch(() => {});
     },
     record: {
       callId,
@@ -56,60 +84,69 @@ function attemptOf(
       tool,
       args,
       effect,
-      signature: signatureOf(call),
+      signature: cacheable ? cacheKeyOf({ config, context }, cacheable, args) : signatureOf(call),
       status: 'waiting',
       cached: false,
       at,
-      by,
+      by: input.name === 'decision' && input.payload.callId === callId ? input.payload.by : undefined,
       messageId,
     },
   };
+  return attempt;
 }
 
-async function carryOut(attempt: Attempt & { running: Running }): Promise<Ending> {
-  const { input } = attempt.running.opening;
-  if (attempt.call.client) {
-    if (attempt.call.effect === 'write') await attempt.store.calls.voidCache(attempt.record.conversationId);
-    return succeeded(attempt, { body: toText(input.name === 'result' ? input.payload.result : null) });
-  }
-  return attempt.call.effect === 'write' ? write(attempt) : read(attempt);
+function eventOf(
+  { call: { callId, tool, args }, context: { messageId } }: Attempt,
+  status: CallOutcome['status'] | 'running',
+  cached = false,
+): ConversationEvent {
+  return { type: 'call', data: { messageId, callId, tool, args, status, cached } };
 }
 
-function finished(
-  { call, record, catalog, config, context, running }: Attempt & { running: Running },
-  ending: Ending,
-  ms: number,
+const factsOf = ({ factReads }: Attempt) => (factReads.length > 0 ? factReads : undefined);
+
+function pended(attempt: Attempt, result: Pended, ms: number): Finished<Executed> {
+  const { call, record } = attempt;
+  const step = { result, record: { kind: 'dispatch', callId: call.callId, ms, facts: factsOf(attempt) } } as const;
+  const runs = result.waitingFor === 'client' || result.waitingFor === 'job';
+  return runs ? { ...step, call: { ...record, status: 'running' }, events: [eventOf(attempt, 'running')] } : step;
+}
+
+function ended(
+  attempt: Attempt,
+  ending: Exclude<Outcome, Pended>,
+  step: { ms: number; wantsOutput: boolean },
 ): Finished<Executed> {
+  const { call, record, catalog, config } = attempt;
   const { callId, tool, args, effect, builtin } = call;
-  const { status, fault, httpStatus, body = '', cached = false, at = record.at } = ending;
+  const { status, fault, rule, reason, httpStatus, note, context, body = '', cached = false, at = record.at } = ending;
   // A token is seldom under two characters, so this is at most about a quarter of the window.
   const maxChars = Math.min(MAX_VIEW_CHARS, (config.model?.contextWindow ?? Infinity) / 2);
-  const result = builtin ? body : viewOf(body, { callId, maxChars, builtins: catalog.builtins });
-  const view = status === 'ok' ? result || 'Done. The response was empty.' : `${HEADINGS[status]} ${result}`;
-  const outcome: CallOutcome = { callId, tool, args, effect, builtin, status, cached, fault, view, fetchedAt: at };
+  const shown = builtin ? body : viewOf(body, { callId, maxChars, builtins: catalog.builtins });
+  const told = [HEADINGS[status], shown].filter(Boolean).join(' ');
+  const view = [note, told].filter(Boolean).join('\n') || 'Done. The response was empty.';
+  const outcome: CallOutcome = {
+    callId,
+    tool,
+    args,
+    effect,
+    builtin,
+    status,
+    cached,
+    fault,
+    httpStatus,
+    rule,
+    reason,
+    view,
+    fetchedAt: at,
+  };
 
-  const { input } = running.opening;
-  const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
-  const templated = status === 'ok' && !wantsOutput && catalog.find(tool)?.policy.template !== undefined;
+  // A template words a result, and a 202 has none yet.
+  const templated =
+    status === 'ok' && httpStatus !== 202 && !step.wantsOutput && catalog.find(tool)?.policy.template !== undefined;
   return {
-    result: {
-      status,
-      httpStatus,
-      ...(cached && { cached }),
-      ...(templated && { templated }),
-      ...(ms > SLOW_MS && { slow: true }),
-    },
-    record: { kind: 'call', outcome, ms },
-    ...(!builtin && {
-      call: { ...record, ...ending },
-      events: [{ type: 'call', data: { messageId: context.messageId, callId, tool, args, status, cached } }],
-    }),
+    result: { status, httpStatus, rule, context, ...(cached && { cached }), ...(templated && { templated }) },
+    record: { kind: 'call', outcome, ms: step.ms, facts: factsOf(attempt) },
+    ...(!builtin && { call: { ...record, ...ending }, events: [eventOf(attempt, status, cached)] }),
   };
 }
-
-const HEADINGS = {
-  failed: 'The call failed.',
-  denied: 'Not run.',
-  skipped: 'Not run.',
-  unknown: 'The outcome is unknown, and the call must not be sent again.',
-};

@@ -1,10 +1,11 @@
 // Metrics, logs and traces of the worker's steps. They hold ids, names and counts, and no text.
 
 import { Counter, Histogram } from 'prom-client';
-import type { CallStatus, Reply } from '../../protocol/reply.js';
+import type { Reply } from '../../protocol/reply.js';
 import { log } from '../../support/log.js';
 import { registry } from '../../support/metrics.js';
 import { recordSpan, type TurnIds } from '../../support/traces.js';
+import type { Outcome } from '../calls/attempt.js';
 
 const AGENT = 'errand';
 
@@ -33,21 +34,22 @@ const callSeconds = new Histogram({
   registers,
 });
 
-export async function observeCall<Ending extends { status: CallStatus; fault?: string; httpStatus?: number }>(
+export async function observeCall(
   call: TurnIds & { callId: string; tool: string },
-  run: () => Promise<Ending>,
-): Promise<Ending> {
+  run: () => Promise<Outcome>,
+): Promise<Outcome> {
   const { conversationId, callId, tool } = call;
   const startedAt = Date.now();
   const stopTimer = callSeconds.startTimer({ tool });
-  let ending: Ending | undefined;
+  let ending: Outcome | undefined;
   try {
     ending = await run();
     return ending;
   } finally {
     stopTimer();
-    const { status = 'retrying', fault, httpStatus } = ending ?? {};
-    const error = status === 'ok' ? undefined : (fault ?? status);
+    const { fault, httpStatus } = ending && 'status' in ending ? ending : {};
+    const status = !ending ? 'retrying' : 'status' in ending ? ending.status : 'pending';
+    const error = status === 'ok' || status === 'pending' ? undefined : (fault ?? status);
     if (error) log.warn({ conversationId, callId, tool, status, fault, httpStatus }, 'A call did not succeed');
     recordSpan(call, () => ({
       operation: 'execute_tool',

@@ -2,16 +2,14 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import type { ConversationEvent } from '../../protocol/events.js';
-import { OVERTAKEN, type StepRef } from '../../protocol/steps.js';
+import { STALE_TURN } from '../../protocol/recovery.js';
+import type { StepRef } from '../../protocol/steps.js';
 import type { StepRecord } from '../../protocol/transcript.js';
 import type { CallWithBody, Interrupt, Step, Store } from '../../store/store.js';
 import { TryAgain } from '../../support/try-again.js';
 import type { Services } from '../services.js';
 
 const TICK_MS = 250;
-
-/** A step that took longer runs as a regular activity next time. */
-export const SLOW_MS = 2000;
 
 export type InputRecord = Extract<StepRecord, { kind: 'input' }>;
 
@@ -26,7 +24,7 @@ export interface Running {
   attempt: number;
   signal: AbortSignal;
   /** Why `signal` has aborted, if that ends the turn. Otherwise the step should be left to another attempt. */
-  stopped(): 'cancelled' | 'deadline' | undefined;
+  stopped(): 'cancelled' | 'stopped' | 'deadline' | undefined;
 }
 
 /** With a `record`, the result is kept, and is what every later attempt returns. */
@@ -37,7 +35,7 @@ export interface Finished<Result> {
   events?: ConversationEvent[];
 }
 
-export const overtaken = () => ApplicationFailure.nonRetryable('The store is no longer at this turn.', OVERTAKEN);
+export const staleTurn = () => ApplicationFailure.nonRetryable('The store is no longer at this turn.', STALE_TURN);
 
 export function requireStore(store: Store, storeId: string | undefined): void {
   if (storeId === undefined || storeId === store.id) return;
@@ -50,7 +48,7 @@ export async function readTurn(store: Store, ref: StepRef) {
   requireStore(store, ref.storeId);
   const turn = await store.turns.read(ref);
   const opening = turn?.steps[0]?.record;
-  if (!turn || opening?.kind !== 'input') throw overtaken();
+  if (!turn || opening?.kind !== 'input') throw staleTurn();
   return { ...turn, opening, records: turn.steps.map(({ record }) => record) };
 }
 
@@ -61,7 +59,7 @@ export async function saveStep<Result>(
   also?: Pick<Finished<Result>, 'call' | 'events'>,
 ): Promise<Result> {
   const first = await store.turns.save(ref, step, also);
-  if (!first) throw overtaken();
+  if (!first) throw staleTurn();
   return first.result as Result;
 }
 
@@ -85,25 +83,32 @@ export async function runOnce<Result>(
   }
 }
 
+/** How far the `cancel` that the store has word of reaches, if it reaches this turn. */
+export function cancelOf(turn: number, interrupt: Interrupt | undefined) {
+  if (interrupt?.kind !== 'cancel') return undefined;
+  if (interrupt.onlyTurn === undefined) return 'cancelled';
+  return interrupt.onlyTurn === turn ? 'stopped' : undefined;
+}
+
 /** A quick step ends before the first tick, and so pays for no watch on the store. */
 function watchTurn(store: Store, ref: StepRef, start: { interrupt?: Interrupt; deadline: number }) {
   const controller = new AbortController();
   let why: ReturnType<Running['stopped']>;
-  const check = (cancelled: boolean) => {
-    why ??= cancelled ? 'cancelled' : Date.now() > start.deadline ? 'deadline' : undefined;
+  const check = (cancel?: typeof why) => {
+    why ??= cancel ?? (Date.now() > start.deadline ? 'deadline' : undefined);
     if (why) controller.abort(new Error(`The turn was stopped: ${why}.`));
   };
-  check(start.interrupt?.kind === 'cancel');
+  check(cancelOf(ref.turn, start.interrupt));
 
   let woken = true;
   let unwatch: (() => void) | undefined;
   const ticks = setInterval(async () => {
     unwatch ??= store.events.watch(ref.conversationId, () => (woken = true));
-    if (!woken) return check(false);
+    if (!woken) return check();
     woken = false;
     const seen = await store.conversations.look(ref.conversationId).catch(() => undefined);
     // A conversation that is gone has been forgotten.
-    check(seen !== undefined && (seen.interrupt?.kind === 'cancel' || !seen.conversation));
+    check(seen && !seen.conversation ? 'cancelled' : cancelOf(ref.turn, seen?.interrupt));
   }, TICK_MS);
 
   const { cancellationSignal } = Context.current();

@@ -1,6 +1,7 @@
 // What Errand and the peer cost in history, Temporal actions and tokens. These are counts, the same on any machine.
+
 import { randomUUID } from 'node:crypto';
-import { SLOW_MS } from '../../activities/steps/step.js';
+import { SLOW_MS } from '../../activities/steps/pace.js';
 import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
 import { MIXED, toolTurn, toolTurns } from './dialogues.js';
 import { actions, historyBytes } from './history.js';

@@ -1,6 +1,7 @@
 // Once a model has been slow, a message's admission is a regular activity, which also makes the first model call.
+
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { SLOW_MS } from '../../activities/steps/step.js';
+import { SLOW_MS } from '../../activities/steps/pace.js';
 import { calls, eventually, fails, type Stage, says, stage } from '../support/index.js';
 import { type BareSender, bareSender, hold } from './support.js';
 

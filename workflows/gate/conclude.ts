@@ -1,60 +1,79 @@
-// How a turn goes on or ends: another proposal, calls, or a draft of the reply.
-import type { Call } from '../../protocol/conversation.js';
+// How a turn goes on or ends: another proposal, or a draft of the reply.
+import { isRunning } from '../../protocol/call.js';
+import { forUser } from '../../protocol/conversation.js';
 import type { Draft, Part, Phrase } from '../../protocol/draft.js';
-import type { Stop } from '../../protocol/steps.js';
+import type { ProposeRequest, Stop } from '../../protocol/steps.js';
 import { countTurn, setTasks } from './tasks.js';
-import { change, type Transition, type Turn } from './turn.js';
-import { closeWaits, forUser } from './waits.js';
+import { bytesOf, change, messageOf, type Transition, type Turn } from './turn.js';
+import { closeCalls, closeWaits } from './waits.js';
 
 const MAX_UNSETTLED = 50;
+/** Calls that ended without running travel with each later step of their turn, in a payload of at most 2 MiB. */
+const MAX_CLOSED_BYTES = 256 * 1024;
+
+type Ending = Partial<Pick<Draft, 'kind' | 'stopReason'>> & {
+  /** The model's text asks a question. */
+  asks?: true;
+};
 
 export const phrase = (phrase: Phrase): Part => ({ say: 'phrase', phrase });
 
-export function propose(turn: Turn): Transition {
-  const spent = turn.step >= turn.limits.maxSteps || turn.ran.length >= turn.limits.maxCalls;
+export function propose(turn: Turn, wanted?: ProposeRequest['only']): Transition {
+  const { step, ran, closed, limits } = turn;
+  const spent = step >= limits.maxSteps || ran.length >= limits.maxCalls || bytesOf(closed) > MAX_CLOSED_BYTES;
+  if (spent && wanted === 'calls') return conclude(turn, [{ say: 'outcomes' }]);
   const limit = turn.limit ?? (spent ? 'max_steps' : undefined);
+  const only = limit ? 'answer' : wanted;
   return [
-    { ...turn, limit },
-    { type: 'propose', mustAnswer: limit !== undefined },
+    { ...turn, limit, only },
+    { type: 'propose', only },
   ];
 }
 
-export function execute(turn: Turn, calls: Call[]): Transition {
-  const writes = calls.some(({ effect }) => effect === 'write');
-  const marked = calls.map((call): Call => (writes && call.effect === 'read' ? { ...call, racesWrite: true } : call));
-  return [turn, { type: 'execute', calls: marked }];
-}
-
 /** Ends a turn of dialogue: `said`, then whatever the open tasks and waits call for. */
-export function conclude(
-  before: Turn,
-  said: Part[],
-  ending: Partial<Pick<Draft, 'kind' | 'stopReason'>> = {},
-): Transition {
-  const [turn, due] = countTurn(before);
-  const { tasks, waits } = turn.conversation;
-  const { kind = 'answer', stopReason = turn.limit ?? 'completed' } = ending;
+export function conclude(before: Turn, said: Part[], ending: Ending = {}): Transition {
+  const isSpoken = said.some(({ say }) => say === 'text');
+  const isAside = before.input.name === 'message' && !before.touchedTasks && (isSpoken || before.digressed);
+  const [turn, due] = countTurn(before, isAside);
+  const { tasks, waits, sidetracked } = turn.conversation;
+  const { kind = 'answer', stopReason = turn.limit ?? 'completed', asks } = ending;
   const othersWait = turn.touchedWaits && waits.some(({ waitingFor }) => waitingFor !== 'user');
   const parts: Part[] = othersWait ? [...said, { say: 'waiting' }] : said;
+  // A program reads the answer to such a message, and wants nothing after it.
+  const mayAdd = !messageOf(turn)?.headless && !messageOf(turn)?.outputSchema;
+  const asksForValues = tasks.length > 0 && turn.touchedTasks;
 
   // A confirmation stands alone, so that a "yes" can mean only one thing.
-  const confirming = turn.touchedWaits || (turn.touchedTasks && tasks.length === 0);
-  if (confirming && forUser(turn.conversation).length > 0) {
-    return reply(turn, { kind: 'confirmation', stopReason, parts: [...parts, { say: 'confirmation' }] });
+  const toConfirm = forUser(turn.conversation);
+  if (toConfirm.length > 0 && (turn.touchedWaits || (mayAdd && !asksForValues))) {
+    const isNew = toConfirm.some(({ callId }) => turn.newWaits.includes(callId));
+    const again = !isNew && turn.input.name === 'message' ? true : undefined;
+    const confirmation: Part[] = [...(isSpoken ? [] : [{ say: 'intro' } as const]), { say: 'confirmation', again }];
+    const sideQuestion = isNew && !isSpoken ? undefined : asks;
+    return reply(turn, { kind: 'confirmation', stopReason, parts: [...parts, ...confirmation] }, { sideQuestion });
   }
   if (due === 'give_up') {
     return reply(setTasks(turn, []), { kind: 'fallback', stopReason, parts: [...parts, phrase('gaveUp')] });
   }
   if (due === 'ask') {
     const asking = change(turn, { askedToContinue: true });
-    return reply(asking, { kind: 'question', stopReason, parts: [...parts, phrase('continue')] }, true);
+    return reply(
+      asking,
+      { kind: 'question', stopReason, parts: [...parts, phrase('continue')] },
+      { awaitingContinuation: true },
+    );
   }
-  if (tasks.length > 0 && (turn.touchedTasks || turn.touchedWaits)) {
-    return reply(turn, { kind: 'question', stopReason, parts: [...parts, { say: 'question' }] });
+  if (asksForValues || (tasks.length > 0 && turn.touchedWaits)) {
+    const asked = isSpoken && turn.mended.length > 0 ? asks : undefined;
+    const working = change(turn, { sidetracked: undefined });
+    return reply(working, { kind: 'question', stopReason, parts: [...parts, { say: 'question', asked }] });
   }
   const nothingToSay = parts.length + turn.notes.length + turn.ran.length + turn.closed.length === 0;
   if (nothingToSay) return reply(turn, { kind: 'fallback', stopReason, parts: [phrase('noTool')] });
-  return reply(turn, { kind: othersWait ? 'pending' : kind, stopReason, parts });
+  // The open question is repeated after one side turn. After more, the user has moved on.
+  const reminder: Part[] = isAside && tasks.length > 0 && !sidetracked && mayAdd && !asks ? [{ say: 'question' }] : [];
+  const ended = isAside && tasks.length > 0 ? change(turn, { sidetracked: true }) : turn;
+  return reply(ended, { kind: othersWait ? 'pending' : kind, stopReason, parts: [...parts, ...reminder] });
 }
 
 /** Results that the turn has fetched are not lost with the tasks. */
@@ -63,14 +82,24 @@ export function concludeDropped(turn: Turn): Transition {
   return conclude(turn, [phrase('dropped')], { kind: 'fallback' });
 }
 
-export const handToHuman = (turn: Turn) =>
-  reply(change(turn, { withHuman: true }), { kind: 'pending', stopReason: 'handover', parts: [phrase('human')] });
+/** Errand says once that a person is in charge, and then keeps quiet. */
+export function handToHuman(turn: Turn): Transition {
+  const parts = turn.conversation.toldOfHuman ? [] : [phrase('human')];
+  return reply(change(turn, { withHuman: true, toldOfHuman: true }), {
+    kind: 'pending',
+    stopReason: 'handover',
+    parts,
+  });
+}
 
 /** Ends a turn that could not finish. */
 export function stop(turn: Turn, why: Stop): Transition {
   switch (why) {
     case 'cancelled':
-      return reply(dropAll(turn), { kind: 'cancelled', stopReason: why, parts: [phrase('cancelled')] });
+    case 'stopped': {
+      const left = why === 'cancelled' ? dropAll(turn) : undo(turn);
+      return reply(left, { kind: 'cancelled', stopReason: 'cancelled', parts: [phrase('cancelled')] });
+    }
     case 'input_guardrail':
       return reply(turn, { kind: 'blocked', stopReason: why, parts: [phrase('blockedInput')] });
     case 'deadline':
@@ -79,24 +108,86 @@ export function stop(turn: Turn, why: Stop): Transition {
   }
 }
 
-const dropAll = (turn: Turn) => setTasks(closeWaits(turn, turn.conversation.waits, 'skipped'), []);
+/** A job runs on whatever is said here, so its end is still awaited. */
+function dropAll(turn: Turn): Turn {
+  const { waits } = turn.conversation;
+  const jobs = waits.filter(({ waitingFor }) => waitingFor === 'job');
+  const closed = closeWaits(
+    turn,
+    waits.filter((wait) => !jobs.includes(wait)),
+    'skipped',
+  );
+  const emptied = closeCalls(
+    closed,
+    jobs.flatMap(({ next }) => next ?? []),
+    { status: 'skipped' },
+  );
+  return setTasks(change(emptied, { waits: jobs.map((job) => ({ ...job, next: undefined })) }), []);
+}
 
-/** The one way out of a turn. Whatever else is said, the user learns what became of each write. */
-export function reply(turn: Turn, draft: Omit<Draft, 'closed'>, awaitingContinuation = false): Transition {
-  const writes = [...turn.ran, ...turn.closed].filter(({ effect }) => effect === 'write');
-  const unknown = writes.filter(({ status }) => status === 'unknown').map(({ callId }) => callId);
-  const sent = unknown.length > 0 || turn.ran.some(({ effect }) => effect === 'write');
-  // Only an answer from the model covers writes, and never one that is unknown or that an earlier run sent.
-  const modelCovers = draft.kind !== 'error' && draft.kind !== 'blocked' && unknown.length === 0 && !turn.admitted.sent;
-  const told = draft.parts.some(({ say }) => say === 'outcomes' || (say === 'text' && modelCovers));
-  const outcomes: Part[] = sent && !told ? [{ say: 'outcomes', only: 'writes' }] : [];
-  const parts = [...turn.notes, ...outcomes, ...draft.parts];
+/** Puts back the tasks and waits that were open before the turn, as far as it has not carried them out. */
+function undo(turn: Turn): Turn {
+  const { conversation, proposedWaits, replaced, ran } = turn;
+  const isReplaced = (callId: string) => replaced.some((wait) => wait.callId === callId);
+  const proposed = conversation.waits.filter((wait) => proposedWaits.includes(wait.callId) && !isRunning(wait));
+  const closed = closeWaits(turn, proposed, 'skipped');
+  const restored = {
+    ...change(closed, { waits: [...closed.conversation.waits, ...replaced] }),
+    closed: closed.closed.filter(({ callId }) => !isReplaced(callId)),
+    notes: closed.notes.filter((note) => note.say !== 'call' || !isReplaced(note.call.callId)),
+  };
+  return setTasks(
+    restored,
+    turn.earlierTasks.filter(({ tool }) => !ran.some((call) => call.tool === tool)),
+  );
+}
 
+/** The one way out of a turn. `asked` is what the reply leaves for the next message to answer. */
+export function reply(
+  before: Turn,
+  draft: Pick<Draft, 'kind' | 'stopReason' | 'parts'>,
+  asked: { awaitingContinuation?: true; sideQuestion?: true } = {},
+): Transition {
+  const turn = closeCalls({ ...before, queue: [] }, before.queue, { status: 'skipped', fault: 'earlier' });
+  const parts = withWrites(turn, draft);
   const { tasks, waits, originalQuery, unsettled } = turn.conversation;
+  const unknown = [...turn.ran, ...turn.closed]
+    .filter(({ status }) => status === 'unknown')
+    .map(({ callId }) => callId);
   const ended = change(turn, {
     originalQuery: tasks.length + waits.length > 0 ? originalQuery : undefined,
     unsettled: [...new Set([...unsettled, ...unknown])].slice(-MAX_UNSETTLED),
-    ...(parts.length > 0 && { awaitingContinuation }),
+    ...(parts.length > 0 && {
+      awaitingContinuation: asked.awaitingContinuation ?? false,
+      sideQuestion: asked.sideQuestion,
+    }),
   });
-  return [ended, { type: 'commit', draft: { ...draft, parts, closed: turn.closed } }];
+  return [ended, { type: 'commit', draft: { ...draft, parts, closed: turn.closed, newWaits: turn.newWaits } }];
+}
+
+/**
+ * Whatever else is said, the user learns what became of each write. The model's text can stand for a success that has no
+ * template. Any other outcome is in Errand's words, and comes after that text, so that the model never has the last word.
+ */
+function withWrites({ ran, closed, notes }: Turn, { kind, parts }: Pick<Draft, 'kind' | 'parts'>): Part[] {
+  if (parts.some(({ say }) => say === 'outcomes')) return [...notes, ...parts];
+  const [first, ...rest] = parts;
+  const isSpoken = first?.say === 'text';
+  const covers = isSpoken && kind !== 'error' && kind !== 'blocked';
+  const line = (calls: { callId: string }[]): Part[] =>
+    calls.length > 0 ? [{ say: 'outcomes', callIds: calls.map(({ callId }) => callId) }] : [];
+
+  const writes = ran.filter(({ effect }) => effect === 'write');
+  const succeeded = writes.filter(({ status, templated }) => status === 'ok' && (templated || !covers));
+  const others = [
+    ...writes.filter(({ status }) => status !== 'ok'),
+    // A plain "cancelled" needs no line for each wait that it dropped.
+    ...closed.filter(
+      ({ effect, status, fault, superseded }) =>
+        effect === 'write' && !superseded && (kind !== 'cancelled' || fault || status === 'unknown'),
+    ),
+  ];
+  return isSpoken
+    ? [...line(succeeded), first, ...notes, ...line(others), ...rest]
+    : [...notes, ...line([...succeeded, ...others]), ...parts];
 }

@@ -1,57 +1,94 @@
-// What becomes of each proposed call: ask, wait, call or refuse.
-import type { FaultKind } from '../../protocol/call.js';
-import { type Call, MAX_QUERY_CHARS } from '../../protocol/conversation.js';
+// What becomes of each proposed call: it asks, waits, goes or is refused.
+import type { Call, Party } from '../../protocol/call.js';
+import { forUser, MAX_QUERY_CHARS } from '../../protocol/conversation.js';
 import type { ProposedCall } from '../../protocol/steps.js';
 import { setTasks } from './tasks.js';
 import { change, messageOf, type Turn } from './turn.js';
-import { addWait, closeCall, forUser, isSame, noteCall, release, removeWaits, supersede } from './waits.js';
+import {
+  addWait,
+  closeCall,
+  closeCalls,
+  hasRoom,
+  isSame,
+  noteCall,
+  removeWaits,
+  supersede,
+  whyNoWait,
+} from './waits.js';
 
 type Verdict =
   | { kind: 'ask'; missing: string[] }
-  | { kind: 'wait'; waitingFor: 'user' | 'approver' }
+  | { kind: 'wait'; waitingFor: Party }
   | { kind: 'waits_already' }
   | { kind: 'bad_edit' }
-  | { kind: 'refuse'; fault: FaultKind }
+  | { kind: 'refuse'; end: NonNullable<ProposedCall['refused']> }
   | { kind: 'call' };
 
-/** Gives the turn with its tasks and waits brought up to date, and the calls to run now. */
-export function judgeCalls(start: Turn, proposed: ProposedCall[]): [Turn, Call[]] {
+/** Gives the turn with its tasks and waits brought up to date, and the calls that are cleared to go after the `approved` ones. */
+export function judgeCalls(start: Turn, proposed: ProposedCall[], approved: Call[]): [Turn, Call[]] {
   let turn = start;
   const cleared: Call[] = [];
   for (const proposal of proposed) {
-    const verdict = verdictOn(turn, proposal);
+    const failedBefore = turn.closed
+      .slice(start.closed.length)
+      .some(({ effect, fault }) => effect === 'write' && fault);
+    const verdict = verdictOn(turn, proposal, { approved, cleared, failedBefore });
     turn = updateWaits(updateTasks(turn, proposal, verdict), proposal, verdict);
     if (verdict.kind === 'call') cleared.push(callOf(proposal));
   }
 
-  const [released, calls] = release(recount(start, turn, proposed), cleared);
-  const room = released.limits.maxCalls - released.ran.length;
-  const next = calls.slice(room).reduce((each, call) => closeCall(each, call, { status: 'skipped' }), released);
-  const mixed = calls.length > 0 && calls.length < proposed.length;
-  return [{ ...noteOpening(start, next), owesResults: start.owesResults || mixed }, calls.slice(0, room)];
+  const room = turn.limits.maxCalls - turn.ran.length;
+  const next = closeCalls(recount(start, turn, proposed), cleared.slice(room), { status: 'skipped' });
+  // The model gets one chance for each tool to mend its own slips, before the user is asked.
+  const slips = proposed.filter(({ slip, tool }) => slip && !start.mended.includes(tool)).map(({ tool }) => tool);
+  const reads = cleared.some(({ effect, builtin }) => effect === 'read' && !builtin);
+  return [
+    {
+      ...noteOpening(start, next),
+      mended: [...start.mended, ...slips],
+      needsModel: next.needsModel || slips.length > 0,
+      owesResults: start.owesResults || (reads && cleared.length < proposed.length),
+    },
+    cleared.slice(0, room),
+  ];
 }
 
-const callOf = ({ continues, missing, invalid, progress, confirm, fromResult, refused, ...call }: ProposedCall) => call;
+function callOf(proposal: ProposedCall): Call {
+  const { continues, repeats, missing, invalid, ungrounded, progress, slip, waitingFor, refused, ...call } = proposal;
+  return call;
+}
 
 const continued = <Open extends { callId: string }>(open: Open[], { continues }: ProposedCall) =>
   open.find(({ callId }) => callId === continues);
 
-function verdictOn({ conversation }: Turn, call: ProposedCall): Verdict {
-  if (call.refused) return { kind: 'refuse', fault: call.refused };
-  const wait = continued(conversation.waits, call);
-  // Only a decision's edit keeps the id of the call that it carries on.
-  const edited = wait?.callId === call.callId ? wait : undefined;
+function verdictOn(
+  turn: Turn,
+  call: ProposedCall,
+  step: { approved: Call[]; cleared: Call[]; failedBefore: boolean },
+): Verdict {
+  const { waits } = turn.conversation;
+  if (call.refused) return { kind: 'refuse', end: call.refused };
+  if (call.repeats) return { kind: 'waits_already' };
+  const wait = continued(waits, call);
   const missing = call.missing ?? call.invalid;
-  if (missing) return edited?.waitingFor === 'approver' ? { kind: 'bad_edit' } : { kind: 'ask', missing };
-  if (edited && edited.fingerprint === call.fingerprint) return { kind: 'call' };
+  if (missing) {
+    // Only a decision's edit keeps the id of the call that it changes.
+    if (wait?.callId === call.callId && wait.waitingFor === 'approver') return { kind: 'bad_edit' };
+    return hasRoom(turn, [call])
+      ? { kind: 'ask', missing }
+      : { kind: 'refuse', end: { status: 'denied', fault: 'too_large' } };
+  }
+  const others = [
+    ...waits.filter((other) => other !== wait).flatMap((other) => [other, ...(other.next ?? [])]),
+    ...step.approved,
+  ];
+  if (others.some((other) => isSame(other, call))) return { kind: 'waits_already' };
+  if (call.waitingFor) return { kind: 'wait', waitingFor: call.waitingFor };
 
-  if (conversation.waits.some((each) => isSame(each, call))) return { kind: 'waits_already' };
-  if (call.confirm === 'approver') return { kind: 'wait', waitingFor: 'approver' };
-  const remembered = conversation.remembered.some(
-    ({ tool, fingerprint }) => tool === call.tool && fingerprint === call.fingerprint,
-  );
-  const waived = call.confirm === undefined || remembered;
-  return waived && !call.fromResult ? { kind: 'call' } : { kind: 'wait', waitingFor: 'user' };
+  if (call.effect === 'write' && step.failedBefore)
+    return { kind: 'refuse', end: { status: 'skipped', fault: 'earlier' } };
+  const end = call.client && whyNoWait(turn, [...step.cleared.filter(({ client }) => client), call]);
+  return end ? { kind: 'refuse', end } : { kind: 'call' };
 }
 
 function updateTasks(before: Turn, call: ProposedCall, verdict: Verdict): Turn {
@@ -62,8 +99,8 @@ function updateTasks(before: Turn, call: ProposedCall, verdict: Verdict): Turn {
     if (!task) return { ...turn, digressed: turn.digressed || !call.builtin };
     return change({ ...turn, touchedTasks: true }, { tasks: tasks.filter((other) => other !== task) });
   }
-  const { callId, tool, args, invalid } = call;
-  const open = { callId, tool, collectedParams: args, missing: verdict.missing, invalid };
+  const { callId, tool, args, invalid, ungrounded } = call;
+  const open = { callId, tool, collectedParams: args, missing: verdict.missing, invalid, ungrounded };
   if (!task) return change({ ...turn, touchedTasks: true, progress: true }, { tasks: [...tasks, open] });
   return change({ ...turn, touchedTasks: true }, { tasks: tasks.map((other) => (other === task ? open : other)) });
 }
@@ -73,17 +110,21 @@ function updateWaits(before: Turn, proposal: ProposedCall, verdict: Verdict): Tu
   // An approver's slip of the finger must not cost the user their request.
   if (wait && verdict.kind === 'bad_edit') return noteCall(before, wait, 'badEdit');
   let turn = before;
-  if (wait && !(verdict.kind === 'waits_already' && isSame(wait, proposal))) {
+  if (wait && !proposal.repeats) {
     const goesOn = wait.callId === proposal.callId && verdict.kind !== 'ask' && verdict.kind !== 'waits_already';
     turn = goesOn ? removeWaits(turn, [wait]) : supersede(turn, wait);
   }
   switch (verdict.kind) {
     case 'wait':
-      return addWait(turn, callOf(proposal), verdict.waitingFor);
+      return addWait(
+        { ...turn, proposedWaits: [...turn.proposedWaits, proposal.callId] },
+        callOf(proposal),
+        verdict.waitingFor,
+      );
     case 'waits_already':
       return { ...turn, touchedWaits: true };
     case 'refuse':
-      return { ...closeCall(turn, proposal, { status: 'denied', fault: verdict.fault }), needsModel: true };
+      return { ...closeCall(turn, proposal, verdict.end), needsModel: true };
     default:
       return turn;
   }

@@ -1,21 +1,38 @@
-// What each kind of input asks for.
+// The start of a turn: what has lapsed since the last one, and what each kind of input asks for.
+import { canonical } from '../../protocol/canonical.js';
 import type { Part } from '../../protocol/draft.js';
 import type { Message } from '../../protocol/signals.js';
 import { conclude, handToHuman, phrase, propose, reply, stop } from './conclude.js';
 import { onDecision } from './consent.js';
+import { setTasks } from './tasks.js';
 import { change, type Transition, type Turn } from './turn.js';
-import { removeWaits } from './waits.js';
+import { closeWaits, removeWaits, voidConsent } from './waits.js';
+
+export function lapse(turn: Turn): Turn {
+  // The timer runs on Temporal's clock, which may be ahead of the worker's.
+  const now = turn.input.name === 'expire' ? Math.max(turn.admitted.at, turn.item.receivedAt) : turn.admitted.at;
+  const due = turn.conversation.waits.filter(({ expiresAt }) => expiresAt <= now);
+  const expired = closeWaits(turn, due, 'skipped', 'expired');
+  const { tasks, tasksExpireAt, lastCalls } = expired.conversation;
+  const recent = change(expired, { lastCalls: lastCalls.filter((call) => call.at + turn.limits.taskTtl > now) });
+  const earlierTasks = tasksExpireAt <= now ? [] : tasks;
+  return { ...setTasks(recent, earlierTasks), earlierTasks };
+}
 
 export function onInput(start: Turn): Transition {
-  const { input, admitted } = start;
-  if (admitted.verdict === 'failed') return stop(start, 'error');
-  if (admitted.verdict === 'bound_changed') {
+  const {
+    input,
+    admitted: { verdict, settled },
+  } = start;
+  if (verdict === 'failed') return stop(start, 'error');
+  if (verdict === 'bound_changed') {
     return reply(start, { kind: 'error', stopReason: 'bound_value', parts: [phrase('boundChanged')] });
   }
   const turn = input.name === 'message' ? takeMessage(start, input.payload) : start;
-  if (admitted.verdict === 'blocked') return stop(turn, 'input_guardrail');
-  if (admitted.verdict === 'cancelled') return stop(turn, 'cancelled');
-  if (admitted.verdict === 'lost') return stop(turn, 'error');
+  if (verdict === 'blocked') return stop(turn, 'input_guardrail');
+  if (turn.lost) return stop(turn, 'error');
+  // A result says what has happened already, so no cancel can undo it.
+  if (verdict !== 'accepted' && input.name !== 'result') return stop(turn, verdict);
 
   const { tasks, waits, unsettled, withHuman } = turn.conversation;
   switch (input.name) {
@@ -27,20 +44,28 @@ export function onInput(start: Turn): Transition {
       const touched = { ...turn, touchedWaits: true };
       if (!wait) return conclude(touched, []);
       if (input.name === 'decision') return onDecision(touched, wait, input.payload);
-      return [removeWaits(touched, [wait]), { type: 'execute', calls: [wait] }];
+      const { next = [], ...running } = wait;
+      return [
+        { ...removeWaits(touched, [wait]), queue: next },
+        { type: 'execute', calls: [running] },
+      ];
     }
     case 'notify':
-      return announce(turn, input.payload.text.trim() ? [{ say: 'text' }] : []);
-    case 'handover':
-      return announce(change(turn, { withHuman: input.payload.to === 'human' }), []);
-    case 'cancel':
-      if (tasks.length + waits.length > 0) return stop(turn, 'cancelled');
+      return announce(takeSender(turn, input.payload), input.payload.text.trim() ? [{ say: 'text' }] : []);
+    case 'handover': {
+      const toHuman = input.payload.to === 'human';
+      return announce(change(turn, { withHuman: toHuman, ...(!toHuman && { toldOfHuman: undefined }) }), []);
+    }
+    case 'cancel': {
+      const hasOpen = tasks.length > 0 || waits.some(({ waitingFor, next }) => waitingFor !== 'job' || next);
+      if (hasOpen && !input.payload.only) return stop(turn, 'cancelled');
       return reply(turn, { kind: 'cancelled', stopReason: 'cancelled', parts: [] });
+    }
     case 'settle': {
       const { callId, status } = input.payload;
-      const settled = change(turn, { unsettled: unsettled.filter((id) => id !== callId) });
+      const known = change(turn, { unsettled: unsettled.filter((id) => id !== callId) });
       const phrase = status === 'ok' ? 'settledOk' : 'settledFailed';
-      return announce(settled, admitted.settled ? [{ say: 'call', phrase, call: admitted.settled }] : []);
+      return announce(known, settled ? [{ say: 'call', phrase, call: settled }] : []);
     }
     case 'expire':
       return announce(turn, []);
@@ -49,15 +74,24 @@ export function onInput(start: Turn): Transition {
 
 const announce = (turn: Turn, parts: Part[]) => reply(turn, { kind: 'answer', stopReason: 'completed', parts });
 
+/** Who the conversation is with, and where they are reached. */
+function takeSender(
+  turn: Turn,
+  { userId, context: given, replyTo }: Pick<Message, 'userId' | 'context' | 'replyTo'>,
+): Turn {
+  const known = turn.conversation;
+  const [owner, context] = [known.owner ?? userId, { ...known.context, ...given }];
+  const next = change(turn, { owner, context, replyTo: replyTo ?? known.replyTo });
+  return owner === known.owner && canonical(context) === canonical(known.context) ? next : voidConsent(next);
+}
+
 /** What a message brings besides its text. It also shows that the user is not idle. */
-export function takeMessage(turn: Turn, { userId, context, timeZone, replyTo }: Message): Turn {
+export function takeMessage(start: Turn, message: Message): Turn {
+  const turn = takeSender(start, message);
   const known = turn.conversation;
   const expiresAt = turn.admitted.at + turn.limits.taskTtl;
   return change(turn, {
-    owner: known.owner ?? userId,
-    context: { ...known.context, ...context },
-    timeZone: timeZone ?? known.timeZone,
-    replyTo: replyTo ? { channel: replyTo.channel, address: replyTo.address } : known.replyTo,
+    timeZone: message.timeZone ?? known.timeZone,
     language: turn.admitted.language ?? known.language,
     tasksExpireAt: expiresAt,
     waits: known.waits.map((wait) => (wait.waitingFor === 'user' ? { ...wait, expiresAt } : wait)),

@@ -1,11 +1,10 @@
-// What becomes of a proposal as a whole: a plain answer, a change of mind, calls, or the turn's last word.
 import { canonical } from '../../protocol/canonical.js';
 import type { Part, Phrase } from '../../protocol/draft.js';
-import { MODEL, type Proposed } from '../../protocol/steps.js';
-import { conclude, concludeDropped, execute, handToHuman, phrase, propose, reply } from './conclude.js';
-import { onPlainAnswer } from './consent.js';
+import type { Proposed } from '../../protocol/steps.js';
+import { conclude, concludeDropped, handToHuman, phrase, propose, reply } from './conclude.js';
+import { approveRepeated, onPlainAnswer } from './consent.js';
+import { afterCalls, dispatch } from './dispatch.js';
 import { judgeCalls } from './judge-calls.js';
-import { afterCalls, noteSpeed } from './on-executed.js';
 import { setTasks } from './tasks.js';
 import type { Transition, Turn } from './turn.js';
 import { closeWaits } from './waits.js';
@@ -13,43 +12,52 @@ import { closeWaits } from './waits.js';
 const LOOP_AT = 3;
 
 export function onProposed(before: Turn, proposed: Proposed): Transition {
-  const { calls = [], broken = [], drop = [], slow } = proposed;
-  const timed = slow === undefined ? before : noteSpeed(before, MODEL, slow);
-  const stepped = { ...timed, step: before.step + 1, needsModel: broken.length > 0 };
+  const { calls = [], broken = [], drop = [] } = proposed;
+  const stepped = { ...before, step: before.step + 1, needsModel: broken.length > 0 };
 
   const answered = proposed.answer && onPlainAnswer(stepped, proposed);
   if (answered) return answered;
   if (proposed.handover) return handToHuman(stepped);
 
   const turn = dropTools(stepped, drop);
-  if (turn.limit || calls.length + broken.length === 0) {
-    return drop.length > 0 ? concludeDropped(turn) : onLastWord(turn, proposed);
+  if (turn.only === 'answer' || calls.length + broken.length === 0) {
+    if (drop.length > 0) return concludeDropped(turn);
+    return turn.only === 'calls' ? conclude(turn, [{ say: 'outcomes' }]) : onLastWord(turn, proposed);
   }
 
   const keys = [...calls.map(({ tool, args }) => canonical([tool, args])), ...broken];
   const looping = keys.some((key) => turn.proposed.filter((earlier) => earlier === key).length + 1 >= LOOP_AT);
   if (looping) return propose({ ...turn, limit: 'loop' });
 
-  const [judged, runnable] = judgeCalls({ ...turn, proposed: [...turn.proposed, ...new Set(keys)] }, calls);
-  if (runnable.length > 0) return execute(judged, runnable);
-  if (judged.needsModel) return afterCalls(judged);
-  return conclude(judged, judged.owesResults ? [{ say: 'outcomes' }] : []);
+  const [agreed, approved] = approveRepeated({ ...turn, proposed: [...turn.proposed, ...new Set(keys)] }, proposed);
+  const rest = calls.filter(({ callId }) => !approved.some((call) => call.callId === callId));
+  const [judged, cleared] = judgeCalls(agreed, rest, approved);
+  if (approved.length + cleared.length > 0) return dispatch(judged, [...approved, ...cleared]);
+  return judged.needsModel ? afterCalls(judged) : onNothingToRun(judged, proposed);
 }
 
 function dropTools(turn: Turn, tools: string[]): Turn {
   if (tools.length === 0) return turn;
   const { tasks, waits } = turn.conversation;
-  const called = ({ tool }: { tool: string }) => tools.includes(tool);
-  const left = tasks.filter((task) => !called(task));
-  return { ...setTasks(closeWaits(turn, waits.filter(called), 'denied'), left), touchedTasks: true, progress: true };
+  const isCalledOff = ({ tool }: { tool: string }) => tools.includes(tool);
+  const dropped = waits.filter((wait) => isCalledOff(wait) && wait.waitingFor !== 'job');
+  const left = tasks.filter((task) => !isCalledOff(task));
+  return { ...setTasks(closeWaits(turn, dropped, 'denied', 'withdrawn'), left), touchedTasks: true, progress: true };
+}
+
+/** Every call of the proposal asks or waits. Results that the turn fetched for another request still need words. */
+function onNothingToRun(turn: Turn, { wordless, asks, offline }: Proposed): Transition {
+  if (!turn.owesResults) return conclude(turn, [], { asks });
+  if (offline || turn.ran.every(({ templated }) => templated)) return conclude(turn, [{ say: 'outcomes' }], { asks });
+  return wordless ? propose(turn, 'answer') : conclude(turn, [{ say: 'text' }], { asks });
 }
 
 /** A proposal with no calls. */
-function onLastWord(turn: Turn, { ending, stopReason, wordless }: Proposed): Transition {
+function onLastWord(turn: Turn, { ending, stopReason, wordless, asks }: Proposed): Transition {
   const textOr = (standard: Phrase): Part[] => [wordless ? phrase(standard) : { say: 'text' }];
   switch (ending) {
     case undefined:
-      return conclude(turn, [{ say: 'text' }], { stopReason: stopReason ?? turn.limit });
+      return conclude(turn, [{ say: 'text' }], { stopReason: stopReason ?? turn.limit, asks });
     case 'fallback':
       return conclude(turn, textOr('noTool'), { kind: ending, stopReason });
     case 'outcomes':

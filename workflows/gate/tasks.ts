@@ -8,15 +8,21 @@ const ASK_FROM_TURN = 3;
 /** With no task left, the count starts afresh. */
 export function setTasks(turn: Turn, tasks: Task[]): Turn {
   if (tasks.length > 0) return change(turn, { tasks: tasks.slice(-MAX_TASKS) });
-  return change(turn, { tasks, turnCount: 0, askedToContinue: false, awaitingContinuation: false });
+  return change(turn, {
+    tasks,
+    turnCount: 0,
+    askedToContinue: false,
+    awaitingContinuation: false,
+    sidetracked: undefined,
+  });
 }
 
-/** Counts a message's turn, and says what a user who makes no progress is due. */
-export function countTurn(turn: Turn): [Turn, 'carry_on' | 'ask' | 'give_up'] {
+/** Counts a message's turn, and says what a user who makes no progress is due. A side turn is not counted. */
+export function countTurn(turn: Turn, isAside: boolean): [Turn, 'carry_on' | 'ask' | 'give_up'] {
   const { tasks, turnCount, askedToContinue } = turn.conversation;
   if (tasks.length === 0) return [turn, 'carry_on'];
   if (turnCount === 0) return [change(turn, { turnCount: 1 }), 'carry_on'];
-  if (turn.input.name !== 'message' || turn.digressed) return [turn, 'carry_on'];
+  if (turn.input.name !== 'message' || turn.digressed || isAside) return [turn, 'carry_on'];
 
   const count = turnCount + 1;
   const counted = change(turn, { turnCount: count });

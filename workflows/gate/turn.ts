@@ -1,11 +1,12 @@
 // The gate's state during one turn, and what it hears and asks for.
-import type { Call, Conversation, Limits } from '../../protocol/conversation.js';
+import type { Call, Wait } from '../../protocol/call.js';
+import type { Conversation, Limits, Task } from '../../protocol/conversation.js';
 import type { ClosedCall, Draft, Part } from '../../protocol/draft.js';
 import type { Input, Message } from '../../protocol/signals.js';
-import type { Admitted, Executed, Item, Proposed, Stop } from '../../protocol/steps.js';
+import type { Admitted, Ended, Item, Pended, Proposed, ProposeRequest, Stop } from '../../protocol/steps.js';
 
 /** `unrecorded`: its step ended with no result, so the status is the workflow's own. */
-export type RanCall = Call & Executed & { unrecorded?: true };
+export type RanCall = Call & Ended & { unrecorded?: true };
 
 export interface Turn {
   conversation: Conversation;
@@ -13,16 +14,30 @@ export interface Turn {
   item: Item;
   input: Input;
   admitted: Admitted;
+  /** The tasks that were open when the turn began. */
+  earlierTasks: Task[];
   /** Proposals so far. */
   step: number;
   /** Each call proposed so far, in a form that is equal for identical calls. */
   proposed: string[];
+  /** Calls that are cleared to go, one at a time, after those that are being executed. */
+  queue: Call[];
   ran: RanCall[];
   closed: ClosedCall[];
-  /** What the reply begins with, whatever else it says. */
+  /** The ids of the calls that began to wait. */
+  newWaits: string[];
+  /** Those of them that a proposal asked for. They go if the turn is stopped. */
+  proposedWaits: string[];
+  /** Waits that the user's changes have replaced. They come back if the turn is stopped. */
+  replaced: Wait[];
+  /** Tools whose bad values the model has been asked to mend. */
+  mended: string[];
+  /** What the reply says, whatever else it does. */
   notes: Part[];
   /** The limit that was reached, after which the model must answer. */
   limit?: 'max_steps' | 'loop';
+  /** What the latest request for a proposal was confined to. */
+  only?: ProposeRequest['only'];
   touchedTasks: boolean;
   touchedWaits: boolean;
   progress: boolean;
@@ -32,8 +47,10 @@ export interface Turn {
   owesResults: boolean;
   /** The model has something to mend or explain, so no template can end the turn. */
   needsModel: boolean;
-  /** The running calls were sent by an earlier run. The turn's own input comes after them. */
-  recovering: boolean;
+  /** Waiting calls that an earlier run dispatched or ended. They are reported before the turn's own input is taken. */
+  unreported: string[];
+  /** The store has lost this turn's earlier steps, so it must end without acting. */
+  lost?: true;
 }
 
 export type Event =
@@ -41,11 +58,14 @@ export type Event =
   /** A steering message has joined the turn. */
   | { type: 'joined'; message: Message }
   | { type: 'proposed'; proposed: Proposed }
-  | { type: 'executed'; calls: RanCall[] }
+  | { type: 'executed'; results: { call: Call; result: (Ended & { unrecorded?: true }) | Pended }[] }
   | { type: 'stopped'; why: Stop };
 
 export type Effect =
-  { type: 'propose'; mustAnswer: boolean } | { type: 'execute'; calls: Call[] } | { type: 'commit'; draft: Draft };
+  | { type: 'propose'; only?: ProposeRequest['only'] }
+  /** The calls run side by side. */
+  | { type: 'execute'; calls: Call[] }
+  | { type: 'commit'; draft: Draft };
 
 export type Transition = [Turn, Effect];
 
@@ -54,10 +74,16 @@ export function newTurn(start: Pick<Turn, 'conversation' | 'limits' | 'item' | '
     ...start,
     // Admission has parsed the payload.
     input: { name: start.item.name, payload: start.item.payload ?? {} } as Input,
+    earlierTasks: start.conversation.tasks,
     step: 0,
     proposed: [],
+    queue: [],
     ran: [],
     closed: [],
+    newWaits: [],
+    proposedWaits: [],
+    replaced: [],
+    mended: [],
     notes: [],
     touchedTasks: false,
     touchedWaits: false,
@@ -65,7 +91,7 @@ export function newTurn(start: Pick<Turn, 'conversation' | 'limits' | 'item' | '
     digressed: false,
     owesResults: false,
     needsModel: false,
-    recovering: false,
+    unreported: [],
   };
 }
 
@@ -75,3 +101,5 @@ export const change = (turn: Turn, changes: Partial<Conversation>): Turn => ({
 });
 
 export const messageOf = ({ input }: Turn) => (input.name === 'message' ? input.payload : undefined);
+
+export const bytesOf = (value: unknown) => new TextEncoder().encode(JSON.stringify(value)).length;

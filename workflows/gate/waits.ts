@@ -1,60 +1,95 @@
-// The one wait mechanism, for the user, an approver and a client.
+// The one wait mechanism, for the user, an approver, a client and a job.
+import { type Call, isRunning, type Wait } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
-import type { Call, Conversation, Wait } from '../../protocol/conversation.js';
 import type { CallPhrase, ClosedCall } from '../../protocol/draft.js';
-import { change, messageOf, type Turn } from './turn.js';
+import { bytesOf, change, messageOf, type Turn } from './turn.js';
 
 const MAX_WAITS = 50;
+/** For all tasks and waits. They travel in Temporal's payloads, of at most 2 MiB, beside the inbox and the ended calls. */
+const MAX_OPEN_BYTES = 400 * 1024;
 
-export const forUser = ({ waits }: Conversation) => waits.filter(({ waitingFor }) => waitingFor === 'user');
+type End = Pick<ClosedCall, 'status' | 'fault' | 'rule' | 'superseded'>;
 
-export function closeCall(turn: Turn, call: Call, end: Pick<ClosedCall, 'status' | 'fault' | 'superseded'>): Turn {
+export function closeCall(turn: Turn, call: Call, end: End): Turn {
   const { callId, tool, args, effect } = call;
   return { ...turn, closed: [...turn.closed, { callId, tool, args, effect, cached: false, ...end }] };
 }
+
+export const closeCalls = (turn: Turn, calls: Call[], end: End) =>
+  calls.reduce((next, call) => closeCall(next, call, end), turn);
 
 export function noteCall(turn: Turn, { callId, tool, args }: Call, phrase: CallPhrase): Turn {
   return { ...turn, notes: [...turn.notes, { say: 'call', phrase, call: { callId, tool, args } }] };
 }
 
-export const isSame = (wait: Wait, { tool, args, fingerprint }: Call) =>
-  wait.tool === tool && wait.fingerprint === fingerprint && canonical(wait.args) === canonical(args);
+export const isSame = (wait: Call, { tool, args }: Call) =>
+  wait.tool === tool && canonical(wait.args) === canonical(args);
 
-export function addWait(turn: Turn, call: Call, waitingFor: Wait['waitingFor']): Turn {
-  const { waits } = turn.conversation;
-  if (waits.some((wait) => isSame(wait, call))) return { ...turn, touchedWaits: true };
-  // In a headless turn nobody is there to answer.
-  if (messageOf(turn)?.headless || waits.length >= MAX_WAITS) {
-    return { ...closeCall(turn, call, { status: 'denied', fault: 'refused' }), needsModel: true };
-  }
-  const expiresAt = turn.admitted.at + (waitingFor === 'approver' ? turn.limits.approvalTtl : turn.limits.taskTtl);
-  return { ...change(turn, { waits: [...waits, { ...call, waitingFor, expiresAt }] }), touchedWaits: true };
+/** Whether the state can take `more` beside what is open. */
+export const hasRoom = ({ conversation: { tasks, waits } }: Turn, more: object[]) =>
+  bytesOf([tasks, waits, more]) <= MAX_OPEN_BYTES;
+
+/** Why these calls cannot all wait, if they cannot. In a headless turn nobody is there to answer. */
+export function whyNoWait(turn: Turn, calls: Call[]): End | undefined {
+  if (messageOf(turn)?.headless) return { status: 'denied', fault: 'refused' };
+  const fits = turn.conversation.waits.length + calls.length <= MAX_WAITS && hasRoom(turn, calls);
+  return fits ? undefined : { status: 'denied', fault: 'too_large' };
+}
+
+/** A running call has been dispatched already, so it is kept whatever the limits. */
+export function addWait(turn: Turn, call: Call & Pick<Wait, 'next'>, waitingFor: Wait['waitingFor']): Turn {
+  const { admitted, limits, conversation } = turn;
+  const expiresAt = admitted.at + (waitingFor === 'approver' ? limits.approvalTtl : limits.taskTtl);
+  const wait = { ...call, waitingFor, expiresAt };
+  const refusal = isRunning(wait) ? undefined : whyNoWait(turn, [call]);
+  if (refusal) return { ...closeCall(turn, call, refusal), needsModel: true };
+  const added = change(turn, { waits: [...conversation.waits, wait] });
+  return { ...added, touchedWaits: true, newWaits: [...turn.newWaits, call.callId] };
 }
 
 export const removeWaits = (turn: Turn, gone: Wait[]): Turn =>
   change(turn, { waits: turn.conversation.waits.filter((wait) => !gone.includes(wait)) });
 
-/** Ends waits without running them, and tells the user of each with `phrase`. */
+export const callIn = ({ waitingFor, expiresAt, next, ...call }: Wait): Call => call;
+
+/** Ends waits with no result, and tells the user of each with `phrase`. */
 export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skipped', phrase?: CallPhrase): Turn {
   return waits.reduce(
-    (next, wait) => {
-      // A client that was handed a write may have made it.
-      if (wait.waitingFor === 'client' && wait.effect === 'write') return closeCall(next, wait, { status: 'unknown' });
-      const closed = closeCall(next, wait, { status });
-      return phrase ? noteCall(closed, wait, phrase) : closed;
+    (before, wait) => {
+      // Whoever was given a write may have made it.
+      const mayBeMade = isRunning(wait) && wait.effect === 'write';
+      const closed = closeCall(before, wait, { status: mayBeMade ? 'unknown' : status });
+      const noted = phrase && !mayBeMade ? noteCall(closed, wait, phrase) : closed;
+      return closeCalls(noted, wait.next ?? [], { status: 'skipped', fault: 'earlier' });
     },
     removeWaits(turn, waits),
   );
 }
 
-/** New arguments void a wait. The user sees a new confirmation for themselves, but must be told of an approver's. */
+/** New arguments void a wait, and the reply says so. */
 export function supersede(turn: Turn, wait: Wait): Turn {
-  if (wait.waitingFor === 'approver') return closeWaits(turn, [wait], 'skipped', 'withdrawn');
-  return closeCall(removeWaits(turn, [wait]), wait, { status: 'skipped', superseded: true });
+  const end: End = { status: 'skipped', ...(wait.waitingFor === 'user' && { superseded: true }) };
+  const closed = closeCall(removeWaits(turn, [wait]), wait, end);
+  // The user has not seen a wait that began in this turn.
+  if (turn.newWaits.includes(wait.callId)) return closed;
+  return { ...noteCall(closed, wait, 'withdrawn'), replaced: [...turn.replaced, wait] };
 }
 
-/** Lets calls go ahead: a client's wait for it, and the others are returned to be run. */
-export function release(turn: Turn, calls: Call[]): [Turn, Call[]] {
-  const handed = calls.filter(({ client }) => client).reduce((next, call) => addWait(next, call, 'client'), turn);
-  return [handed, calls.filter(({ client }) => !client)];
+/**
+ * Consent holds for one owner and context. When either changes, each call that has not been dispatched goes back to the
+ * user, under a new id, so that a decision about it as it was approves nothing.
+ */
+export function voidConsent(start: Turn): Turn {
+  const { waits, turn: number } = start.conversation;
+  const isVoid = (wait: Wait) => !isRunning(wait) && !start.newWaits.includes(wait.callId);
+  const kept = waits.filter((wait) => !isVoid(wait)).map((wait) => ({ ...wait, next: undefined }));
+  const voided = waits.flatMap((wait) => (isVoid(wait) ? callIn(wait) : (wait.next ?? [])));
+  return voided.reduce(
+    (turn, call) => {
+      const callId = `${call.callId.replace(/-\d+$/, '')}-${number + 1}`;
+      const closed = closeCall(turn, call, { status: 'skipped', superseded: true });
+      return addWait(closed, { ...call, callId, agreed: undefined }, 'user');
+    },
+    change(start, { waits: kept, remembered: [], shown: undefined }),
+  );
 }

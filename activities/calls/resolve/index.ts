@@ -1,19 +1,23 @@
 // Turns a proposal, which may say anything, into calls that the gate can judge and a transcript that a model accepts.
 
-import { inputsOf, shownCalls } from '../../../protocol/records.js';
+import type { Wait } from '../../../protocol/call.js';
+import { canonical } from '../../../protocol/canonical.js';
+import { inputsOf, isByModel, shownCalls } from '../../../protocol/records.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Proposal, ShownCall, StepRecord } from '../../../protocol/transcript.js';
 import { hashOf } from '../../../support/hash.js';
-import { valueAt } from '../../language/schema/arguments.js';
+import { missingArguments, valueAt } from '../../language/schema/arguments.js';
 import { wireId } from '../../prompt/transcript.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
-import type { Services } from '../../services.js';
-import { attachmentsIn } from '../attachments.js';
-import { signatureOf } from '../bind.js';
+import { checkContextOf } from '../../prompt/turn-context.js';
+import { attachmentReader, attachmentsIn } from '../attachments.js';
+import { newCallId } from '../authorize.js';
+import { type CallServices, signatureOf } from '../scope.js';
+import { authorizeStep } from './authorize-step.js';
 import { groundsOf } from './grounds.js';
 import { matchTasks, openCalls, sharedAnswers } from './match-tasks.js';
 import { type AnsweredCall, readCalls, type WantedCall } from './read-calls.js';
-import { newCallId, type Resolved, type Resolving, resolveCall } from './resolve-call.js';
+import { type Resolved, type Resolving, resolveCall } from './resolve-call.js';
 
 interface Step {
   turn: TurnContext;
@@ -21,32 +25,54 @@ interface Step {
   records: StepRecord[];
   proposal: Proposal;
   /** The waiting call whose arguments a decision edits. */
-  edits?: string;
+  edited?: Wait;
+  agrees: boolean;
 }
 
-type Entry = Pick<ShownCall, 'name' | 'arguments' | 'extras' | 'note' | 'refusal'> & { callId?: string };
+type Entry = Omit<ShownCall, 'id' | 'callId'> & { callId?: string };
 
-export async function resolve(services: Services, step: Step) {
-  const { turn, records, proposal, edits } = step;
-  const inputs = inputsOf(records).map(({ input }) => input);
-  const trusted = proposal.by !== 'model' && proposal.by !== 'custom';
-  const attachments = async () =>
-    (await attachmentsIn(services.store, turn.conversationId, records)).map(({ name }) => name);
-  const resolving = { ...services, turn, trusted, attachments, grounds: groundsOf(services.store, turn, inputs) };
+export async function resolve(services: CallServices, step: Step) {
+  const { turn, records, proposal, edited, agrees } = step;
+  const { store } = services;
+  const resolving: Resolving = {
+    ...services,
+    turn,
+    agrees,
+    context: { ...checkContextOf(turn), attachment: attachmentReader(store, turn.conversationId, records) },
+    now: turn.now,
+    language: turn.language,
+    factReads: [],
+    trusted: !isByModel(proposal),
+    grounds: groundsOf(
+      store,
+      turn,
+      inputsOf(records).map(({ input }) => input),
+    ),
+    attachments: async () => (await attachmentsIn(store, turn.conversationId, records)).map(({ name }) => name),
+  };
   const { wanted, answered, controls } = readCalls(resolving, proposal.calls ?? []);
 
-  const calls: ProposedCall[] = [];
-  const entries: Entry[] = [];
-  for (const { call, note, refusal, extras } of await resolveAll(resolving, step, { wanted, drop: controls.drop })) {
-    const needless = whyNeedless({ call, note }, calls, turn);
-    if (needless) {
-      answered.push({ name: call.tool, args: call.args, extras, ...needless });
-    } else {
-      const callId = edits ?? call.callId;
-      calls.push({ ...call, callId });
-      entries.push({ callId, name: call.tool, arguments: JSON.stringify(call.args), extras, note, refusal });
-    }
+  const distinct: Resolved[] = [];
+  for (const resolved of await resolveAll(resolving, step, { wanted, drop: controls.drop })) {
+    const { call, extras } = resolved;
+    const needless = whyNeedless(
+      resolved,
+      distinct.map(({ call }) => call),
+      turn,
+    );
+    if (needless) answered.push({ name: call.tool, args: call.args, extras, ...needless });
+    else distinct.push(edited ? { ...resolved, call: { ...call, callId: edited.callId } } : resolved);
   }
+  const checked = await authorizeStep(resolving, distinct, edited);
+  const calls = checked.map(({ call }) => call);
+  const entries = checked.map(
+    ({ call: { callId, tool, args }, ...told }): Entry => ({
+      callId,
+      name: tool,
+      arguments: JSON.stringify(args),
+      ...told,
+    }),
+  );
 
   // A provider signs the first call of a response, and looks for the signature there.
   const shown = [...entries, ...answered.map(entryOf)]
@@ -61,25 +87,31 @@ export async function resolve(services: Services, step: Step) {
   const broken = answered.flatMap(({ name, args, note, broken }) =>
     broken ? hashOf([name, args, note]).slice(0, 8) : [],
   );
-  return { shown, facts: { ...controls, ...(calls.length > 0 && { calls }), ...(broken.length > 0 && { broken }) } };
+  const proposed = { ...controls, ...(calls.length > 0 && { calls }), ...(broken.length > 0 && { broken }) };
+  return { shown, proposed, factReads: resolving.factReads };
 }
 
 /** The wanted calls, and then the open tasks that one of their values also answers. */
 async function resolveAll(
   resolving: Resolving,
-  { turn, records, edits }: Step,
+  { turn, records, edited, agrees }: Step,
   { wanted, drop = [] }: { wanted: WantedCall[]; drop?: string[] },
-): Promise<(Resolved & Pick<WantedCall, 'extras'>)[]> {
+): Promise<Resolved[]> {
   const sinceUser = records.slice(records.findLastIndex(({ kind }) => kind === 'input'));
   const open = openCalls(turn.conversation, new Set(shownCalls(sinceUser).map(({ callId }) => callId)));
   const kept = open.filter(({ tool }) => !drop.includes(tool));
-  const edited = open.find(({ callId }) => callId === edits);
-  const matched = edited ? wanted.map((call) => ({ ...call, open: edited })) : matchTasks(wanted, kept);
+  const target = open.find(({ callId }) => callId === edited?.callId);
+  const matched = target ? wanted.map((call) => ({ ...call, open: target })) : matchTasks(wanted, kept, agrees);
 
   const direct = await Promise.all(
-    matched.map(async ({ extras, fresh, ...given }) => {
+    matched.map(async ({ extras, fresh, ...given }): Promise<Resolved> => {
       const { call, ...told } = await resolveCall(resolving, given);
-      return { ...told, call: { ...call, ...(fresh && { fresh }) }, extras };
+      const { open, tool } = given;
+      const isSame = open?.waitingFor && !target && !call.invalid && canonical(open.args) === canonical(call.args);
+      if (!isSame) return { ...told, call: { ...call, ...(fresh && { fresh }) }, extras };
+      // A call that gives only some of the values changes nothing either, but is no sign that the model read a yes.
+      const isWhole = missingArguments(tool, given.given).length === 0;
+      return { call: { ...call, callId: open.callId, repeats: isWhole ? 'whole' : 'partly' }, extras };
     }),
   );
   const shared = await Promise.all(

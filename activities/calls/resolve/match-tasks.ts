@@ -1,10 +1,12 @@
 // Which open task or wait each call of a proposal carries on.
+
+import { isRunning, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
-import type { Conversation, Wait } from '../../../protocol/conversation.js';
+import type { Conversation } from '../../../protocol/conversation.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Catalog, Tool } from '../../../protocol/tool.js';
 import { childOf } from '../../../support/json.js';
-import { schemaAt, valueAt, withValueAt } from '../../language/schema/arguments.js';
+import { missingArguments, schemaAt, valueAt, withValueAt } from '../../language/schema/arguments.js';
 import { leavesOf } from '../../language/schema/leaves.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { isIdentifier } from './identifier.js';
@@ -15,6 +17,7 @@ export interface Open {
   args: Args;
   missing: string[];
   invalid?: string[];
+  ungrounded?: string[];
   waitingFor?: Wait['waitingFor'];
 }
 
@@ -31,17 +34,20 @@ export function openCalls({ tasks, waits }: Conversation, proposedNow: Set<strin
   return [
     ...tasks.map(({ collectedParams, ...task }) => ({ ...task, args: collectedParams })),
     ...waits
-      .filter(({ callId, waitingFor }) => waitingFor !== 'client' && !proposedNow.has(callId))
+      .filter((wait) => !isRunning(wait) && !proposedNow.has(wait.callId))
       .map((wait) => ({ ...wait, missing: [] })),
   ];
 }
 
-/** Pairs calls with open work on the same tool, best fit first, and otherwise in order. */
-export function matchTasks<Call extends Given>(calls: Call[], open: Open[]): Call[] {
+/** Pairs calls with open work on the same tool, best fit first, and otherwise in order. `agrees` is as in `Resolving`. */
+export function matchTasks<Call extends Given>(calls: Call[], open: Open[], agrees = false): Call[] {
   const pairs = calls
     .flatMap((call) =>
       open
-        .filter((task) => task.tool === call.tool.name && !isAnotherMatter(call, task))
+        .filter(
+          (task) =>
+            task.tool === call.tool.name && !isAnotherMatter(call, task) && !(agrees && isAnotherRequest(call, task)),
+        )
         .map((task) => ({ call, task, ...fit(call, task) })),
     )
     .sort((a, b) => b.rank - a.rank || b.agreement - a.agreement);
@@ -69,6 +75,12 @@ const isAnotherMatter = ({ tool, given }: Given, open: Open) =>
     ({ keys, name, value, agrees }) =>
       !agrees && typeof value !== 'boolean' && isIdentifier(name, schemaAt(tool, keys.join('.')), value),
   );
+
+/** "Yes, and refund B too": a whole call with other values is no correction of the one that was agreed to. */
+const isAnotherRequest = ({ tool, given }: Given, open: Open) =>
+  open.waitingFor === 'user' &&
+  missingArguments(tool, given).length === 0 &&
+  overlapOf(given, open).some(({ agrees }) => !agrees);
 
 /** Best is a call that repeats the open one, then one that answers its question and contradicts nothing. */
 function fit({ tool, given }: Given, open: Open) {

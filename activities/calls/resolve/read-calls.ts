@@ -8,7 +8,7 @@ import type { Given } from './match-tasks.js';
 import type { Resolving } from './resolve-call.js';
 
 /** Arguments are workflow state, so one proposal's must stay well within a Temporal payload. */
-const MAX_ARGUMENTS_CHARS = 128 * 1024;
+const MAX_ARGUMENTS_BYTES = 128 * 1024;
 
 type RawCall = NonNullable<Proposal['calls']>[number];
 
@@ -23,23 +23,23 @@ export interface AnsweredCall extends Pick<RawCall, 'name' | 'extras'> {
 
 export function readCalls({ catalog, turn }: Resolving, calls: RawCall[]) {
   const { tasks, waits } = turn.conversation;
-  const open = [...tasks, ...waits].map(({ tool }) => tool);
+  const open = [...tasks, ...waits.filter(({ waitingFor }) => waitingFor !== 'job')].map(({ tool }) => tool);
   // Calls run side by side, so emptying the cache would come too late for these.
   const refreshes = calls.some(({ name }) => name === REFRESH_TOOL);
   const wanted: WantedCall[] = [];
   const answered: AnsweredCall[] = [];
   const controls: Pick<Proposed, 'drop' | 'handover'> = {};
-  let room = MAX_ARGUMENTS_CHARS;
+  let room = MAX_ARGUMENTS_BYTES;
 
   for (const { name, arguments: text, extras, asIs, fresh = refreshes || undefined } of calls) {
     const reject = (why: string, args: Args = {}) =>
       answered.push({ name, extras, args, note: `Not run. ${why}`, broken: true });
     const tool = catalog.find(name);
-    const given = parseArguments(text);
-    room -= text.length;
+    const given = parseArguments(text, tool);
+    room -= Buffer.byteLength(text);
     if (!tool) reject('There is no such tool.');
     else if (!given) reject('The arguments are not a valid JSON object.');
-    else if (room < 0) reject(`The arguments of one response may have ${MAX_ARGUMENTS_CHARS} characters.`);
+    else if (room < 0) reject(`The arguments of one response may have ${MAX_ARGUMENTS_BYTES} bytes.`);
     else if (!tool.control) wanted.push({ tool, given, extras, asIs, fresh });
     else if (tool.control === 'handover') {
       controls.handover = true;

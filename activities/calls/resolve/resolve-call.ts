@@ -1,55 +1,60 @@
-// From a proposed call to the facts that the gate needs about it.
+// From the values that a proposer gave to a call that is complete, or to what it still lacks.
 
-import { randomBytes } from 'node:crypto';
-import type { FaultKind } from '../../../protocol/call.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Tool } from '../../../protocol/tool.js';
-import { missingArguments, valueAt, withDefaults, withValueAt } from '../../language/schema/arguments.js';
-import { leavesOf } from '../../language/schema/leaves.js';
-import { checkContextOf, type TurnContext } from '../../prompt/turn-context.js';
-import type { Services } from '../../services.js';
-import { signatureOf, withBound } from '../bind.js';
-import { unsettledTwin } from '../lease.js';
+import type { ShownCall } from '../../../protocol/transcript.js';
+import { missingArguments, schemaAt, valueAt, withDefaults, withValueAt } from '../../language/schema/arguments.js';
+import { requirementsOf } from '../../language/wording/requirements.js';
+import { voiceOf } from '../../language/wording/voice.js';
+import type { TurnContext } from '../../prompt/turn-context.js';
+import { newCallId } from '../authorize.js';
+import { lacksBound } from '../bind.js';
+import type { Scope } from '../scope.js';
 import type { Grounds } from './grounds.js';
 import type { Given } from './match-tasks.js';
 import { type Merged, mergeParams } from './merge-params.js';
 import { stillRefused } from './still-refused.js';
 
-export interface Resolving extends Services {
+export interface Resolving extends Scope {
   turn: TurnContext;
   grounds: Grounds;
   attachments(): Promise<string[]>;
   /** The values come from the user or the caller, so they need no grounding. */
   trusted: boolean;
+  /** Code has found agreement in the message, so a call that differs from one shown is another request. */
+  agrees: boolean;
 }
 
 /** `note` and `refusal` are what the model is told if the call does not run. */
-export interface Resolved {
+export interface Resolved extends Pick<ShownCall, 'note' | 'refusal' | 'reason' | 'rule' | 'extras'> {
   call: ProposedCall;
-  note?: string;
-  refusal?: string;
 }
 
-export const newCallId = () => `c_${randomBytes(9).toString('hex')}`;
-
+/** Merges, validates and grounds the values of one call. */
 export async function resolveCall(resolving: Resolving, wanted: Given): Promise<Resolved> {
   const { tool, given, open } = wanted;
-  const { turn, grounds, trusted } = resolving;
-  const { timeZone, conversation } = turn;
+  const { turn, grounds, trusted, attachments } = resolving;
   const builtin = tool.kind === 'builtin';
+  const base = open?.args ?? {};
   const merged = await mergeParams({
     tool,
-    base: open?.args ?? {},
+    base,
     given,
-    timeZone,
-    attachments: resolving.attachments,
+    timeZone: turn.timeZone,
+    attachments,
     grounds: trusted || builtin ? undefined : grounds,
   });
   const args = open ? merged.args : inherit(tool, { merged, given, turn });
   const missing = missingArguments(tool, args);
-  const unanswered = stillRefused(wanted, merged, { trusted }).filter((path) => !missing.includes(path));
-  const invalid = [...merged.invalid, ...unanswered];
+  // A value that was refused is never just left out: the call would then be about something else.
+  const unanswered = [...merged.ungrounded, ...stillRefused(wanted, merged, { trusted })].filter(
+    (path) => !missing.includes(path),
+  );
+  const invalid = [...new Set([...merged.invalid, ...unanswered])];
+  const ungrounded = invalid.filter(
+    (path) => !merged.invalid.includes(path) && [...merged.ungrounded, ...(open?.ungrounded ?? [])].includes(path),
+  );
   const call: ProposedCall = {
     callId: newCallId(),
     tool: tool.name,
@@ -57,25 +62,48 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     effect: tool.effect,
     continues: open?.callId,
     ...(builtin && { builtin }),
+    ...(tool.kind === 'client' && { client: true }),
+    ...(tool.override.sets && { sets: true }),
     ...(open && merged.progress && { progress: true }),
   };
-
-  if (!withBound(tool, args, conversation.context)) {
-    return refuse(call, 'refused', "The conversation's context lacks a value that this tool is bound to.");
+  // No answer can supply a bound value, so such a call goes on to be refused without a question.
+  if (missing.length + invalid.length === 0 || lacksBound(tool, resolving.context.context)) {
+    return { call: { ...call, args: withDefaults(tool, args) } };
   }
-  if (missing.length + invalid.length === 0)
-    return complete(resolving, tool, { ...call, args: withDefaults(tool, args) });
 
-  const listed = (title: string, names: string[]) => (names.length > 0 ? ` ${title}: ${names.join(', ')}.` : '');
-  const note = `Not run yet.${listed('Missing', missing)}${listed('Invalid', invalid)}${listed('Nobody gave the value of', merged.ungrounded)}`;
+  const slipped = !trusted && merged.invalid.length + merged.ungrounded.length > 0;
   return {
     call: {
       ...call,
       ...(missing.length > 0 && { missing }),
       ...(invalid.length > 0 && { invalid }),
+      ...(ungrounded.length > 0 && { ungrounded }),
+      ...(slipped && { slip: true }),
     },
-    note: builtin ? note : `${note} The system asks the user for this.`,
+    note: noteOn(resolving, tool, { ...merged, missing: [...missing, ...unanswered] }),
   };
+}
+
+/** Tells the model what is wrong with its values, and what to do next. */
+function noteOn(
+  { config, now }: Resolving,
+  tool: Tool,
+  { invalid, ungrounded, missing }: Merged & { missing: string[] },
+): string {
+  const lacking = missing.filter((path) => !invalid.includes(path) && !ungrounded.includes(path));
+  const faults = [
+    ...invalid.map((path) => {
+      const rule = requirementsOf(schemaAt(tool, path) ?? {}, voiceOf(config, 'en'), now);
+      return `Invalid: ${path}${rule && `, which must be ${rule}`}.`;
+    }),
+    ...(ungrounded.length > 0 ? [`Neither the user nor a result gave the value of: ${ungrounded.join(', ')}.`] : []),
+    ...(lacking.length > 0 ? [`Missing: ${lacking.join(', ')}.`] : []),
+  ];
+  const advice =
+    invalid.length + ungrounded.length > 0
+      ? 'Call it again with the right value, looked up if need be, or with null for one that the user did not ask for. If only the user can know it, ask them.'
+      : 'The user is asked for this. Call it again once they have answered.';
+  return ['Not run yet.', ...faults, ...(tool.kind === 'builtin' ? [] : [advice])].join(' ');
 }
 
 /** "And for Latvia?": a read that gives some values takes the required rest from the tool's last call. */
@@ -88,51 +116,3 @@ function inherit(tool: Tool, { merged, given, turn }: { merged: Merged; given: A
   const unmentioned = lacking.filter((path) => valueAt(tool, given, path) === undefined);
   return unmentioned.reduce((args, path) => withValueAt(tool, args, path, valueAt(tool, last.args, path)), merged.args);
 }
-
-async function complete(
-  { checks, store, turn, grounds }: Resolving,
-  tool: Tool,
-  proposed: ProposedCall,
-): Promise<Resolved> {
-  const verdict =
-    checks.has('call') && !proposed.builtin
-      ? await checks.run('call', { tool: tool.name, args: proposed.args }, checkContextOf(turn))
-      : undefined;
-  if (verdict?.blocked) return refuse(proposed, 'refused', verdict.reason);
-  const call: ProposedCall = {
-    ...proposed,
-    args: verdict?.value.args ?? proposed.args,
-    ...(tool.kind === 'client' && { client: true }),
-  };
-  const { confirm } = tool.policy;
-  const writes = tool.effect === 'write';
-  if (!writes && !call.client && confirm === 'none') return { call };
-
-  if ((await store.pauses.all()).includes(tool.name))
-    return refuse(call, 'paused', 'An operator has paused this tool.');
-  const { conversationId, conversation } = turn;
-  const twin = writes && (await unsettledTwin(store, { conversationId, signature: signatureOf(call) }));
-  if (twin) return refuse(call, 'unsettled', twin);
-  const mayBeWaived = confirm === 'none' || conversation.remembered.some((entry) => entry.tool === tool.name);
-  const fromResult = writes && mayBeWaived && (await hasValueFromResult(call.args, grounds));
-  return {
-    call: {
-      ...call,
-      fingerprint: tool.fingerprint,
-      ...(confirm !== 'none' && { confirm }),
-      ...(fromResult && { fromResult }),
-    },
-    note: 'Not run yet. If it waits for someone, the system tells the user, so neither ask nor say that it is done.',
-  };
-}
-
-async function hasValueFromResult(args: Args, grounds: Grounds): Promise<boolean> {
-  for (const { value } of leavesOf(args))
-    if (typeof value !== 'boolean' && (await grounds.onlyInResult(value))) return true;
-  return false;
-}
-
-const refuse = (call: ProposedCall, refused: FaultKind, why: string): Resolved => ({
-  call: { ...call, refused },
-  refusal: `Not run. ${why}`,
-});

@@ -81,8 +81,14 @@ export const en = {
     goAheadWithAll: 'Shall I go ahead with all of these?',
     waitingForApprover: '{action}: this is waiting for approval. I will tell you once it is decided.',
     waitingForClient: '{action}: I am waiting for your app to answer.',
+    howToAnswer: 'Answer “{yes}” to confirm or “{no}” to decline, or tell me what to change.',
+    removed: '(to be removed)',
+    waitingForJob: '{action}: this is under way. I will tell you when it has ended.',
+    queued: '{action}: this will follow once that has succeeded.',
 
     done: '{action}: done.',
+    accepted: '{action}: the request was accepted, but has not been carried out yet.',
+    changed: '{action}: the details have changed since you saw them, so I have not done this yet.',
     empty: '{action}: nothing was found.',
     more: '… and more that is not shown here.',
     age: 'This information was fetched {age}. Say “{refresh}” for the latest.',
@@ -109,6 +115,8 @@ export const en = {
     faultTooLarge: 'The answer was too large. Please ask for less at once.',
     faultPaused: 'It has been switched off for now.',
     faultChanged: 'It has changed since you asked. Please ask again.',
+    faultRunning: 'The same request is still under way.',
+    faultEarlier: 'It was to follow a step that has not gone through.',
     faultRefused: 'I am not allowed to do that.',
 
     continue: 'I still lack some details. Shall we continue?',

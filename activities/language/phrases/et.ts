@@ -71,8 +71,14 @@ export const et: Language = {
     goAheadWithAll: 'Kas teen need kõik ära?',
     waitingForApprover: '{action}: see ootab heakskiitu. Annan teada, kui otsus on tehtud.',
     waitingForClient: '{action}: ootan teie rakenduse vastust.',
+    howToAnswer: 'Kinnitamiseks vastake „{yes}“, loobumiseks „{no}“, või öelge, mida muuta.',
+    removed: '(eemaldatakse)',
+    waitingForJob: '{action}: see on töös. Annan teada, kui see on lõppenud.',
+    queued: '{action}: see järgneb, kui eelmine on õnnestunud.',
 
     done: '{action}: tehtud.',
+    accepted: '{action}: päring võeti vastu, kuid see ei ole veel täidetud.',
+    changed: '{action}: andmed on vahepeal muutunud, seega ma ei ole seda veel teinud.',
     empty: '{action}: midagi ei leitud.',
     more: '… ja veel andmeid, mida siin ei näidata.',
     age: 'Need andmed saadi {age}. Uute saamiseks kirjutage „{refresh}“.',
@@ -99,6 +105,8 @@ export const et: Language = {
     faultTooLarge: 'Vastus oli liiga mahukas. Palun küsige korraga vähem.',
     faultPaused: 'See on praegu välja lülitatud.',
     faultChanged: 'See toiming on vahepeal muutunud. Palun küsige uuesti.',
+    faultRunning: 'Sama päring on alles töös.',
+    faultEarlier: 'See pidi järgnema sammule, mis ei ole läbi läinud.',
     faultRefused: 'Mul ei ole lubatud seda teha.',
 
     continue: 'Osa andmeid on veel puudu. Kas jätkame?',

@@ -1,13 +1,15 @@
 import type { CallOutcome } from '../../../protocol/call.js';
+import { forUser } from '../../../protocol/conversation.js';
 import type { Part, Phrase } from '../../../protocol/draft.js';
-import { parseJson } from '../../../support/json.js';
 import type { Services } from '../../services.js';
-import { confirmationOf, mentionOf, waitingOf } from './calls.js';
+import { mentionOf, waitingOf } from './calls.js';
+import { createConfirmations } from './confirmation.js';
 import { createLanguageOf, languageIn } from './language.js';
 import { ageOf, failureOf, successOf } from './outcomes.js';
 import { continuationOf, questionOf } from './question.js';
+import { resultValueOf } from './result-value.js';
 import { abilitiesOf } from './small-talk.js';
-import { loadTemplates } from './templates.js';
+import { parseTemplates } from './templates.js';
 import { checkPhrases, type Said, type Voice, voiceOf } from './voice.js';
 import type { ReplyFacts, Wording } from './wording.js';
 
@@ -18,7 +20,8 @@ type Piece = Said & { exact?: true };
 export function createWording(services: Pick<Services, 'config' | 'catalog'> & { standing(): string }): Wording {
   const { config, catalog, standing } = services;
   checkPhrases(config);
-  const renderTemplate = loadTemplates(catalog.tools);
+  const templates = parseTemplates(catalog.tools, 'template');
+  const { summaryOf, readingOf, confirmationOf } = createConfirmations(config, catalog);
 
   async function reply(facts: ReplyFacts): Promise<Said> {
     const { parts, conversation, proposal, outcomes, now } = facts;
@@ -32,8 +35,8 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     }
 
     // A yes would answer a confirmation or the question whether to continue, and those come last.
-    const offered = said.findLast(({ buttons }) => buttons)?.buttons ?? [];
-    const showsResults = parts.some((part) => part.say === 'text' || (part.say === 'outcomes' && !part.only));
+    const offered = pieces.findLast(({ buttons }) => buttons)?.buttons ?? [];
+    const showsResults = parts.some((part) => part.say === 'text' || (part.say === 'outcomes' && !part.callIds));
     const age = showsResults && proposal?.output === undefined ? ageOf(outcomes, now, voice) : undefined;
     const saysNoTool = parts.some((part) => part.say === 'phrase' && part.phrase === 'noTool');
     const introduces = proposal?.by === 'rules' && (saysNoTool || conversation.turn === 0);
@@ -50,17 +53,25 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     switch (part.say) {
       case 'text':
         return { text: facts.proposal?.text ?? '', exact: true };
+      case 'intro':
+        return { text: facts.intro ?? '', exact: true };
       case 'outcomes': {
-        const told = facts.parts.flatMap((other) => (other.say === 'call' ? other.call.callId : []));
+        // A call is told once: by a phrase of its own, or else by the first part that takes it in.
+        const earlier = facts.parts.slice(0, facts.parts.indexOf(part));
+        const isTold = (callId: string) =>
+          facts.parts.some((other) => other.say === 'call' && other.call.callId === callId) ||
+          earlier.some((other) => other.say === 'outcomes' && other.callIds?.includes(callId));
         const outcomes = facts.outcomes.filter(
-          ({ callId, effect }) => !told.includes(callId) && (!part.only || effect === 'write'),
+          ({ callId }) => !isTold(callId) && (part.callIds?.includes(callId) ?? true),
         );
         return Promise.all(outcomes.map((outcome) => outcomeOf(outcome, facts, voice)));
       }
-      case 'question':
-        return questionOf(facts, catalog, voice);
+      case 'question': {
+        const question = questionOf(facts, catalog, voice);
+        return part.asked ? { ...question, text: '' } : question;
+      }
       case 'confirmation':
-        return confirmationOf(facts.conversation.waits, catalog, voice);
+        return confirmationOf(forUser(facts.conversation), voice, part.again);
       case 'waiting':
         return waitingOf(facts.conversation.waits, catalog, voice);
       case 'phrase':
@@ -70,15 +81,22 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     }
   }
 
-  async function outcomeOf(outcome: CallOutcome, { resultOf }: ReplyFacts, voice: Voice): Promise<Piece> {
+  async function outcomeOf(outcome: CallOutcome, { resultOf, proposal }: ReplyFacts, voice: Voice): Promise<Piece> {
+    const { callId, tool, args, status, effect, httpStatus } = outcome;
     const action = mentionOf(outcome, catalog);
-    if (outcome.status !== 'ok') return { text: failureOf(outcome, action, voice) };
-    const text = await renderTemplate(outcome, voice.language, resultOf);
+    if (status !== 'ok') return { text: failureOf(outcome, action, voice) };
+    const hasTemplate = templates.languagesOf(tool).length > 0 && httpStatus !== 202;
+    // A model words results. Only where there is none, or it is down, is the user given one as a list.
+    const showsRaw = !(config.model || config.proposer) || proposal?.by === 'rules';
+    // The view is for the model, and may be shortened. It must do if the store is away.
+    const body = hasTemplate || showsRaw ? await resultOf(callId).catch(() => undefined) : undefined;
+    const text =
+      hasTemplate &&
+      body !== undefined &&
+      templates.render(tool, voice.language, { result: resultValueOf(body), args });
     if (text) return { text, exact: true };
-    // A view that is not JSON may have been shortened, with a note that is meant for the model.
-    const isWhole = parseJson(outcome.view) !== undefined;
-    const body = isWhole ? undefined : await resultOf(outcome.callId).catch(() => undefined);
-    return { text: successOf(outcome, body ?? outcome.view, action, voice) };
+    if (showsRaw) return { text: successOf(outcome, body ?? outcome.view, action, voice) };
+    return { text: effect === 'write' ? successOf(outcome, '', action, voice) : '' };
   }
 
   function phraseOf(phrase: Phrase, voice: Voice): Said {
@@ -86,5 +104,5 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     return { text: [voice.say(phrase), abilities].filter(Boolean).join(' ') };
   }
 
-  return { languageOf: createLanguageOf(config, standing), reply };
+  return { languageOf: createLanguageOf(config, standing), reply, summaryOf, readingOf };
 }

@@ -15,7 +15,7 @@ const WORDS_FOR_OTHERS = 4;
 /** The lead in score, which runs from 0 to 1, that counts as clear. */
 const CLEAR_LEAD = 0.15;
 
-export const languageIn = ({ language }: Conversation, config: Config) =>
+export const languageIn = ({ language }: Pick<Conversation, 'language'>, config: Config) =>
   language ?? config.language ?? DEFAULT_LANGUAGE;
 
 /** `standing` gives the team's instructions as they are now: those from a URL may change. */

@@ -6,7 +6,7 @@ export interface OpenParameter {
   name: string;
   tool: Tool;
   schema: Schema;
-  /** Whether its latest value was refused. */
+  /** Whether its latest value broke its schema. */
   invalid: boolean;
 }
 
@@ -21,7 +21,7 @@ export function openParametersOf(tasks: Task[], catalog: Catalog): OpenParameter
     const tool = catalog.find(task.tool);
     if (!tool) continue;
     for (const name of [...(task.invalid ?? []), ...task.missing]) {
-      const invalid = task.invalid?.includes(name) ?? false;
+      const invalid = Boolean(task.invalid?.includes(name) && !task.ungrounded?.includes(name));
       const first = open.find((each) => each.name === name && isShared(name, each.tool.name, tool.name));
       if (first) first.invalid ||= invalid;
       else open.push({ name, tool, schema: schemaAt(tool, name) ?? {}, invalid });

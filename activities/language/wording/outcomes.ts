@@ -11,7 +11,7 @@ const MAX_TEXT = 400;
 const MAX_DEPTH = 8;
 const MINUTE = 60_000;
 
-const REASONS: Record<Exclude<FaultKind, 'unsettled'>, PhraseName> = {
+const REASONS: Record<Exclude<FaultKind, 'unsettled' | 'reported'>, PhraseName> = {
   invalid: 'faultInvalid',
   unauthorized: 'faultUnauthorized',
   not_found: 'faultNotFound',
@@ -23,18 +23,20 @@ const REASONS: Record<Exclude<FaultKind, 'unsettled'>, PhraseName> = {
   paused: 'faultPaused',
   changed: 'faultChanged',
   refused: 'faultRefused',
+  running: 'faultRunning',
+  earlier: 'faultEarlier',
 };
 
 /** Why a call has no result. */
-export function failureOf({ status, fault }: CallOutcome, action: string, voice: Voice): string {
+export function failureOf({ status, fault, reason: stated }: CallOutcome, action: string, voice: Voice): string {
   if (status === 'unknown' || fault === 'unsettled') return voice.say('unknown', { action });
-  const reason = fault ? voice.say(REASONS[fault]) : '';
+  const reason = stated ?? (fault && fault !== 'reported' ? voice.say(REASONS[fault]) : '');
   if (status === 'failed') return voice.say('failed', { action, reason }).trim();
   return `${voice.say(status === 'denied' && !fault ? 'denied' : 'skipped', { action })} ${reason}`.trim();
 }
 
 /** A result with no template: the start of it, as a list. */
-export function successOf({ effect }: CallOutcome, body: string, action: string, voice: Voice): string {
+export function successOf({ effect, httpStatus }: CallOutcome, body: string, action: string, voice: Voice): string {
   const value = resultValueOf(body);
   const lines = typeof value === 'string' ? linesOf(value) : listOf(shortened(value), voice);
   const shown: string[] = [];
@@ -45,7 +47,8 @@ export function successOf({ effect }: CallOutcome, body: string, action: string,
     }
     shown.push(line);
   }
-  if (effect === 'write') return [voice.say('done', { action }), ...shown].join('\n');
+  if (effect === 'write' || httpStatus === 202)
+    return [voice.say(httpStatus === 202 ? 'accepted' : 'done', { action }), ...shown].join('\n');
   return shown.length > 0 ? [`${action}:`, ...shown].join('\n') : voice.say('empty', { action });
 }
 

@@ -8,6 +8,9 @@ import { choicesInWords, offeredBy, requirementsOf } from './requirements.js';
 import { type Said, type Voice, yesOrNo } from './voice.js';
 import type { ReplyFacts } from './wording.js';
 
+/** A question mark that is not the start of a URL's query. */
+export const QUESTION = /\?(?![\w%])|[？؟]/;
+
 const MAX_BUTTONS = 10;
 
 /** One question for all open tasks. */
@@ -36,7 +39,7 @@ const explanationsOf = (open: OpenParameter[], now: number, voice: Voice) =>
 function modelsQuestion({ proposal, parts }: ReplyFacts, open: OpenParameter[]): string | undefined {
   const { by, text = '', calls = [] } = proposal ?? {};
   if (by === 'rules') return undefined;
-  if (!/[?？؟]/.test(text) || !calls.some(({ name }) => open.some(({ tool }) => tool.name === name))) return undefined;
+  if (!QUESTION.test(text) || !calls.some(({ name }) => open.some(({ tool }) => tool.name === name))) return undefined;
   // Beside a confirmation, a model's words could misstate what a yes approves.
   if (parts.some(({ say }) => say === 'text' || say === 'confirmation')) return undefined;
   const wasRefused = ({ name, invalid }: OpenParameter) =>

@@ -39,6 +39,7 @@ export async function examine(
   if (refusal) return refusal;
   switch (input.name) {
     case 'message':
+    case 'notify':
       return faultInMessage(services, conversation, input.payload) ?? { input };
     case 'decision':
       return faultInEdit(services, conversation, input.payload) ?? { input };
@@ -52,7 +53,11 @@ export async function examine(
   }
 }
 
-function faultInMessage({ config }: Services, known: Conversation, { replyTo, context }: Message) {
+function faultInMessage(
+  { config }: Services,
+  known: Conversation,
+  { replyTo, context }: Pick<Message, 'replyTo' | 'context'>,
+) {
   if (replyTo && !Object.hasOwn(config.channels, replyTo.channel)) {
     const names = Object.keys(config.channels).join(', ') || 'none';
     return malformed(`replyTo.channel: there is no channel "${replyTo.channel}". The configuration has: ${names}.`);
@@ -98,5 +103,6 @@ export const createRefuse =
   (store: Store): Activities['refuse'] =>
   async (ref, request) => {
     requireStore(store, ref.storeId);
-    await tellRefused(store, ref, request);
+    // A refusal is an event of its conversation, which no admission may have created yet.
+    if (await store.conversations.ensure(ref.conversationId, ref.runId)) await tellRefused(store, ref, request);
   };

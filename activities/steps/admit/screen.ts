@@ -1,8 +1,9 @@
-// What a message passes before a turn acts on it: the input guardrails, and the rule that a bound value stays.
+// What a user's words pass before a turn acts on it: the input guardrails, and the rule that a bound value stays.
+
 import { Context } from '@temporalio/activity';
 import type { CheckContext, Checks } from '../../../protocol/checks.js';
 import { MAX_QUERY_CHARS } from '../../../protocol/conversation.js';
-import type { Input, Message } from '../../../protocol/signals.js';
+import type { Decision, Input, Message } from '../../../protocol/signals.js';
 import type { AdmitRequest, Admitted, StepRef } from '../../../protocol/steps.js';
 import { log } from '../../../support/log.js';
 import { changesBoundValue } from '../../calls/bind.js';
@@ -28,6 +29,7 @@ export interface Screened {
 
 export async function screen(services: Screeners, screening: Screening): Promise<Screened> {
   const { ref, input } = screening;
+  if (input.name === 'decision') return screenReason(services, screening, input.payload);
   if (input.name !== 'message') return { input };
   try {
     return await screenMessage(services, screening, input.payload);
@@ -40,10 +42,32 @@ export async function screen(services: Screeners, screening: Screening): Promise
   }
 }
 
+/** A decision's reason reaches the model as a message does. If it is blocked, the decision stands without it. */
+async function screenReason({ checks }: Services, { ref, request }: Screening, decision: Decision): Promise<Screened> {
+  const { owner: userId, context } = request.conversation;
+  let { reason } = decision;
+  for (const point of ['input', 'slowInput'] as const) {
+    if (!reason) break;
+    const signal = Context.current().cancellationSignal;
+    const verdict = await checks.run(point, reason, {
+      conversationId: ref.conversationId,
+      messageId: ref.messageId,
+      userId,
+      context,
+      signal,
+    });
+    reason = verdict.blocked ? '' : verdict.value;
+  }
+  return {
+    input: { name: 'decision', payload: { ...decision, reason } },
+    facts: reason === decision.reason ? undefined : { text: reason },
+  };
+}
+
 async function screenMessage(services: Screeners, screening: Screening, given: Message): Promise<Screened> {
   const { conversation } = screening.request;
   const { message, blocked } = await guard(services, screening, given);
-  const rebinds = changesBoundValue(services.catalog, conversation.context, message.context);
+  const rebinds = changesBoundValue(services.catalog, conversation, message.context);
   const language = await services.wording.languageOf(message, conversation);
   return {
     input: { name: 'message', payload: message },

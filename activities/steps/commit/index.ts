@@ -1,12 +1,12 @@
 // The last step of a turn: words the reply, checks it, and stores it with the new state in one transaction.
 
 import { afterReply } from '../../../protocol/conversation.js';
-import { inputsOf, shownCalls } from '../../../protocol/records.js';
+import { inputsOf } from '../../../protocol/records.js';
 import type { Activities } from '../../../protocol/steps.js';
 import { outcomesOf } from '../../calls/outcomes.js';
 import { checksOutput } from '../../services.js';
 import { observeTurn } from '../observe.js';
-import { overtaken, readTurn } from '../step.js';
+import { readTurn, staleTurn } from '../step.js';
 import type { Committing } from './ended.js';
 import { entriesFor, withCheckedText } from './entries.js';
 import { callsOf, linesOf, shortened, voidsCache } from './keep.js';
@@ -43,9 +43,8 @@ export function createCommit(services: Committing): Activities['commit'] {
       calls: callsOf(ended),
       voidCache: voidsCache(ended),
     });
-    if (!committed) throw overtaken();
-    const proposed = new Set(shownCalls(records).map(({ callId }) => callId));
-    const newWaits = reply.pending.filter(({ callId }) => proposed.has(callId));
+    if (!committed) throw staleTurn();
+    const newWaits = reply.pending.filter(({ callId }) => draft.newWaits.includes(callId));
     if (!silent) observeTurn(reply, { startedAt, newWaits });
     return { reply: kept, at };
   };

@@ -1,8 +1,9 @@
 // What is kept of a turn: for readers of the transcript, for the journal and for Temporal.
+
 import { inputsOf } from '../../../protocol/records.js';
 import type { Reply } from '../../../protocol/reply.js';
 import type { CallRecord, TranscriptLine } from '../../../store/store.js';
-import { signatureOf } from '../../calls/bind.js';
+import { signatureOf } from '../../calls/scope.js';
 import { type Ended, settledIn } from './ended.js';
 
 /** A longer reply is whole in the store, and shortened in Temporal's history and in `lastReply`. */
@@ -18,7 +19,7 @@ export function shortened(reply: Reply): Reply {
     text: text.slice(0, MAX_KEPT_CHARS),
     output: undefined,
     calls: calls.map(bare),
-    pending: pending.map(bare),
+    pending: pending.map((call) => ({ ...bare(call), summary: undefined })),
   };
 }
 
@@ -39,12 +40,14 @@ export const voidsCache = ({ opening: { input }, draft }: Ended) =>
 export function callsOf(ended: Ended): CallRecord[] {
   const { ref, conversation, draft, opening } = ended;
   const { input, at } = opening;
-  const calls = [
-    ...conversation.waits.map((wait) => ({ ...wait, status: 'waiting' as const, fault: undefined })),
+  const calls: Pick<CallRecord, 'callId' | 'tool' | 'args' | 'effect' | 'status' | 'fault' | 'rule'>[] = [
+    ...conversation.waits
+      .flatMap((wait) => [wait, ...(wait.next ?? [])])
+      .map((call) => ({ ...call, status: 'waiting' as const })),
     ...draft.closed,
-    ...settledIn(ended).map((call) => ({ ...call, effect: 'write' as const, fault: undefined })),
+    ...settledIn(ended).map((call) => ({ ...call, effect: 'write' as const })),
   ];
-  return calls.map(({ callId, tool, args, effect, status, fault }) => {
+  return calls.map(({ callId, tool, args, effect, status, fault, rule }) => {
     const by =
       (input.name === 'decision' || input.name === 'settle') && input.payload.callId === callId
         ? input.payload.by
@@ -57,6 +60,7 @@ export function callsOf(ended: Ended): CallRecord[] {
       effect,
       status,
       fault,
+      rule,
       at,
       by,
       cached: false,

@@ -3,7 +3,7 @@
 import { Context } from '@temporalio/activity';
 import { missingOf, pendingOf } from '../../../protocol/conversation.js';
 import type { CallPhrase, Part, Phrase } from '../../../protocol/draft.js';
-import { addUsage, lastProposal, usageOf } from '../../../protocol/records.js';
+import { addUsage, isByModel, lastProposal, usageOf } from '../../../protocol/records.js';
 import type { CallStatus, Reply } from '../../../protocol/reply.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { parseJson } from '../../../support/json.js';
@@ -43,7 +43,13 @@ export async function replyTo(services: Committing, ended: Ended): Promise<Reply
 const teamOutcomes = ({ outcomes }: Ended) => outcomes.filter(({ builtin }) => !builtin);
 
 function frameOf({ config }: Committing, ended: Ended): Wordless {
-  const { ref, conversation, draft, records } = ended;
+  const {
+    ref,
+    conversation,
+    draft,
+    records,
+    opening: { input },
+  } = ended;
   const calls = [...teamOutcomes(ended), ...settledIn(ended)];
   return {
     conversationId: ref.conversationId,
@@ -56,6 +62,7 @@ function frameOf({ config }: Committing, ended: Ended): Wordless {
     calls: calls.map(({ callId, tool, args, cached, status }) => ({ callId, tool, args, cached, status })),
     usage: usageOf(records),
     stopReason: draft.stopReason,
+    ...(input.name === 'notify' && input.payload.author && { author: input.payload.author }),
   };
 }
 
@@ -68,12 +75,28 @@ async function word({ wording, store }: Committing, ended: Ended): Promise<Pick<
     parts: draft.parts,
     conversation,
     proposal,
+    intro: introOf(ended),
     outcomes: teamOutcomes(ended),
     resultOf: async (callId) => (await store.calls.get(callId))?.body,
     now,
   });
   const output = draft.parts.some(({ say }) => say === 'text') ? proposal?.output : undefined;
   return { text, ...(output !== undefined && { output }), ...(buttons && { buttons }) };
+}
+
+/** The latest text that a model wrote beside the calls that wait, or after them. */
+function introOf({ records, draft, conversation }: Ended): string | undefined {
+  const proposals = records.filter((record) => record.kind === 'proposal');
+  const first = proposals.findIndex(({ calls }) =>
+    calls.some(({ callId }) => conversation.waits.some((wait) => wait.callId === callId)),
+  );
+  // Text beside a call that was then refused, or was no longer as agreed, describes something that is not so.
+  const stands = ({ proposal, calls }: (typeof proposals)[number]) =>
+    isByModel(proposal) &&
+    proposal.text &&
+    calls.length > 0 &&
+    !calls.some(({ callId }) => draft.closed.some((call) => call.callId === callId));
+  return first < 0 ? undefined : proposals.slice(first).findLast(stands)?.proposal.text;
 }
 
 /** Nothing has `passed` if a check blocked the reply. */
@@ -109,7 +132,13 @@ async function guard({ checks }: Committing, { ref, conversation, draft }: Ended
 async function inPlace({ wording }: Committing, { conversation, outcomes, opening }: Ended, phrase: Phrase) {
   const writes = outcomes
     .filter(({ effect }) => effect === 'write')
-    .map((call): Part => ({ say: 'call', phrase: TOLD_AS[call.status], call: { ...call, args: {} } }));
+    .map(
+      (call): Part => ({
+        say: 'call',
+        phrase: call.httpStatus === 202 ? 'accepted' : TOLD_AS[call.status],
+        call: { ...call, args: {} },
+      }),
+    );
   const { text } = await wording.reply({
     parts: [...writes, { say: 'phrase', phrase }],
     conversation,

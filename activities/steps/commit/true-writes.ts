@@ -1,7 +1,8 @@
 // A run that was terminated can claim a waiting write after the next run has looked. The journal has the last word.
+
 import type { ClosedCall, Draft, Part } from '../../../protocol/draft.js';
 import type { Store } from '../../../store/store.js';
-import { afterClaimer } from '../../calls/lease.js';
+import { afterClaimer } from '../../calls/write.js';
 
 /** Corrects a draft that says of a write that it was not sent, if it was. */
 export async function withTrueWrites(store: Store, draft: Draft): Promise<Draft> {
@@ -15,7 +16,9 @@ export async function withTrueWrites(store: Store, draft: Draft): Promise<Draft>
   if (sent.size === 0) return draft;
 
   const stands = (part: Part) =>
-    part.say === 'call' ? !sent.has(part.call.callId) : part.say !== 'text' && part.say !== 'outcomes';
+    part.say === 'call'
+      ? !sent.has(part.call.callId)
+      : part.say !== 'text' && part.say !== 'intro' && part.say !== 'outcomes';
   const closed = draft.closed.map((call) => sent.get(call.callId) ?? call);
   return { ...draft, closed, parts: [{ say: 'outcomes' }, ...draft.parts.filter(stands)] };
 }

@@ -1,25 +1,28 @@
 // Gets one step's proposal.
 
+import type { Wait } from '../../../protocol/call.js';
 import type { Input } from '../../../protocol/signals.js';
 import type { Proposal } from '../../../protocol/transcript.js';
+import type { CallServices } from '../../calls/scope.js';
 import { checkContextOf, type TurnContext } from '../../prompt/turn-context.js';
 import type { Proposer } from '../../proposers/proposer.js';
-import type { Services } from '../../services.js';
+import type { Pace } from '../pace.js';
 
-export interface Proposing extends Services {
+export interface Proposing extends CallServices {
   proposer: Proposer;
+  pace: Pace;
 }
 
 /** A decision that edits a call's arguments is a proposal of that call. */
 export function editIn(
   input: Input,
   { conversation, step }: TurnContext,
-): { callId: string; proposal: Proposal } | undefined {
+): { wait: Wait; proposal: Proposal } | undefined {
   if (step > 0 || input.name !== 'decision' || input.payload.decision !== 'approve') return undefined;
   const { callId, args } = input.payload;
   const wait = conversation.waits.find((each) => each.callId === callId);
   if (!wait || !args) return undefined;
-  return { callId, proposal: { by: 'caller', calls: [{ name: wait.tool, arguments: JSON.stringify(args) }] } };
+  return { wait, proposal: { by: 'caller', calls: [{ name: wait.tool, arguments: JSON.stringify(args) }] } };
 }
 
 export async function ask({ proposer }: Proposing, turn: TurnContext): Promise<Proposal> {

@@ -2,22 +2,25 @@
 
 import { randomUUID } from 'node:crypto';
 import { spentOn } from '../../../protocol/conversation.js';
-import { addUsage, NO_USAGE, usageOf } from '../../../protocol/records.js';
+import { addUsage, isByModel, NO_USAGE, usageOf } from '../../../protocol/records.js';
 import type { Usage } from '../../../protocol/reply.js';
-import { type Activities, MODEL, type ProposeResult, proposeKey } from '../../../protocol/steps.js';
+import { type Activities, MODEL, type ProposeResult } from '../../../protocol/steps.js';
 import { log } from '../../../support/log.js';
 import { TryAgain } from '../../../support/try-again.js';
 import { resolve } from '../../calls/resolve/index.js';
+import { QUESTION } from '../../language/wording/question.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
+import { agreementIn } from '../../proposers/plain.js';
 import { checksOutput } from '../../services.js';
-import { type Finished, runOnce, SLOW_MS, saveStep } from '../step.js';
+import { type Finished, runOnce, saveStep } from '../step.js';
 import { ask, askScreened, editIn, type Proposing } from './ask.js';
 import { deltaStream } from './delta-stream.js';
 import { factsOf, type Step } from './turn-context.js';
 
 export function createPropose(services: Proposing): Activities['propose'] {
   return (ref, request) =>
-    runOnce(services, { ref, name: proposeKey(request) }, async (running) => {
+    // A proposal made before a steering message joined does not stand for one made after.
+    runOnce(services, { ref, name: `propose:${request.step}:${request.heard.length}` }, async (running) => {
       const { interrupt, records } = running;
       const stop = running.stopped();
       if (stop) return { result: { stop } };
@@ -35,7 +38,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
   const { records, opening } = running;
   const began = performance.now();
   const screens = request.step === 0 && opening.input.name === 'message' && checks.has('slowInput');
-  const heldToEnd = checksOutput(checks);
+  const heldToEnd = checksOutput(checks) || request.only === 'calls';
   const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText: running.streamed === true });
   const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
   let usage = NO_USAGE;
@@ -55,20 +58,38 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
     await stream.close();
     if (!proposal) return { result: { stop: 'input_guardrail' }, record: { kind: 'attempt', usage } };
 
-    const { shown, facts } = await resolve(services, { turn, records, proposal, edits: edit?.callId });
+    const agrees = isByModel(proposal) && agreementIn(services, turn) !== undefined;
+    const { shown, proposed, factReads } = await resolve(services, {
+      turn,
+      records,
+      proposal,
+      edited: edit?.wait,
+      agrees,
+    });
     const { by, answer, ending, stopReason, text } = proposal;
     const ms = Math.round(performance.now() - began);
-    const slow = usage.modelCalls > 0 || by === 'custom' ? ms > SLOW_MS : undefined;
+    const slow = (usage.modelCalls > 0 || by === 'custom') && services.pace.note(MODEL, ms);
     return {
       result: {
-        ...facts,
+        ...proposed,
         answer,
         ending,
         stopReason,
-        ...(ending && !text && { wordless: true }),
-        ...(slow !== request.conversation.slow.includes(MODEL) && { slow }),
+        ...(agrees && { agrees }),
+        ...(!text && { wordless: true }),
+        ...(text && isByModel(proposal) && QUESTION.test(text) && { asks: true }),
+        ...(by === 'rules' && { offline: true }),
+        ...(slow && { slow }),
       },
-      record: { kind: 'proposal', step: request.step, proposal, calls: shown, usage, ms },
+      record: {
+        kind: 'proposal',
+        step: request.step,
+        proposal,
+        calls: shown,
+        usage,
+        ms,
+        facts: factReads.length > 0 ? factReads : undefined,
+      },
     };
   } catch (error) {
     await stream.close();

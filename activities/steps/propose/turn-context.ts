@@ -21,7 +21,7 @@ type Facts = Omit<TurnContext, 'stream' | 'meter' | 'spentUsd'>;
 
 export async function factsOf({ store, config }: Services, step: Step): Promise<Facts> {
   const { conversationId, messageId } = step.ref;
-  const { conversation, closed, mustAnswer } = step.request;
+  const { conversation, closed, only } = step.request;
   const { opening, records, attempt, signal } = step.running;
   const message = opening.input.name === 'message' ? opening.input.payload : undefined;
   const past: Past = conversation.turn === 0 ? { turns: [] } : await store.turns.past(conversationId);
@@ -45,7 +45,7 @@ export async function factsOf({ store, config }: Services, step: Step): Promise<
     newlyEnded: unshown(records, outcomes).map(({ callId }) => callId),
     // A wait that lapsed before the turn began is no result of its own.
     outcomes: outcomes.filter(({ status, fault }) => status !== 'skipped' || fault),
-    mustAnswer,
+    mustAnswer: only === 'answer',
     attempt,
     lastAttempt: attempt >= MODEL_ATTEMPTS,
     signal,

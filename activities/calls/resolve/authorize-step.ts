@@ -1,0 +1,87 @@
+// The first check of each complete call of a step.
+import { agreedWith, type Wait } from '../../../protocol/call.js';
+import type { Quota } from '../../../protocol/policy.js';
+import type { ProposedCall } from '../../../protocol/steps.js';
+import { leavesOf } from '../../language/schema/leaves.js';
+import { authorize, type Verdict } from '../authorize.js';
+import type { Resolved, Resolving } from './resolve-call.js';
+
+const WAITS = {
+  user: 'Not run yet: the user is shown it, and it runs once they confirm. Do not ask them yourself, or say that it is done.',
+  approver: 'Not run yet: it waits for an approver, and the user is told so. Do not say that it is done.',
+};
+const STILL_WAITS = 'Not run yet: it is still waiting, as before. Do not say that it is done.';
+
+/** Reads are checked side by side, and writes in order, since each depends on those before it. `edited` is the wait that a decision edits. */
+export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: Wait): Promise<Resolved[]> {
+  const { turn, catalog, grounds } = resolving;
+  const reserved: Quota[] = [];
+  let followsWait = false;
+  let writes: Promise<unknown> = Promise.resolve();
+
+  async function needsUser({ tool, effect, args }: ProposedCall, byTool: boolean): Promise<boolean> {
+    const found = catalog.find(tool);
+    const isWaived = turn.conversation.remembered.some(
+      (entry) => entry.tool === tool && entry.fingerprint === found?.fingerprint,
+    );
+    if (byTool && !isWaived) return true;
+    if (effect === 'read' || found?.policy.confirm === 'approver') return false;
+    // Sent at once, it would pass the write before it. And a result may be a web page that talks the model into a value.
+    if (followsWait) return true;
+    for (const { value } of leavesOf(args))
+      if (typeof value !== 'boolean' && (await grounds.onlyInResult(value))) return true;
+    return false;
+  }
+
+  async function check(resolved: Resolved): Promise<Resolved> {
+    const { call } = resolved;
+    if (call.missing || call.invalid) return resolved;
+    const isWrite = call.effect === 'write';
+    if (call.repeats) {
+      followsWait ||= isWrite && !resolving.agrees;
+      return { ...resolved, note: STILL_WAITS };
+    }
+    const terms = edited && { fingerprint: edited.fingerprint, reading: edited.reading, agreed: agreedWith(edited) };
+    const proposing = {
+      needsUser: (byTool: boolean) => needsUser(call, byTool),
+      reserved: isWrite ? reserved : [],
+      shownArgs: edited?.args,
+    };
+    const verdict = await authorize(resolving, { ...call, ...terms }, proposing);
+    if (isWrite && verdict.kind !== 'refuse') reserved.push(...verdict.quotas);
+    followsWait ||= isWrite && verdict.kind === 'wait';
+    return withVerdict(resolved, verdict);
+  }
+
+  return Promise.all(
+    calls.map((resolved) => {
+      if (resolved.call.effect === 'read') return check(resolved);
+      const checked = writes.then(() => check(resolved));
+      writes = checked;
+      return checked;
+    }),
+  );
+}
+
+function withVerdict(resolved: Resolved, verdict: Verdict): Resolved {
+  switch (verdict.kind) {
+    case 'allow':
+      return { ...resolved, call: verdict.call, note: 'Not run yet. Its result will follow.' };
+    case 'wait':
+      return {
+        ...resolved,
+        call: { ...verdict.call, waitingFor: verdict.waitingFor },
+        note: WAITS[verdict.waitingFor],
+      };
+    case 'refuse': {
+      const { status, fault, rule, reason, body } = verdict.ending;
+      return {
+        ...resolved,
+        call: { ...resolved.call, refused: { status, fault, rule } },
+        refusal: `Not run. ${body}`,
+        reason,
+        rule,
+      };
+    }
+  }
+}

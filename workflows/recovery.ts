@@ -1,0 +1,60 @@
+// What the workflow does about each way in which it can differ from the store.
+import type { Call } from '../protocol/call.js';
+import type { Conversation } from '../protocol/conversation.js';
+import type { Recovery } from '../protocol/recovery.js';
+import type { Admission } from '../protocol/steps.js';
+import type { Turn } from './gate/index.js';
+import { closeCalls, closeWaits, removeWaits } from './gate/waits.js';
+
+/** The state to go on with: the store's if it is further on, else the workflow's own. */
+export function catchUp(known: Conversation, { recovery, storeId, limits }: Admission): Conversation {
+  const conversation = recovery && 'stored' in recovery ? recovery.stored : known;
+  return { ...conversation, storeId: storeId ?? conversation.storeId, limits: limits ?? conversation.limits };
+}
+
+/** Whether a write has gone out that the user has not been told of, so that a turn is due even if no signal gets one. */
+export const owesReport = ({ recovery }: Admission) =>
+  Boolean(recovery && 'stored' in recovery && recovery.unreported.length > 0);
+
+/** Readies a turn for the gate. `dispatched` are the writes of an earlier try at it, if it found the store changed. */
+export function recover(start: Turn, recovery: Recovery | undefined, dispatched: Call[] = []): Turn {
+  // A restored store can show a write as waiting that an operator is now settling.
+  const turn = withoutWaits(start, start.admitted.settled ? [start.admitted.settled] : []);
+  switch (recovery?.kind) {
+    case 'ahead':
+      return { ...turn, unreported: recovery.unreported };
+    case 'preempted': {
+      const { unreported } = recovery;
+      return {
+        ...giveUp(
+          turn,
+          dispatched.filter(({ callId }) => !unreported.includes(callId)),
+          unreported,
+        ),
+        unreported,
+      };
+    }
+    case 'behind':
+      return voidWrites(turn);
+    case 'lost':
+      return giveUp(turn, dispatched);
+    default:
+      return turn;
+  }
+}
+
+const withoutWaits = (turn: Turn, calls: { callId: string }[]) =>
+  removeWaits(
+    turn,
+    turn.conversation.waits.filter((wait) => calls.some(({ callId }) => callId === wait.callId)),
+  );
+
+/** The journal may have lost the record that such a write was sent, and the user would be asked to confirm it again. */
+function voidWrites(turn: Turn, spared: string[] = []): Turn {
+  const writes = turn.conversation.waits.filter(({ effect, callId }) => effect === 'write' && !spared.includes(callId));
+  return closeWaits(turn, writes, 'skipped', 'voided');
+}
+
+function giveUp(turn: Turn, writes: Call[], spared?: string[]): Turn {
+  return { ...voidWrites(closeCalls(withoutWaits(turn, writes), writes, { status: 'unknown' }), spared), lost: true };
+}
