@@ -5,6 +5,7 @@ import { objectOf, own, parseJson, toJson } from '../../support/json.js';
 import { locate, withChild } from '../language/schema/arguments.js';
 import { check } from '../language/schema/check.js';
 import { complete } from '../language/schema/complete.js';
+import { fileNamesIn } from '../language/schema/files.js';
 import { type AttemptOptions, attempt } from './attempt.js';
 import { Failure } from './failure.js';
 import type { Operation } from './operation.js';
@@ -46,7 +47,8 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow'> {
         const { freshFor = USUAL_REUSE_MS, noStore, retryAfterMs: _, ...result } = answer;
         const { body, httpStatus } = result;
         if (await isRefusal(result)) throw new Failure('invalid', await refusalOf(body), { httpStatus });
-        const isKept = !noStore && httpStatus !== 202;
+        // A later attachment can have the same name, and so the same arguments.
+        const isKept = !noStore && httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
         const reuseFor = isKept ? Math.min(policy.cacheTtl, hasFixedTtl ? Number.POSITIVE_INFINITY : freshFor) : 0;
         return { ...result, reuseFor, body: await (effect === 'write' ? projectedOrEmpty(body) : projected(body)) };
       },

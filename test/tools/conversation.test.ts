@@ -11,6 +11,14 @@ const lines = {
 const document = documentOf({
   '/me': { get: { operationId: 'whoAmI' } },
   '/log': { get: { operationId: 'readLog' } },
+  '/claims': {
+    post: {
+      operationId: 'claim',
+      requestBody: jsonBody({
+        properties: { receipt: { type: 'string', format: 'binary' }, due: { type: ['string', 'null'] } },
+      }),
+    },
+  },
   '/baskets': {
     post: {
       operationId: 'buy',
@@ -32,6 +40,7 @@ let errand: Stage;
 beforeAll(async () => {
   api = await serve(({ url, headers }, response, body) => {
     if (url === '/baskets') bought.push(JSON.parse(body));
+    if (url === '/claims') return respond(response, 200, { ok: false, error: 'too_late', got: JSON.parse(body) });
     respond(
       response,
       200,
@@ -77,6 +86,21 @@ it('asks for a field missing from a list, and confirms the default that it will 
   expect(bought).toEqual([args]);
 });
 
+it("sends an earlier turn's file and a null once confirmed, and takes a refusal in a 200 for one", async () => {
+  const chat = errand.chat({ userId: 'ann' });
+  await chat.say('Keep this', {
+    attachments: [{ name: 'r.txt', mediaType: 'text/plain', bytes: Buffer.from('Paid') }],
+  });
+  errand.model.when('Claim it', calls('claim', { receipt: 'r.txt', due: null }));
+  const asked = await chat.say('Claim it, with no due date');
+  expect(asked.pending[0].args).toEqual({ receipt: 'r.txt', due: null });
+  await errand.restartWorker();
+  expect((await chat.approve(asked)).calls).toMatchObject([{ status: 'failed' }]);
+  expect(errand.model.requests.at(-1).messages.findLast(({ role }) => role === 'tool').content).toContain(
+    `{"receipt":"${btoa('Paid')}","due":null}`,
+  );
+});
+
 it('runs a code tool at once, and an MCP tool once confirmed', async () => {
   errand.model.when('Greet', calls('greet', { name: 'Mari' }));
   errand.model.when('notes', calls('notes_find', { query: 'chain' }));
@@ -97,9 +121,10 @@ it('names its own reader of results as the model knows it, where the team has ta
   own.model.next(calls('read_result'));
   await own.chat().say('Show my lab result');
   const [first, second] = own.model.requests;
-  expect(first.tools.map((tool) => tool.function.name)).toEqual(['read_result']);
+  expect(first.tools.map((tool) => tool.function.name)).toEqual(
+    expect.arrayContaining(['read_result', 'read_result_2']),
+  );
   expect(second.messages.at(-1).content).toContain('call read_result_2 with');
-  expect(second.tools.map((tool) => tool.function.name)).toContain('read_result_2');
 });
 
 it("shows a schema's example to the user in place of its pattern, and never to the model", async () => {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { mergeParams } from '../../activities/calls/resolve/merge-params.js';
 import { missingArguments, parseArguments } from '../../activities/language/schema/arguments.js';
 import { defineTool } from '../../protocol/define-tool.js';
-import { catalogOf, documentOf, served, toolWith } from './setup.js';
+import { callContext, catalogOf, documentOf, served, toolWith } from './setup.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
@@ -112,8 +112,15 @@ describe('a binary parameter', () => {
     const given = { file: 'Paid 49.90', more: ['scan.png', 'other.png'] };
     const { args, invalid, tool } = await propose(operation, given, { base: { file: 'scan.png' } });
     expect([args, invalid]).toEqual([{ file: 'scan.png' }, ['file', 'more']]);
-    const { fault } = await tool.run({ file: 'gone.png' }, { attachment, signal: new AbortController().signal });
+    const { fault } = await tool.run({ file: 'gone.png' }, callContext({ attachment }));
     expect(fault).toMatchObject({ kind: 'invalid', mayHaveActed: false });
+  });
+
+  it('keeps a read from being reused, since another file may take its name', async () => {
+    const overrides = { tool: { readOnly: true, cacheTtl: '1h' } };
+    const { tool } = await propose(body(object({ file: binary }), MULTIPART), {}, { overrides });
+    const reuseOf = async (args) => (await tool.run(args, callContext({ attachment }))).reuseFor;
+    expect([await reuseOf({ file: 'scan.png' }), await reuseOf({})]).toEqual([0, 3_600_000]);
   });
 
   it('is a File for a tool in code', async () => {
