@@ -32,6 +32,7 @@ export function startReplayWorker({
         catalog: (live) => recordedCatalog(session, live),
         checks: (live) => recordedChecks(session, live),
         model: (services, live) => recordedModel(session, services, live),
+        policy: (live) => live,
         steps: (live) => replaySteps({ session, store, activities: live }),
       },
     });

@@ -28,6 +28,7 @@ import { ownTools } from '../activities/tools/own-tools.js';
 import { readResultTool } from '../activities/tools/view.js';
 import type { Checks } from '../protocol/checks.js';
 import type { Config } from '../protocol/config/index.js';
+import type { Policy } from '../protocol/policy.js';
 import type { Activities } from '../protocol/steps.js';
 import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
@@ -47,6 +48,7 @@ export interface World {
   checks(live: Checks): Checks;
   /** `live` asks the team's own proposer, then the model. */
   model(services: Services & { sources: PromptSource[] }, live: Proposer): Proposer;
+  policy(live: Policy): Policy;
   steps(live: Activities): Activities;
 }
 
@@ -55,6 +57,7 @@ const REAL: World = {
   catalog: (live) => live,
   checks: (live) => live,
   model: (_, live) => live,
+  policy: (live) => live,
   steps: (live) => live,
 };
 
@@ -86,7 +89,7 @@ export async function createActivities({ config, store, searchable, world = REAL
     const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
 
     const pace = createPace({ hasModel: Boolean(config.model ?? config.proposer) });
-    const forSteps = { ...services, wording, pace, policy: await loadPolicy(config, catalog) };
+    const forSteps = { ...services, wording, pace, policy: world.policy(await loadPolicy(config, catalog)) };
 
     const steps = world.steps({
       admit: createAdmit({ ...forSteps, limits, clock: world.clock }),

@@ -1,5 +1,6 @@
 // A call's second half: it is checked again and dispatched, or it was running and now ends.
 
+import type { Quota } from '../../protocol/policy.js';
 import type { Payload } from '../../protocol/signals.js';
 import type { Tool } from '../../protocol/tool.js';
 import { hashOf } from '../../support/hash.js';
@@ -46,11 +47,20 @@ async function read(attempt: Attempt): Promise<Outcome> {
 
   const hit = tool.policy.cacheTtl > 0 && !call.fresh ? await fromCache(attempt, tool) : undefined;
   if (hit) return withSets(attempt, hit, facts);
-  const exceeded = quotas.length > 0 && (await store.quotas.take(quotas, { ...record, now: attempt.now }));
-  if (exceeded) return ruledOut(exceeded);
-  if (tool.kind === 'client') return handOut(attempt);
+  let exceeded: Quota | undefined;
+  // Asked as the request leaves, so that a read which an open breaker stops takes nothing of a limit.
+  const takeQuotas = async () => {
+    exceeded =
+      quotas.length > 0 ? await store.quotas.take(quotas, { callId: call.callId, now: attempt.now }) : undefined;
+    return !exceeded;
+  };
+  if (tool.kind === 'client') {
+    await takeQuotas();
+    return exceeded ? ruledOut(exceeded) : handOut(attempt);
+  }
 
-  const [result] = await Promise.all([run(attempt, tool), attempt.announce()]);
+  const [result] = await Promise.all([run(attempt, tool, takeQuotas), attempt.announce()]);
+  if (exceeded) return ruledOut(exceeded);
   if (result.ok) {
     const { reuseFor = 0 } = result;
     // A result that may not be kept still outdates the one that was.

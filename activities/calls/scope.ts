@@ -1,4 +1,5 @@
 // What the life of a call runs on, and the ways in which it can end.
+
 import type { Call, FactRead, FaultKind } from '../../protocol/call.js';
 import type { CheckContext } from '../../protocol/checks.js';
 import type { Policy, PolicyCall, ReadFact } from '../../protocol/policy.js';
@@ -7,7 +8,7 @@ import type { CallContext, Fault, Tool } from '../../protocol/tool.js';
 import type { CallWithBody } from '../../store/store.js';
 import { hashOf } from '../../support/hash.js';
 import { parseExactJson } from '../../support/json.js';
-import { acceptArguments } from '../language/schema/arguments.js';
+import { acceptArguments, missingArguments } from '../language/schema/arguments.js';
 import type { Wording } from '../language/wording/wording.js';
 import type { Services } from '../services.js';
 import { lacksBound, withBound, withBoundNested } from './bind.js';
@@ -68,7 +69,8 @@ export const factReader =
     if (lacksBound(tool, context.context)) throw new Error(`The context lacks a value that ${name} is bound to.`);
     if ((await store.pauses.all()).includes(name)) throw new Error(`${name} is paused.`);
     const { valid: args, invalid } = acceptArguments(tool, given);
-    if (invalid.length > 0) throw new Error(`${name} was given an invalid ${invalid.join(', ')}.`);
+    const faulty = [...invalid, ...missingArguments(tool, args)];
+    if (faulty.length > 0) throw new Error(`${name} was given no valid ${faulty.join(', ')}.`);
 
     const result = await tool.run(withBound(tool, args, context.context), { ...context, callId: `${callId}-fact` });
     factReads.push({ tool: name, args, body: result.ok ? result.body : undefined });

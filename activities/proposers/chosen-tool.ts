@@ -19,7 +19,7 @@ export function withChosenTool({ catalog }: Pick<Services, 'catalog'>, proposer:
       const proposal = await proposer(turn);
       if (!proposal?.calls) return proposal;
       const calls = proposal.calls.filter((call) => isChosen(call) || catalog.find(call.name)?.kind === 'builtin');
-      return calls.length > 0 ? { ...proposal, calls } : { by: 'caller', ending: 'outcomes' };
+      return calls.length > 0 ? { ...proposal, calls } : { by: 'caller', told: proposal.told, ending: 'outcomes' };
     }
 
     const [only, ...others] = chosen;
@@ -36,7 +36,11 @@ export function withChosenTool({ catalog }: Pick<Services, 'catalog'>, proposer:
     if (choice.strict) return failed(`The model did not call the tool "${choice.name}".`);
     if (others.length > 0)
       return failed(`The model called none of the ${chosen.length} tools that begin with "${choice.name}".`);
-    return { by: 'caller', calls: [{ name: only.name, arguments: JSON.stringify(choice.args ?? {}) }] };
+    return {
+      by: 'caller',
+      told: proposal?.told,
+      calls: [{ name: only.name, arguments: JSON.stringify(choice.args ?? {}) }],
+    };
   };
 }
 

@@ -1,6 +1,7 @@
 // Metrics, logs and traces of the worker's steps. They hold ids, names and counts, and no text.
 
 import { Counter, Histogram } from 'prom-client';
+import type { CallOutcome } from '../../protocol/call.js';
 import type { Reply } from '../../protocol/reply.js';
 import { log } from '../../support/log.js';
 import { registry } from '../../support/metrics.js';
@@ -63,7 +64,7 @@ export async function observeCall(
 
 export function observeTurn(
   reply: Reply,
-  { startedAt, newWaits }: { startedAt: number; newWaits: Reply['pending'] },
+  { startedAt, newWaits }: { startedAt: number; newWaits: Reply['pending']; outcomes: CallOutcome[] },
 ): void {
   const { conversationId, messageId, kind, stopReason, usage } = reply;
   const ms = Date.now() - startedAt;

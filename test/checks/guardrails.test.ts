@@ -118,7 +118,7 @@ describe('a function', () => {
     const seen = [];
     const spy = { check: (text) => void seen.push(text) };
     const list = [{ redact: ['email'] }, spy, { check: () => ({ block: 'No.' }) }, spy];
-    expect(await run(list, 'a@example.com')).toEqual({ blocked: true, reason: 'No.' });
+    expect(await run(list, 'a@example.com')).toEqual({ blocked: true, reason: 'No.', stated: true });
     expect(seen).toEqual(['[email]']);
   });
 

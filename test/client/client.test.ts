@@ -120,7 +120,7 @@ describe('waiting', () => {
     const { id } = errand.chat();
     const stream = () => collect(errand.client.stream(id, { id: 'm1', text: 'Where is A-1001?' }));
     const [live, repeated] = [await stream(), await stream()];
-    expect([live[0].type, live.at(-1).type]).toEqual(['call', 'reply']);
+    expect([live[0].type, live.at(-1).type]).toEqual(['message', 'reply']);
     for (const events of [live, repeated]) {
       expect(events.flatMap(({ type, data }) => (type === 'delta' ? data.text : [])).join('')).toBe('It is packed.');
     }
@@ -128,7 +128,7 @@ describe('waiting', () => {
 
   it('ends for a silent turn', async () => {
     const chat = errand.chat();
-    await errand.client.send(id, 'Hello');
+    await chat.say('Hello');
     await errand.client.handover(chat.id, { to: 'human' });
     expect((await chat.state()).phase).toBe('human');
   });

@@ -63,14 +63,26 @@ it('asks for a list again if one of its ids was invented', async () => {
   expect(reply).toMatchObject({ missing: ['parcelIds'], calls: [] });
 });
 
-it('leaves an invented optional address out, and does not let it displace a given one', async () => {
+it('never drops an invented optional address by itself, nor lets it displace a given one', async () => {
   const chat = errand.chat();
-  const send = async (text, args) => (await say(chat, text, calls('sendParcel', args))).pending[0].args.email;
-  expect(
-    await send('To Tartu, floor 2', { address: { city: 'Tartu', floor: 2 }, email: 'ann@example.com' }),
-  ).toBeUndefined();
-  expect(await send('Tell jo.ann@example.com', { email: 'jo.ann@example.com' })).toBe('jo.ann@example.com');
-  expect(await send('Floor 3', { address: { floor: 3 }, email: 'ann@example.com' })).toBe('jo.ann@example.com');
+  const send = (text, ...args) => say(chat, text, ...args.map((each) => calls('sendParcel', each)));
+  const invented = { email: 'ann@example.com' };
+  const mended = await send(
+    'To Tartu, floor 2',
+    { address: { city: 'Tartu', floor: 2 }, ...invented },
+    { email: null },
+  );
+  expect(mended.pending[0].args).toEqual({ address: { city: 'Tartu', floor: 2 } });
+  expect(errand.results().at(-1)).toMatch(/gave the value of: email/);
+  await send('Tell jo.ann@example.com', { email: 'jo.ann@example.com' });
+
+  const insisted = await send('Floor 3', { address: { floor: 3 }, ...invented }, invented);
+  expect(insisted).toMatchObject({
+    kind: 'question',
+    missing: ['email'],
+    text: expect.not.stringContaining('cannot use'),
+  });
+  expect((await chat.say('skip')).pending[0].args.email).toBe('jo.ann@example.com');
 });
 
 describe('a bound value', () => {

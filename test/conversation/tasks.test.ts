@@ -101,7 +101,7 @@ describe('several tasks', () => {
     );
     expect(asked.missing).toEqual(['day']);
     expect(statuses(await chat.say('2031-03-05'))).toEqual(['quoteDelivery ok', 'findPickup ok']);
-    expect(errand.prompt()).toMatch(/began this work.*Quote express and find a pickup/);
+    expect(errand.prompt()).toMatch(/Quote express and find a pickup/);
   });
 
   it("does not take one tool's id for another's", async () => {
@@ -174,7 +174,8 @@ describe('the turn limit', () => {
   /** For each text: the reply's kind, or "continue?", and the turn count. */
   async function play(opening, texts) {
     errand.model.when('hours', calls('getOpeningHours'));
-    errand.model.when('Hmm', says('Take your time.'));
+    errand.model.when('Hmm', calls('quoteDelivery'));
+    errand.model.when('Chat', says('Gladly.'));
     errand.model.when('Start', opening);
     const chat = errand.chat();
     const seen = [];
@@ -188,21 +189,21 @@ describe('the turn limit', () => {
   const two = several(['quoteDelivery'], ['getOrder']);
 
   it.each([
-    ['asks at 3, and gives up at 5', one, 'Hmm Hmm Hmm Hmm', 'answer 2, continue? 3, answer 4, fallback 0'],
-    ['drops the task on no', one, 'Hmm Hmm no', 'answer 2, continue? 3, fallback 0'],
+    ['asks at 3, and gives up at 5', one, 'Hmm Hmm Hmm Hmm', 'question 2, continue? 3, question 4, fallback 0'],
+    ['drops the task on no', one, 'Hmm Hmm no', 'question 2, continue? 3, fallback 0'],
     [
       'gives two tasks a sixth turn',
       two,
       'Hmm Hmm yes Hmm Hmm',
-      'answer 2, continue? 3, question 4, answer 5, fallback 0',
+      'question 2, continue? 3, question 4, question 5, fallback 0',
     ],
     [
       'leaves side questions out',
       one,
-      'hours hours Hmm hours Hmm',
-      'answer 1, answer 1, answer 2, answer 2, continue? 3',
+      'hours Chat Hmm hours Hmm',
+      'answer 1, answer 1, question 2, answer 2, continue? 3',
     ],
-    ['carries on with a value', one, 'Hmm Hmm express 2031-03-05', 'answer 2, continue? 3, question 4, answer 0'],
+    ['carries on with a value', one, 'Hmm Hmm express 2031-03-05', 'question 2, continue? 3, question 4, answer 0'],
   ])('%s', async (_, opening, texts, expected) => expect(await play(opening, texts.split(' '))).toBe(expected));
 
   it('never cuts off someone who keeps correcting, and asks before it gives up', async () => {

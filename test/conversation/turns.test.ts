@@ -4,7 +4,7 @@ import { latch, scene, several, statuses } from './scene.js';
 
 // Faults of Errand's own, which no input can bring about.
 const faults = vi.hoisted(() => ({ wording: false, language: false }));
-vi.mock('../../activities/wording/index.js', async (original) => {
+vi.mock('../../activities/language/wording/index.js', async (original) => {
   const { createWording } = await original();
   const failing =
     (fault, work) =>
@@ -15,8 +15,8 @@ vi.mock('../../activities/wording/index.js', async (original) => {
     };
   return {
     createWording(services) {
-      const { reply, languageOf } = createWording(services);
-      return { reply: failing('wording', reply), languageOf: failing('language', languageOf) };
+      const { reply, languageOf, ...rest } = createWording(services);
+      return { ...rest, reply: failing('wording', reply), languageOf: failing('language', languageOf) };
     },
   };
 });
@@ -71,7 +71,7 @@ describe('with a person', () => {
 it('lets a steering message correct the running turn, and gives both its reply', async () => {
   const { opened, open } = latch();
   errand.shop.on('getOpeningHours', { wait: opened });
-  errand.model.when('Make it', calls('placeOrder', { quantity: 3 }));
+  errand.model.when('Make it', calls('placeOrder', { quantity: 3 }), says('We open at 09:00.'));
   const chat = errand.chat();
   const first = say(chat, 'Hours, and 2 bells', several(['getOpeningHours'], ['placeOrder', bells]));
   await eventually(() => expect(errand.sent('getOpeningHours')).toHaveLength(1));

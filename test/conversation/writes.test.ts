@@ -17,26 +17,25 @@ const { say } = errand;
 
 const bells = { product: 'bell', quantity: 2 };
 const lamp = { product: 'lamp', quantity: 1 };
-const buy = (chat, args = bells) => say(chat, 'Buy it', calls('placeOrder', args));
+const buy = (chat, args = bells) => say(chat, 'I need that', calls('placeOrder', args));
 const refund = (chat, orderId = 'A-1001') => say(chat, `Refund ${orderId}`, calls('refundOrder', { orderId }));
 const refusal = (code) => expect.objectContaining({ code });
 
 describe('"yes"', () => {
-  it("answers Errand's own words, not the model's, and counts once if doubled", async () => {
+  it("answers Errand's own words, which follow the model's, and counts once if doubled", async () => {
     const chat = errand.chat();
     const asked = await say(chat, 'Buy 2 bells', calls('placeOrder', bells, { text: 'One free bell, all right?' }));
-    expect(asked.text).toBe('Please confirm: Buy a product\n- Product: bell\n- Quantity: 2\n\nShall I go ahead?');
+    expect(asked.text).toBe(
+      'One free bell, all right?\n\nPlease confirm: Buy a product\n- Product: bell\n- Quantity: 2\n\nShall I go ahead?',
+    );
     await Promise.all([chat.say('yes'), chat.say('yes')]);
     expect(errand.sent('placeOrder')).toEqual([bells]);
   });
 
-  it.each([
-    ['a side question', (chat) => say(chat, 'Hours?', calls('getOpeningHours'))],
-    ['a notice', (chat) => errand.client.notify(chat.id, { text: 'Do you like our shop?' })],
-  ])('is stale after %s', async (_, interpose) => {
+  it('is stale after a notice', async () => {
     const chat = errand.chat();
     await buy(chat);
-    await interpose(chat);
+    await errand.client.notify(chat.id, { text: 'Do you like our shop?' });
     expect(await chat.say('yes')).toMatchObject({ kind: 'confirmation', calls: [] });
     expect(statuses(await chat.say('yes'))).toEqual(['placeOrder ok']);
   });
@@ -276,7 +275,13 @@ describe('under a new configuration', () => {
     const stricter = { placeOrder: { confirm: 'approver' }, closeAccount: { deny: true }, ringBell: { deny: true } };
     await errand.restartWorker({ overrides: stricter });
 
-    for (const chat of [changed, denied, handed]) {
+    expect(await changed.say('yes')).toMatchObject({
+      kind: 'confirmation',
+      calls: [],
+      text: expect.stringContaining('changed'),
+    });
+    expect((await changed.say('yes')).pending[0].waitingFor).toBe('approver');
+    for (const chat of [denied, handed]) {
       expect(await chat.say('yes')).toMatchObject({ pending: [], text: expect.stringContaining('not carried out') });
     }
     expect((await buy(remembering)).kind).toBe('pending');

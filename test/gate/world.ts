@@ -101,7 +101,7 @@ function frozen<Value>(value: Value): Value {
 
 function signalOf(
   { name, account, flag, headless, pick }: Move,
-  { waits, turn }: Conversation,
+  { waits }: Conversation,
 ): Pick<Item, 'name' | 'payload'> {
   const wait = waits[pick % waits.length];
   if (name === 'decision' && wait?.waitingFor === 'client') return { name: 'result', payload: { callId: wait.callId } };

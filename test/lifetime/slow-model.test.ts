@@ -1,4 +1,4 @@
-// Once a model has been slow, a message's admission is a regular activity, which also makes the first model call.
+// Once a worker has seen a model be slow, each model call is a regular activity, in every conversation.
 
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { SLOW_MS } from '../../activities/steps/pace.js';
@@ -38,13 +38,14 @@ async function askInterrupted(chat, nextMove, interrupt) {
   return reply;
 }
 
-it('makes the first model call in the admission', async () => {
-  const chat = await slowChat();
-  errand.model.next({ ...order, ...slowly }, says('Packed.'));
+it("makes each model call a regular activity, from another conversation's first turn", async () => {
+  await slowChat();
+  const chat = errand.chat();
+  errand.model.next(order, says('Packed.'));
   expect(await chat.say('Where is A-1001?')).toMatchObject({ text: 'Packed.', calls: [{ status: 'ok' }] });
   const { events } = await bare.workflow(chat.id).fetchHistory();
   const regular = events.flatMap((event) => event.activityTaskScheduledEventAttributes?.activityType.name ?? []);
-  expect(regular).toEqual(['admit', 'propose']);
+  expect(regular).toEqual(['propose', 'propose']);
 });
 
 it('tries a first model call again that failed', async () => {

@@ -54,7 +54,7 @@ it('refuses a phrase that is misspelled or has lost a placeholder', async () => 
 });
 
 it.each(['et', 'ru'] as const)('has the placeholders of every English phrase in %s', async (language) => {
-  const { [language]: built } = await import(`../../activities/wording/languages/${language}.ts`);
+  const { [language]: built } = await import(`../../activities/language/phrases/${language}.ts`);
   await expect(desk({ wording: { [language]: { phrases: built.phrases } } })).resolves.toBeDefined();
 });
 

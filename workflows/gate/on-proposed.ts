@@ -21,7 +21,10 @@ export function onProposed(before: Turn, proposed: Proposed): Transition {
 
   const turn = dropTools(stepped, drop);
   if (turn.only === 'answer' || calls.length + broken.length === 0) {
-    if (drop.length > 0) return concludeDropped(turn);
+    if (drop.length > 0) {
+      const hasResults = turn.ran.some(({ effect, builtin, templated }) => effect === 'read' && !builtin && !templated);
+      return hasResults && !turn.only ? propose(turn, 'answer') : concludeDropped(turn);
+    }
     return turn.only === 'calls' ? conclude(turn, [{ say: 'outcomes' }]) : onLastWord(turn, proposed);
   }
 
