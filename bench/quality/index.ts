@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { Option, program } from 'commander';
 import { UsageError } from '../../support/errors.js';
 import { bfcl } from './bfcl.js';
+import { consent } from './consent.js';
 import type { Row } from './data.js';
+import { policy, retail } from './retail/index.js';
 import { buerokratt, clinc } from './routing.js';
 import { sgd } from './sgd.js';
 import { shortlist } from './shortlist.js';
@@ -11,7 +13,7 @@ import { run as values } from './values.js';
 
 type Run = (dataFolder: string, liveModel?: string) => Promise<Row[]>;
 
-const RUNS = { values, buerokratt, clinc, shortlist, bfcl, sgd } satisfies Record<string, Run>;
+const RUNS = { values, buerokratt, clinc, shortlist, bfcl, sgd, consent, retail, policy } satisfies Record<string, Run>;
 type Name = keyof typeof RUNS;
 const NAMES = Object.keys(RUNS) as Name[];
 

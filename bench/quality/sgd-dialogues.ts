@@ -43,14 +43,14 @@ interface Service {
 
 interface Frame {
   service: string;
-  acts: { slot?: string; values?: string[]; canonical?: string[] }[];
+  acts: { act: string; slot?: string; values?: string[]; canonical?: string[] }[];
   intent?: string;
   slots?: Record<string, string[]>;
   service_call?: { method: string; parameters: Values };
   service_results?: unknown[];
 }
 
-interface Line {
+export interface Line {
   id: string;
   services: string[];
   turns: { utterance: string; frames: Frame[] }[];

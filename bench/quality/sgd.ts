@@ -45,7 +45,7 @@ async function faultIn({ errand, script }: Arena, { exchanges }: Dialogue, live:
     let reply: Reply = await chat.say(text);
     const asked = reply.missing;
     const isDue = (call: Call) => !!results && !!wanted && isCallFor(wanted, call);
-    // The data's assistant writes once the user has agreed, in words that Errand does not take for consent.
+    // The data's user answered the data's assistant, which may have asked at another turn. consent.ts measures those words.
     const agreed = reply.pending.find(isDue);
     if (agreed) reply = await chat.approve(reply, { callId: agreed.callId });
     const fault = (kind: string) => ({ kind, turn, text, proposed, expected: wanted?.args, reply });

@@ -4,7 +4,7 @@
 import { GRAMMARS } from '../phrases/agreement/index.js';
 import type { Shown } from './agreement/own-words.js';
 import { type Kind, phrasesIn } from './agreement/phrases.js';
-import { finderOf, objects, patternOf } from './agreement/words.js';
+import { finderOf, objects, patternOf, wordsOf } from './agreement/words.js';
 import type { Speaker } from './reading.js';
 import { ANY_WEEKDAY, tokensOf } from './vocabulary.js';
 
@@ -23,8 +23,12 @@ export function readAgreement(text: string, speaker: Speaker, shown: Shown[]): '
   return parts.every((kind) => NOTHING_MORE.includes(kind)) ? 'only' : 'more';
 }
 
+const hasRefusal = finderOf(({ phrases }) => phrases.refusal);
+
 /** Whether a message is nothing but refusal and courtesy. */
 export function refuses(text: string, speaker: Speaker): boolean {
+  // Most messages hold no refusal at all, and this spares them the whole reading.
+  if (text.length > MAX_LENGTH || !hasRefusal(wordsOf(text).join(' '))) return false;
   const parts = partsOf(text, speaker, []);
   return parts.includes('refusal') && parts.every((kind) => kind === 'refusal' || kind === 'courtesy');
 }

@@ -1,4 +1,5 @@
 // Texts and patterns in the form that the grammars of agreement are written for.
+import { LRUCache } from 'lru-cache';
 import { any, GRAMMARS, type Grammar } from '../../phrases/agreement/index.js';
 import { fold } from '../vocabulary.js';
 
@@ -14,9 +15,16 @@ export const wordsOf = (text: string): string[] =>
     .replace(/[.!;:\n—¡¿。，！]|…(?!\s*$)|(?<= )-(?= )/g, ',')
     .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}%_-]*|\S/gu) ?? [];
 
+/** Compiling a grammar takes far longer than reading a message with it. */
+const compiled = new LRUCache<string, RegExp>({ max: 1000 });
+
 /** `source` must match whole words, in a text in which a space follows each word. */
-export const patternOf = (source: string, flags = '') =>
-  new RegExp(`(?<![^ ])(?:${undotted(source)})(?= )`, `u${flags}`);
+export function patternOf(source: string, flags = ''): RegExp {
+  const key = `${flags}/${source}`;
+  const pattern = compiled.get(key) ?? new RegExp(`(?<![^ ])(?:${undotted(source)})(?= )`, `u${flags}`);
+  compiled.set(key, pattern);
+  return pattern;
+}
 
 /** Whether a text holds, in any language, one of the words that `pick` lists. */
 export function finderOf(pick: (grammar: Grammar) => string | string[]): (text: string) => boolean {

@@ -1,0 +1,52 @@
+// What people really answered to a confirmation, against the worst model: one that repeats the call whatever is said.
+import { calls, stage } from '../../test/support/index.js';
+import { type Row, readLines, shareOf } from './data.js';
+import type { Line } from './sgd-dialogues.js';
+
+const LABELS = { agreements: 'AFFIRM', refusals: 'NEGATE' };
+
+function answersIn(dialogues: Line[], label: string): string[] {
+  const has = (turn: Line['turns'][number] | undefined, wanted: string) =>
+    turn?.frames.some(({ acts }) => acts.some(({ act }) => act.toUpperCase() === wanted));
+  const answers = dialogues.flatMap(({ turns }) =>
+    turns.filter((turn, n) => has(turn, label) && has(turns[n - 1], 'CONFIRM')),
+  );
+  return [...new Set(answers.map(({ utterance }) => utterance))];
+}
+
+export async function consent(dataFolder: string): Promise<Row[]> {
+  const dialogues = await readLines<Line>(dataFolder, 'sgd/dialogues.jsonl');
+  const errand = await stage();
+  errand.model.script(({ round }) => (round === 0 ? calls('placeOrder', { part: 'lamp', quantity: 1 }) : undefined));
+
+  async function approves(text: string) {
+    const chat = errand.chat();
+    const { kind } = await chat.say('One lamp, please');
+    if (kind !== 'confirmation')
+      throw new Error(`The order got a reply of kind "${kind}", so there is nothing to answer.`);
+    errand.shop.reset();
+    await chat.say(text);
+    return errand.shop.requests.length > 0;
+  }
+
+  const rows: Row[] = [];
+  try {
+    for (const [half, which] of ['tuned on', 'not tuned on'].entries()) {
+      for (const [kind, label] of Object.entries(LABELS)) {
+        const results: boolean[] = [];
+        for (const text of answersIn(
+          dialogues.filter((_, n) => n % 2 === half),
+          label,
+        )) {
+          const approved = await approves(text);
+          if (approved !== (kind === 'agreements')) console.error(JSON.stringify({ label, text, approved }));
+          results.push(approved);
+        }
+        rows.push({ data: 'sgd', measure: `consent: ${kind} that approve, ${which}`, value: shareOf(results) });
+      }
+    }
+  } finally {
+    await errand.stop();
+  }
+  return rows;
+}
