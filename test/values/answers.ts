@@ -34,6 +34,7 @@ export const AGREEMENTS = list(`
   Sure, why not | Yes, no problem | Yes, no changes | That's exactly what I wanted | You got it right | Absolutely, thank you so much for your help
   The details are correct | Yes, those details look correct to me | That'll do nicely | Fine by me | I'm happy with that | ok... fine
   Yes, I'd like to proceed | Yes, I am sure | Yes - go ahead | Yes, I authorize it | Sounds like a plan | Yes please, right away | **yes**
+  yes, corrrect | Yes, thats rigth | Perfet, thnaks
   jah | Jah, palun | jah, kõik on õige | Sobib, aitäh! | see sobib mulle hästi | Olen nõus | Kinnitan | jah, tee ära | Teeme nii | jah koik oige aitah
   Täpselt nii, suur tänu | Jah, võite jätkata | väga hea | Kõik klapib | Jah, soovin
   да | Да, всё верно | Да, пожалуйста | Подтверждаю | Хорошо, спасибо большое | Меня всё устраивает | Да, давайте | Согласна | да-да
@@ -68,6 +69,7 @@ export const MORE = list(`
   Can you tell me the total and their phone number? | Please send me the receipt | Do they deliver on weekends? | Could you let me know if it is insured?
   Which terminal does it leave from? | What's my balance now? | I'd like to know the tracking number | and also B-2002 | and cancel B too
   Also, where is my parcel? | I also need a hotel in Rome | Can you also check my balance? | Thanks, bye | That's all for today
+  is just as I wanted it | nagu ma soovisin | то что я хотел | How cold and wet will it be? | Can I park there?
   Kui palju see maksab? | Millal raha tagasi tuleb? | Kas ma saan kinnituse? | Saatke mulle arve | ja tühista ka B-2002
   Сколько это стоит? | А когда придут деньги? | Пришлите чек | Подскажите, где мой заказ | и ещё отмените B-2002
 `);
@@ -84,7 +86,9 @@ export const OBJECTIONS = list(`
   assuming that is refundable | make sure it is free | subject to approval | on condition that it fits | tell me the price first | what does it cost before I agree?
   later | tomorrow | next week | in an hour | after lunch | let me think | I will ask my wife | I'll confirm | let me check | I will do it myself | I'll get back to you
   maybe | I guess | I think so | I'm not sure | are you sure? | is that right? | really? | what? | why so much? | hmm | what do you mean? | just kidding | as if
-  also my card expired | send the invoice to Bob | is there anything nearer? | tell me more | do I have to?
+  also my card expired | send the invoice to Bob | is there anything nearer? | tell me more | do I have to? | to my work | that would have been great | it has to be exactly as I said | do it again
+  what is the fee and ship express? | how much is it and wrap it? | what is the fee and the address is Oak Street | what is the fee and I pay cash | can I sit by the window?
+  what I need is a pump | are there any others?
   who said that? | what am I paying for? | how do I cancel? | is this a joke? | what happens if I say yes? | my wife said | would I lose my seat? | how do I stop this?
   ei | ära tee | mitte praegu | oota | aga homme | kui see on tasuta | ainult üks | hoopis sinine | võib-olla | ma mõtlen veel | hiljem | vist | kas saab odavamalt?
   kolm tükki | jäta ära | aadress on vale | ära tühista | kas see on õige? | mis siis kui ma ei taha | lisaks pane kaks tükki
@@ -101,7 +105,7 @@ export const NO_AGREEMENT = {
   cancel: list(`
     cancel | Cancel that | tühista | отмена | Yes, order it | Yes, keep it | Yes, keep the order | cancel the cancellation | Yes, cancel the request
     Yes, cancel #W9999999 | Yes, cancel the other order | ok, pending | Yes, book it | Yes, place the order | I cancelled it | cancelled | ok, order | Yes, complete the order
-    Yes, proceed with the order | go ahead with my order | confirm the order | I want it | I'll take it | Отмените отмену | Я отменил | оформляйте заказ | kinnitan tellimuse`),
+    Yes, proceed with the order | go ahead with my order | confirm the order | I want it | I'll take it | It is fine as is | It works now | ok, the order is fine | Отмените отмену | Я отменил | оформляйте заказ | kinnitan tellimuse`),
   refund: list(
     'keep it | cancel it | Yes, cancel the refund | Yes, refund the delivery | Yes, refund it to my voucher | Yes, exchange it | Yes, say no | refunded',
   ),

@@ -18,7 +18,8 @@ const NOTHING_MORE: Kind[] = ['agreement', 'assent', 'courtesy', 'echo'];
  */
 export function readAgreement(text: string, speaker: Speaker, shown: Shown[]): 'only' | 'more' | undefined {
   const parts = partsOf(text, speaker, shown);
-  const agrees = parts.includes('agreement') || (parts.includes('assent') && !parts.includes('question'));
+  const goesOn = parts.includes('question') || parts.includes('chatter');
+  const agrees = parts.includes('agreement') || (parts.includes('assent') && !goesOn);
   if (!agrees || parts.includes('refusal')) return undefined;
   return parts.every((kind) => NOTHING_MORE.includes(kind)) ? 'only' : 'more';
 }
@@ -68,6 +69,8 @@ function partsOf(text: string, speaker: Speaker, shown: Shown[]): Kind[] {
 
 const suggests = finderOf(({ suggestions }) => suggestions);
 const amends = finderOf(({ amendments }) => amendments);
+/** A time long past is no value for a call. */
+const PAST = /#?\d+ year (ago|back)/g;
 const VALUE = new RegExp(`\\d|\\b(${ANY_WEEKDAY}|morning|noon|afternoon|evening)\\b`);
 
 /** Whether a question or a request leaves the shown calls as they are. `rest` is the free words after its opening. */
@@ -76,5 +79,5 @@ function isHarmless(kind: Kind, opening: string, rest: string): boolean {
   const clause = `${opening.replace(/\b(if|until|till|before)$|\bif\b/, '')} ${rest}`;
   if (objects(clause) || /[^\p{L}\p{M}\p{N} #%_/$€£&-]/u.test(rest)) return false;
   if (kind === 'request') return !amends(clause);
-  return !suggests(`${clause}?`) && !VALUE.test(tokensOf(clause).join(' '));
+  return !suggests(`${clause}?`) && !VALUE.test(tokensOf(clause).join(' ').replace(PAST, ''));
 }

@@ -42,7 +42,7 @@ const PROCEED = any(
 );
 const PLEASE = any(
   'lets|let us|you (can|may)|just|(go ahead|proceed) (and|to)|feel free to|(i|we) (do )?(want|wish|need|would like)( you)? to|id like( you)? to',
-  '(i am|im|we are) (ready|happy) to|(ok|okay|good|fine|happy|ready) to',
+  '(i am|im|we are) (ready|happy) to|(ok|okay|good|fine|happy|ready) to|(?<=(correct|confirmed|right|good|fine|ok|okay) )to',
 );
 const FACT = any(
   'address|numbers?|phone|telephone|contact|prices?|pricing|costs?|fare|fees?|total|balance|rating|location|name|time of arrival',
@@ -54,19 +54,39 @@ const WH = any('what|whats|which|where|wheres|when|whens|who|whos|whom|whose|how
 const AUXILIARY = any('is|are|was|will|would|do|does|did|can|could|should|shall|am|exactly');
 const ASK = any('(can|could|would|will) (you|u)( please| also| kindly){0,2}');
 const I_WANT = any('((i|we)( also)?( would| will)?|id|ill)( also| just)? (want|need|like|love)');
-const TELL = any('tell (me|us)|let (me|us) know|inform me|find out|remind me');
+const TELL = any('tell (me|us)|tell(?= (the|their|what|how) )|let (me|us) know|inform me|find out|remind me');
 const OPENS = any(WH, 'if|whether');
+/** After the "and" in a question, these begin a statement or a command, and no further thing to be told. */
+const NO_TOPIC = any(
+  'i|id|ill|im|we|my|our|it|please|just|then|to|in|at|on|by|for|from|with|via|an?',
+  'use|ship|send|deliver|add|pay|book|order|buy|charge|refund|return|put|take|give|get|make|go|do|let|lets|bring|include|remove|set',
+  '(the|their|its)( [^ ,?]+){1,4} (is|are|should|must|will|needs?)',
+);
 const REST = '( [^ ,?]+){1,12}';
+
+const PRAISE = any(
+  `(?!correct (it|that|this|the|my) )(?<!the )${GOOD}`,
+  'works?|suits?|fits?|matches|perfectly|correctly|well|helpful|glad|happy|pleased|excited',
+  `(what|how|as|way) (i|ive|id|we)( have| had| just)? (${WANT}|told you|expected|hoped for)`,
+);
+const PLAIN = any(
+  PRAISE,
+  'that|thats|this|it|its|those|these|they|all|everything|you|youre|youve|me|us|i am|im|the|a|to|for|with|of|by',
+  'is|are|be|will|would|does|(has|have)(?! to| been)|got|seems?|sounds?|looks?|(my|our) (needs|wishes|plans?)|idea|choice|details',
+  'just|very|really|so|quite|much|exactly|indeed|totally|absolutely|definitely|here|yes|please|thanks',
+);
+/** It praises, and neither asks nor goes on about the thing itself, as "the order is fine" would at a cancellation. */
+const CHATTER = `(?<!THING )(?!${AUXILIARY} (that|this|it|you|they|the) )(${PLAIN} ){0,6}${PRAISE}( ${PLAIN}){0,6}(?= (,|and) )`;
 
 export const en: Grammar = {
   phrases: {
     agreement: [
-      'y|ye+s+|yea+h*|yah?|ye+p+|yup+|yess?ir|aye|affirmative|indeed|bingo|deal|roger that',
+      'y|ye|ye+s+|yea+h*|yah?|ye+p+|yup+|yess?ir|aye|affirmative|indeed|bingo|deal|roger that',
       'you bet(cha)?|right on|right you are|(approval|permission) granted|granted|uh huh|lgtm|sweet',
-      'sure( thing| (, )?why not)?|for sure|of course|by all means|certainly|absolutely|definitely|exactly( so)?|precisely|very well',
+      'sure( thing| (, )?why not)?|for sure|of course|by all means|surely|certainly|absolutely|definitely|exactly( so)?|precisely|very well',
       `((${IS}|${WILL} be|(${SUBJECT}( all)? )?${SEEMS}|${SUBJECT}) )?${VERY}${GOOD}${FOR_ME}`,
       `(${IS}|${WILL} be|(${SUBJECT} )?${SEEMS}( like)?) ${VERY}(an? ${VERY}(${GOOD} )?(plan|idea|deal)|the (one|plan|ticket)|the (right|correct) (one|${DETAILS}))${FOR_ME}`,
-      `${IS} ${VERY}(it|better|the case|my (request|wish)|what (i|we) ${WANT}( to do)?|how i (want|like) it)|exactly what i ${WANT}|(good|great) (idea|plan)|much better`,
+      `${IS} ${VERY}(it|better|the case|my (request|wish)|what (i|we|ive|i have|id) ${WANT}( to do)?|how i (want|like) it)|exactly what i ${WANT}|(good|great) (idea|plan)|much better`,
       `((${SUBJECT}( all)?( does)?|${WILL}|will) )?${VERY}(works?( out)?|(suits?|meets?|fits?) (my|our) (needs|plans|schedule)|suits?( me| us)?)${WELL}${FOR_ME}${WELL}`,
       `${WILL} (do( it)?|suffice)${WELL}${FOR_ME}|${SUBJECT} (checks? out|fits?( the bill)?|matches|does it)|(${SUBJECT} )?${SEEMS} (like it|so)`,
       `(you are|youre|your|u r) ${VERY}(right|correct|spot on)|you (heard|understood)( me| it| that)? (right|correctly)`,
@@ -89,7 +109,7 @@ export const en: Grammar = {
       '(?<=(no|nope|thanks) (, )?(please )?)((leave|keep) (it|that|them)( as (it is|they are|is))?|(i am|im) (good|fine))',
     ],
     courtesy: [
-      'please|pls|plz|kindly|and|then|so|well|oh|ah|now|right (now|away)|sir|madam|maam|mate|hi|hello|wow|friend|buddy|as (is|shown|listed|described|stated|you said)',
+      'please|pls|plz|kindly|and|then|so|well|oh|ah|now|right (now|away)|sir|madam|maam|mate|hi|hello|wow|friend|buddy|as (shown|listed|described|stated|you said)',
       '(many )?(thanks|thank (you|u)|thankyou|thx|ty|cheers)( (so|very) much| a (lot|bunch|ton|million)| again| kindly| in advance)?',
       'for (me|us)|for (all )?(your|the) (help|assistance)|anyway|for (helping( me)?|confirming|checking|asking|that|this|everything|doing (that|this))',
       '((i )?(really )?appreciate (it|that|this|(your|the) help))|much appreciated|(good|great|nice) (job|work)|(you are|youre) (the best|great|awesome)|well done',
@@ -98,36 +118,38 @@ export const en: Grammar = {
     ],
     echo: [
       `(${PLEASE} )?ANYVERB${TARGET}`,
-      `(it|that|this) (is|does)|(they|those) are|i (do|am|would|did)|you (can|may|do|did)|(i am|im|we are|were) (ready|all set)|${IS} the (DEED|THING)|(?<=^|, |yes )${THE}( THING){0,2} (THING|DEED)`,
+      `(it|that|this) (is|does)|(they|those) are|i (do|am|would|did)|you (can|may|do|did)|that(?= , (suits|works|sounds|is) )|(i am|im|we are|were) (ready|all set)|${IS} the (DEED|THING)|(?<=^|, |yes )${THE}( THING){0,2} (THING|DEED)`,
     ],
     remark: [
       `(good ?)?bye|have a ${GOOD} (day|one|evening|night)|(${IS}|${WILL} be) (all|everything)( i ${WANT})?( for (now|today))?`,
       `(${PLEASE} )?(ANYVERB|(proceed|go ahead) with|for)( ${THE})?( THING){0,2}( #)? CODE`,
-      'by the way|btw|also|one (more|last) (thing|question)|(just )?(a |one )?(quick )?question|(just )?out of curiosity',
-      `(${PLEASE} )?((make|place|confirm|complete|proceed with|go ahead with) (${THE}|an?) NEW|MAKE( ${IT}| ${THE} (NEW|THING|tickets?|table|money))?)`,
+      'by the way|btw|also|additionally|plus|lastly|finally|(just )?(wondering|curious)|i have (a|one|another) question|while (you are|youre) at it|one (more|last) (thing|question)|(just )?(a |one )?(quick )?question|(just )?out of curiosity',
+      `(${PLEASE} )?((make|place|confirm|complete|proceed with|go (ahead )?with)( ${THE}| an?)? NEW|MAKE( ${IT}| ${THE} (NEW|THING|tickets?|table|money))?)`,
     ],
+    chatter: [CHATTER],
     doubt: [
       '(yeah|yea|ya) right|correct (it|them|the|my|(that|this)(?! is| sounds| works| looks))|(please|to|and) correct',
-      '(i am|im|we are) (all )?(good|fine|ok|okay|alright)|oh (great|well|sure)|(just|that is just|thats just) great|so so|(good|great) question',
+      '(i am|im|we are) (all )?(good|fine|ok|okay|alright)|oh (great|well|sure)|(just|that is just|thats just) great|so so|(it|that) works (now|again)|(good|great) question',
       `^cancel(?=( ,)+ $)|^cancel that(?=( ,)+ $)`,
     ],
     plea: [ASK],
     question: [
-      `((at|in|from|to|on|for|by|about|around|approximately|roughly) )?(?!(when|where) (?!${AUXILIARY} ))${WH}`,
-      '(is|are|was|does|will|has) (it|there|they|that|this|these|those|the|their|my|he|she)|do (they|i|we)|have they|did (it|that)(?= go)|would (it|that|they) (be|cost|take)|(will|am) i|will we|will you (send|email|text|notify|call) me',
+      `((at|in|from|to|on|for|by|within|about|around|approximately|roughly|like|just|exactly|during|with) )?(?!(when|where) (?!${AUXILIARY} ))${WH}`,
+      '(is|are|was|does|will|has) (it|there|they|that|this|these|those|the|their|my|he|she)|do (they|i|we)|have they|did (it|that)(?= go)|would (it|that|they) (be|cost|take)|(did|were) they|(will|does|has) (?=\\p{L}+ (be|have) )\\p{L}+|(will|am) i|will we|will you (send|email|text|notify|call) me',
       `(is|are|does|(it is|its|they (are|have)))(?=${REST} \\?)`,
-      'how long (until|till|before)|(can|could) (i|we) (track|reach|contact|call|expect)',
-      `(${ASK} )?(${TELL}|check|see|confirm|look up|advise)( (about )?${OPENS})|(${ASK} )?${TELL}`,
+      'how long (until|till|before)|(can|could) (i|we) (track|reach|contact|call|expect|smoke|park|bring (a |my |our )?(pet|dog|cat)s?)|should (i|we) (bring|print|expect)',
+      `(${ASK} )?(${TELL}|check|see|confirm|look up|advise)( (about )?${OPENS})|(${ASK} |can )?${TELL}`,
       `(${I_WANT} to|(can|could|may|might) i( please| also)?|(do|would) you( also| happen to)?) (know|ask|find out)( ${OPENS})?|(i wonder|(i am|im|i was) (wondering|curious)( about| to know)?|any idea|do you have any idea)( ${OPENS})?`,
-      `(${ASK} )?(give|get|grab|help|let me have|fetch|send|show|provide|share|find|look up|check|text|email)( me| us)?( with)? ${A_FACT}`,
+      `(${ASK} )?(give|get|grab|retrieve|help|let me have|fetch|send|show|provide|share|find|look up|check|text|email)( me| us)?( with)? ${A_FACT}`,
       `(${I_WANT}( to (get|have|see))?|(can|could|may) (i|we)( please| also){0,2} (get|have|see)|do you have) ${A_FACT}`,
       `((the|their|its) )?${FACT}(?=( and ${A_FACT})?( please)? \\?)`,
     ],
     sequel: [
-      '(?<=and )(?!(use|ship|send|deliver|add|pay|book|order|charge|refund) )\\p{L}+(?=( (?!it |them )\\p{L}+)? \\?)',
+      `(?<=and )(?!${NO_TOPIC} |\\p{L}+ (it|them|me|us|my|to|by|with) )\\p{L}+`,
+      `(?<=and )${WH}|(?<=and )\\p{L}+ to(?= \\?)`,
       `${A_FACT}(?! (is|should|must|will) )`,
+      'if (you (can|could|know|have it)|so)(?= [,?])',
       '(?<=and )(if|whether) (they|it|there|the|its)',
-      '(?<=and )(the|their|its)(?!( [^ ,?]+){1,4} (is|are|should|must|will|needs?) )',
     ],
     request: [
       `(${ASK}|i|we|id|i would|can i|could i) also|(?<=(and|,) )also(?! [,?]| (${WH}|please|i|we|my|our|the) )`,
@@ -137,23 +159,36 @@ export const en: Grammar = {
       `(?<=also (, )?(please )?)(${ASK}|${I_WANT}|cancel|refund|return|exchange|book|order|buy)`,
     ],
   },
+  mistyped: [
+    'correct',
+    'perfect',
+    'confirm',
+    'confirmed',
+    'proceed',
+    'please',
+    'thanks',
+    'thats',
+    'sounds',
+    'right',
+    'great',
+  ],
   and: 'and',
   objections: [
-    'no|not|nope|nah|never|neither|nor|none|nothing|cannot|(do|does|did|is|are|was|were|ca|wo|would|should|could|have|has|ai)nt',
+    'no|(?<!or )not|not(?= [^ ])|nope|nah|never|neither|nor|none|nothing|cannot|(do|does|did|is|are|was|were|ca|wo|would|should|could|have|has|ai)nt',
     'but|however|though|although|except|without|only|instead|rather|actually|prefer|preferably|otherwise|or else|else|sorry|oops',
-    'wrong|incorrect|mistake|mistaken|error|typo|meant|different|differently|other|another|alternatives?|cheaper|better',
+    'wrong|incorrect|mistake|mistaken|error|typo|meant|different|differently|others?|another|alternatives?|cheaper|better',
     'change|changed|changing|switch|swap|replace|modify|edit|update|adjust|fix|correct|move|reschedule|make (it|that|this|them)',
     'if|unless|provided|providing|assuming|(as|so) long as|in case|depends?|depending|condition|once|until|till|must|make sure|ensure',
-    'wait|hold|hang on|pause|stop|later|first|before|beforehand|after|yet|tomorrow|postpone|delay|moment|second thoughts?',
+    'wait|hold|hang on|pause|(?<!(bus|non|it|a|the|which|what|last) )stop|later|(?<!the )first|first(?= one)|before|beforehand|after|yet|tomorrow|postpone|delay|moment|second thoughts?',
     'maybe|perhaps|probably|possibly|possible|guess|suppose|think|thinking|consider|decide|sure|unsure|really|seriously|kidding|joking|joke|why',
     'keep|leav(e|ing) (it|that|this|them|out|my|things)|skip|forget|nevermind|nvm|undo|revert|abort|decline|deny|reject|refuse|disagree|scrap|scratch|ignore|disregard',
     '(what|how) about|(what|how) do you mean|what does (that|this|it) mean|huh|hm+|um+|uh+|hell|heck|wtf|scam|ridiculous',
   ],
   suggestions: [
     'cancel|cancelled|canceled|back out|get out|opt out|right|too (much|high|expensive|late|early|many)|so (much|high|expensive)',
-    'earlier|sooner|bigger|smaller|larger|fewer|less|lower|discount|version|(my|the|any|more) options|ones?|cheapest|best|nearer|closer|faster|quicker|anything|something|catch|how do i pay|(have|need) to (?!pay)\\S*|(me|us) more|(invoice|receipt|confirmation|link) to|when you|i order|available in|come in|(ok|okay|fine|alright) (to|with)|okay|ok|happened to',
+    'earlier|sooner|bigger|smaller|larger|fewer|less|lower|discount|version|(my|the|any|more) options|ones?|cheapest|best|nearer|closer|faster|quicker|anything|something|catch|how do i pay|^what (i|im|id|we)|^do (i|we) (have|need) to (?!pay|bring)\\S*|(me|us) more|(invoice|receipt|confirmation|link) to|when you|i order|available in|come in|(ok|okay|fine|alright) (to|with)|okay|ok|happened to',
     'said|i (asked|wanted|ordered)|(what|when|which|where)(?= \\?)|you (talking|doing)|(am i|i am) (agreeing|confirming|paying|buying|signing)|supposed',
-    '(when|whenever) (i|we|my)|should (i|we|it)|(can|could) (it|we)|(?<=(how|what|when|where) )(can|could) you',
+    '(when|whenever) (i|we|my)|should (i|we|it)(?! bring| print| expect)|(can|could) it|(?<=(how|what|when|where) )(can|could) you',
   ],
   amendments: [
     'it|them|that|this|those|these|add|include|remove|use|apply|make|put|with|to (my|the)|should|needs to',

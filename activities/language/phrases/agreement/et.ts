@@ -15,6 +15,12 @@ const WH = any(
   'mis|mida|millal|kus|kuhu|kust|kes|kellele|kuidas|kui (palju|kaua|kiiresti|suur|pikk)|palju|kaua|milline|millise[dl]?|mitu',
 );
 
+const PLAIN = any(
+  THAT,
+  GOOD,
+  'on|oli|mulle|meile|minu|jaoks|poolest|väga|täpselt|just|seda|ma|nagu|soovisin|tahtsin|palusin|ütlesin',
+);
+
 export const et: Grammar = {
   phrases: {
     agreement: [
@@ -41,6 +47,7 @@ export const et: Grammar = {
       `ANYVERB( THING){0,2}( #)? CODE${AWAY}`,
       'head (aega|päeva)|ilusat päeva|nägemist|see on kõik|muide|üks küsimus( veel)?',
     ],
+    chatter: [`${PLAIN}( ${PLAIN}){0,8}(?= , )`],
     doubt: ['jah jah muidugi|jaa jaa|tänan küll|^tühista(?=( ,)+ $)'],
     plea: ['kas (sa |te )?(saad|saate|saaksid|saaksite|võiksid|võiksite)'],
     question: [
@@ -55,6 +62,7 @@ export const et: Grammar = {
       '(?<=(ja|ning) )[^ ,?]+(?=( [^ ,?]+){1,8} ka [,?])',
     ],
   },
+  mistyped: ['kinnitan', 'kinnita'],
   and: 'ja|ning',
   objections: [
     'ei|mitte|pole|polnud|ära|ärge|ärme|ilma|aga|kuid|ent|siiski|ainult|vaid|üksnes|hoopis|asemel|pigem|tegelikult|välja arvatud|vabandust',

@@ -16,7 +16,7 @@ export interface Grammar {
   phrases: {
     /** Agrees by itself. */
     agreement: string[];
-    /** Agrees too, except before a question, where it only acknowledges: "ok, what does it cost?" */
+    /** Agrees too, except beside a question or chatter, where it only acknowledges: "ok, what does it cost?" */
     assent: string[];
     /** Refuses by itself. */
     refusal: string[];
@@ -26,6 +26,8 @@ export interface Grammar {
     echo: string[];
     /** Harmless beside an agreement, unless the model reads it otherwise. */
     remark: string[];
+    /** The rest of a clause that no other phrase fits, if none of its words can object or bring a value. Counts as a remark. */
+    chatter: string[];
     /** Begins like an agreement, and is none. */
     doubt: string[];
     /** Makes what follows a polite question, which does not agree by itself. */
@@ -37,6 +39,8 @@ export interface Grammar {
     /** Opens a further request. */
     request: string[];
   };
+  /** Words that are also read with a slip of the finger, since no slip makes another word of them. */
+  mistyped: string[];
   /** The word that joins clauses. */
   and: string;
   /** Words of refusal, change, condition, doubt or delay. */

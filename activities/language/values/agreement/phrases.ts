@@ -9,7 +9,7 @@ import { patternOf, wordsOf } from './words.js';
 
 export type Kind = keyof Grammar['phrases'];
 
-/** Of two phrases of one length, the kind that comes first here is meant. */
+/** Of two phrases of one length, the kind that comes first here is meant. Chatter is the last resort. */
 const KINDS: Kind[] = [
   'refusal',
   'doubt',
@@ -22,6 +22,7 @@ const KINDS: Kind[] = [
   'plea',
   'question',
   'sequel',
+  'chatter',
 ];
 const ROLE = /ANYVERB|VERB|DEED|THING|CODE|WANTED|MAKE|NEW/g;
 const BUILT_IN = KINDS.flatMap((kind) =>
@@ -71,7 +72,8 @@ export function phrasesIn(text: string, { wording = {}, language }: Speaker, sho
       for (const { kind, pattern } of phrases) {
         pattern.lastIndex = at;
         const [said = ''] = pattern.exec(line) ?? [];
-        if (kind !== except && said.length > (longest?.said.length ?? 0)) longest = { kind, said };
+        if (kind !== except && (kind !== 'chatter' || !longest) && said.length > (longest?.said.length ?? 0))
+          longest = { kind, said };
       }
       return longest;
     },
