@@ -9,6 +9,9 @@ import type { Proposal } from './transcript.js';
 
 export const REPLAY_VERSION = 1;
 
+/** Stands for a result that `sets` refused, and that was therefore never stored. */
+export const WITHHELD = 'This result was withheld.';
+
 const extras = z.object({ provider: z.string(), data: z.record(z.string(), z.unknown()) }).optional();
 
 const proposalSchema = z.object({
@@ -39,6 +42,10 @@ const recordedSchema = z.strictObject({
   /** The proposal of each step. */
   model: z.array(proposalSchema).default([]),
   tools: z.array(resultSchema).default([]),
+  /** What the policy read, in order. A read that failed has no `body`. */
+  facts: z.array(z.strictObject({ ...callSchema.shape, body: z.string().optional() })).optional(),
+  /** The calls that the policy refused. */
+  refusals: z.array(z.strictObject({ ...callSchema.shape, rule: z.string() })).optional(),
   /** The reply's wording, which is shown and not compared. */
   text: z.string().optional(),
   usage: usageSchema.optional(),

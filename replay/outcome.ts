@@ -1,6 +1,7 @@
 // What a replay finds out about one conversation.
+import type { Quota } from '../protocol/policy.js';
 import type { Expected } from '../protocol/replay.js';
-import type { Reply, Usage } from '../protocol/reply.js';
+import type { Args, Reply, Usage } from '../protocol/reply.js';
 import type { StepRecord } from '../protocol/transcript.js';
 
 export interface Difference {
@@ -17,6 +18,10 @@ export const NOTES = {
   model: 'No model response is recorded. --model live asks the model.',
   read: 'A read has no recorded result, and was skipped. --tools live sends it.',
   write: 'A write has no recorded result, and was skipped. A replay never sends one.',
+  fact: 'A fact was not recorded, so a rule could not be judged. --tools live reads it as it is today.',
+  nearbyFact: 'A fact was taken from the same read at another moment of its conversation, with no write between.',
+  limit:
+    'A limit across conversations refused a call when it was recorded. That refusal was kept, whatever its max is now.',
   modelDown: 'The live model gave no answer, so rules served.',
   unchecked: 'Nothing is expected of the turn, so nothing was compared.',
 };
@@ -29,6 +34,18 @@ export interface Effort {
   ms: number;
 }
 
+export interface RuledCall {
+  tool: string;
+  args: Args;
+  rule: string;
+}
+
+/** What a recorded call took of the limits that reach across conversations. */
+export interface Share extends Omit<RuledCall, 'rule'> {
+  at: number;
+  quotas: Quota[];
+}
+
 export interface TurnOutcome {
   /** The message, or the signal in words. */
   sent: string;
@@ -37,6 +54,11 @@ export interface TurnOutcome {
   reply?: Reply;
   difference?: Difference;
   notes: Note[];
+  /** Recorded calls that the policy now refuses. */
+  refusals?: RuledCall[];
+  /** Calls on which a rule could not be judged, each with the read that the recording lacks. */
+  unjudged?: (RuledCall & { read: Omit<RuledCall, 'rule'> })[];
+  shares?: Share[];
   recordedText?: string;
   recorded?: Effort;
   replayed?: Effort;
@@ -47,6 +69,16 @@ export interface Outcome {
   line: number;
   id: string;
   turns: TurnOutcome[];
+}
+
+/** Hooks and `sets` name their refusals too. */
+export const isPolicyRule = (rule: string | undefined): rule is string => rule?.startsWith('policy') ?? false;
+
+/** A refusal explains whatever else differs in its turn. */
+export function withRefusals(turn: TurnOutcome, refusals: RuledCall[]): TurnOutcome {
+  if (refusals.length === 0) return turn;
+  const difference = { kind: 'refused by policy', fields: turn.difference?.fields ?? [] };
+  return { ...turn, difference, refusals: [...(turn.refusals ?? []), ...refusals] };
 }
 
 export const differs = ({ turns }: Outcome) => turns.some(({ difference }) => difference);

@@ -1,10 +1,11 @@
 // One conversation while it is replayed: the items of its inbox, and what came of each turn.
-import type { Recorded, RecordedResult, Script, ScriptTurn, Sources } from '../protocol/replay.js';
+import type { Quota } from '../protocol/policy.js';
+import type { Script, ScriptTurn, Sources } from '../protocol/replay.js';
 import type { Message } from '../protocol/signals.js';
 import type { Item } from '../protocol/steps.js';
-import type { TurnRecord } from '../store/store.js';
-import { compare } from './compare.js';
-import { msOf, type Note, type Outcome, type TurnOutcome } from './outcome.js';
+import { isSubset } from './compare.js';
+import { type Ending, judge, type Observed } from './judge.js';
+import type { Outcome, RuledCall, TurnOutcome } from './outcome.js';
 
 /** Between turns that do not say when they were sent. */
 const USUAL_GAP_MS = 1000;
@@ -15,20 +16,20 @@ export interface Line {
 }
 
 /** One go at a turn. */
-export interface Take {
+export interface Take extends Observed {
   id: string;
   /** The turn's place in its conversation. */
   index: number;
-  turn: ScriptTurn;
   at: number;
   /**
-   * `trial` is the one that is judged. `restore` plays the recording after a live trial that differed, and was
-   * therefore not kept. `lapse` stands for the timer that would have rung in a gap between hand-written turns.
+   * `trial` is the one that is judged. `restore` plays the recording after a trial that was not kept: a live one
+   * that differed, or one in which the policy refused a recorded call.
+   * `lapse` stands for the timer that would have rung in a gap between hand-written turns.
    */
   role: 'trial' | 'restore' | 'lapse';
   sources: Sources;
-  notes: Set<Note>;
-  served: Set<RecordedResult>;
+  /** The recorded results and facts that it has used. */
+  served: Set<{ body?: string }>;
   done: boolean;
 }
 
@@ -41,11 +42,14 @@ export class Playback {
   /** The budget ran out before its last turn. */
   abandoned = false;
   private readonly outcomes: TurnOutcome[] = [];
+  /** What calls took of limits across conversations, by `callId`. */
+  private readonly taken = new Map<string, { take: Take; quotas: Quota[]; always: boolean }>();
 
   constructor(
     readonly line: Line,
-    private readonly sources: Sources,
+    private readonly options: { sources: Sources; hasPolicy: boolean },
   ) {
+    const { sources } = options;
     let at = Date.now();
     for (const [index, turn] of line.script.turns.entries()) {
       at = turn.at === undefined ? at + USUAL_GAP_MS : new Date(turn.at).getTime();
@@ -60,11 +64,28 @@ export class Playback {
 
   /** Whether the take's turn has gone astray, so that the recording is kept in its place. */
   strayed({ index, turn }: Take): boolean {
-    return this.canRestore(turn) && this.outcomes[index]?.difference !== undefined;
+    const { difference, refusals } = this.outcomes[index] ?? {};
+    return this.canRestore(turn) && (this.isLive ? difference : refusals) !== undefined;
+  }
+
+  /** Calls that an earlier turn has listed as refused or unjudged, and that were still waiting when this one began. */
+  reportedBefore({ index }: Take): RuledCall[] {
+    const waiting = this.line.script.turns[index - 1]?.expect?.pending ?? [];
+    return this.outcomes
+      .slice(0, index)
+      .flatMap(({ refusals = [], unjudged = [] }) => [...refusals, ...unjudged])
+      .filter(({ tool, args }) => waiting.some((wait) => isSubset({ tool, args }, wait)));
+  }
+
+  /** `always` is for a read, which counts even if it fails. Hand-written conversations are tests, each on its own. */
+  took(callId: string, quotas: Quota[], { always = false } = {}): void {
+    const shared = quotas.filter(({ conversationId }) => conversationId === undefined);
+    const take = this.current;
+    if (take?.turn.recorded && shared.length > 0) this.taken.set(callId, { take, quotas: shared, always });
   }
 
   /** The first ending of a take stands, since Temporal may run a step again. */
-  end(take: Take, ending: Pick<TurnRecord, 'reply' | 'trace'> | { refusal: string }): void {
+  end(take: Take, ending: Ending): void {
     take.done = true;
     if (take.role === 'trial') this.outcomes[take.index] ??= judge(take, ending);
   }
@@ -75,17 +96,46 @@ export class Playback {
     if (this.abandoned) return undefined;
     for (const { take } of this.cues.values())
       this.end(take, { refusal: 'Errand failed on it. The log has the cause.' });
+    this.addShares();
     return { line: number, id: script.id ?? `line ${number}`, turns: this.outcomes };
   }
 
-  private canRestore({ recorded }: ScriptTurn): boolean {
-    return recorded !== undefined && (this.sources.model === 'live' || this.sources.tools === 'live');
+  private addShares(): void {
+    // A later turn may end a call, or settle it.
+    const calls = new Map(
+      this.outcomes
+        .flatMap(({ reply }) => [...(reply?.pending ?? []), ...(reply?.calls ?? [])])
+        .map((call) => [call.callId, call]),
+    );
+    for (const [callId, { take, quotas, always }] of this.taken) {
+      const [call, outcome] = [calls.get(callId), this.outcomes[take.index]];
+      if (!call || !outcome) continue;
+      const counts = always || !('status' in call) || (call.status !== 'failed' && call.status !== 'skipped');
+      if (counts)
+        outcome.shares = [...(outcome.shares ?? []), { tool: call.tool, args: call.args, at: take.at, quotas }];
+    }
+  }
+
+  private get isLive(): boolean {
+    return Object.values(this.options.sources).includes('live');
+  }
+
+  private canRestore({ recorded, expect }: ScriptTurn): boolean {
+    const mayBeRefused = this.options.hasPolicy && Boolean(expect?.calls?.length || expect?.pending?.length);
+    return recorded !== undefined && (this.isLive || mayBeRefused);
   }
 
   /** Admission supplies each payload, so no user's words enter the history of the batch. */
   private queue(plan: Pick<Take, 'index' | 'turn' | 'at' | 'role' | 'sources'>): void {
     const { index, role, turn } = plan;
-    const take: Take = { ...plan, id: `${role}-${index + 1}`, notes: new Set(), served: new Set(), done: false };
+    const take: Take = {
+      ...plan,
+      id: `${role}-${index + 1}`,
+      notes: new Set(),
+      unjudged: [],
+      served: new Set(),
+      done: false,
+    };
     this.cues.set(take.id, { take });
     this.inbox.push({ id: take.id, name: turn.signal ?? 'message', payload: {}, receivedAt: 0 });
     for (const [place, joined] of (('joined' in turn && turn.joined) || []).entries()) {
@@ -93,44 +143,5 @@ export class Playback {
       this.cues.set(id, { take, joined });
       this.inbox.push({ id, name: 'message', payload: { steer: true }, receivedAt: 0 });
     }
-  }
-}
-
-function judge({ turn, notes }: Take, ending: Parameters<Playback['end']>[1]): TurnOutcome {
-  const { expect: expected = {}, recorded } = turn;
-  if (Object.keys(expected).length === 0) notes.add('unchecked');
-  const known = {
-    sent: inWords(turn),
-    expected,
-    notes: [...notes],
-    recordedText: recorded?.text,
-    recorded: effortOf(recorded),
-  };
-  if ('refusal' in ending) return { ...known, difference: { kind: 'refused', fields: [], detail: ending.refusal } };
-
-  const { reply, trace } = ending;
-  const found = compare(expected, reply, { wholeArgs: recorded !== undefined });
-  // A turn that lacked the model's response proves nothing, even if it ended as expected.
-  const difference = notes.has('model') ? { kind: 'not recorded', fields: found?.fields ?? [] } : found;
-  return { ...known, reply, difference, replayed: { usage: reply.usage, ms: msOf(trace) } };
-}
-
-const effortOf = (recorded: Recorded | undefined) => recorded?.usage && { usage: recorded.usage, ms: recorded.ms ?? 0 };
-
-function inWords(turn: ScriptTurn): string {
-  switch (turn.signal) {
-    case undefined:
-    case 'message':
-      return [turn, ...(turn.joined ?? [])].map(({ text }) => text).join('\n');
-    case 'decision':
-      return `(${turn.decision}${turn.args ? ` with ${JSON.stringify(turn.args)}` : ''})`;
-    case 'notify':
-      return `(notify) ${turn.text}`;
-    case 'handover':
-      return `(handover to ${turn.to})`;
-    case 'settle':
-      return `(settle as ${turn.status})`;
-    default:
-      return `(${turn.signal})`;
   }
 }

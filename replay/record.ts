@@ -1,5 +1,6 @@
 // A stored conversation in the replay format.
 
+import { leavesOf } from '../activities/language/schema/leaves.js';
 import { withoutSecrets } from '../activities/tools/credentials/scrub.js';
 import { inputsOf } from '../protocol/records.js';
 import {
@@ -8,15 +9,17 @@ import {
   type RecordedResult,
   type Script,
   type ScriptTurn,
+  WITHHELD,
 } from '../protocol/replay.js';
-import type { Reply } from '../protocol/reply.js';
+import type { Args, Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { StepRecord } from '../protocol/transcript.js';
 import type { Store, TurnRecord } from '../store/store.js';
-import { msOf } from './outcome.js';
+import { isPolicyRule, msOf } from './outcome.js';
 
 export async function recordConversation(store: Store, id: string): Promise<Script> {
   const turns: ScriptTurn[] = [];
+  const redactions = new Map<unknown, unknown>();
   let pending: Reply['pending'] = [];
   for await (const record of store.turns.all(id)) {
     const { input, at, reply, trace } = record;
@@ -26,6 +29,7 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
     // Only the cancel's own turn, which comes later, says how far it reached.
     const stopped = input.name === 'cancel' && input.payload.only ? turns.at(-1)?.recorded : undefined;
     if (stopped?.stopped === 'cancelled') stopped.stopped = 'stopped';
+    for (const [secret, standIn] of redactionsIn(trace)) redactions.set(secret, standIn);
     turns.push({
       ...(input.name !== 'message' && { signal: input.name }),
       ...payloadOf(input),
@@ -40,6 +44,7 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
       recorded: {
         ...stepsOf(record),
         ...(await resultsOf(store, record)),
+        facts: factsOf(trace, redactions),
         about: about && { tool: about.tool, args: about.args },
         files: await filesOf(store, record),
       },
@@ -56,6 +61,22 @@ function payloadOf({ name, payload }: Input) {
   const sent = { ...payload, stamp: undefined };
   if (name !== 'message') return sent;
   return { ...sent, context: withoutSecrets(payload.context), model: withoutSecrets(payload.model) };
+}
+
+/** Each text that `payloadOf` takes out of a context, with what it leaves in its place. */
+function redactionsIn(trace: StepRecord[]): [secret: unknown, standIn: unknown][] {
+  const contexts = inputsIn(trace).map(({ name, payload }) => (name === 'message' ? payload.context : undefined));
+  const redacted = leavesOf(withoutSecrets(contexts));
+  return leavesOf(contexts).flatMap(({ value }, n) =>
+    value === redacted[n]?.value ? [] : [[value, redacted[n]?.value]],
+  );
+}
+
+/** A rule may pass a token of the context to `$read`. */
+function factsOf(trace: StepRecord[], redactions: Map<unknown, unknown>): Recorded['facts'] {
+  const facts = trace.flatMap((record) => ('facts' in record && record.facts) || []);
+  const redact = (args: Args): Args => JSON.parse(JSON.stringify(args, (_, value) => redactions.get(value) ?? value));
+  return facts.length > 0 ? facts.map((fact) => ({ ...fact, args: redact(fact.args) })) : undefined;
 }
 
 function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> {
@@ -86,12 +107,15 @@ function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> 
 async function resultsOf(store: Store, { input, reply, trace }: TurnRecord) {
   const tools: RecordedResult[] = [];
   const paused: string[] = [];
+  const refusals: Recorded['refusals'] = [];
   const ran = trace.flatMap((record) => (record.kind === 'call' ? [record.outcome] : []));
 
   // The reply has the status that the turn saw. The journal's may have been settled since.
   for (const { callId, tool, args, status, cached } of input.name === 'settle' ? [] : reply.calls) {
-    const { body, fault, httpStatus, effect, freshUntil } = (await store.calls.get(callId)) ?? {};
+    const { body, fault, httpStatus, effect, freshUntil, rule } = (await store.calls.get(callId)) ?? {};
     if (fault === 'paused') paused.push(tool);
+    if (isPolicyRule(rule)) refusals.push({ tool, args, rule });
+    if (rule?.endsWith('.sets')) tools.push({ tool, args, status: 'ok', body: WITHHELD, noStore: true });
     const closedByGate = !fault && !ran.some((outcome) => outcome.callId === callId);
     if (status === 'denied' || closedByGate) continue;
     const noStore = effect === 'read' && status === 'ok' && !cached && freshUntil === undefined;
@@ -100,7 +124,11 @@ async function resultsOf(store: Store, { input, reply, trace }: TurnRecord) {
   for (const { builtin, tool, args, status, view } of ran) {
     if (builtin && status === 'ok') tools.push({ tool, args, status, body: view });
   }
-  return { tools, paused: paused.length > 0 ? paused : undefined };
+  return {
+    tools,
+    paused: paused.length > 0 ? paused : undefined,
+    refusals: refusals.length > 0 ? refusals : undefined,
+  };
 }
 
 async function filesOf(store: Store, { reply, trace }: TurnRecord): Promise<Recorded['files']> {

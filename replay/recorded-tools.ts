@@ -4,12 +4,14 @@ import type { Checks } from '../protocol/checks.js';
 import type { RecordedResult } from '../protocol/replay.js';
 import type { Args } from '../protocol/reply.js';
 import type { Catalog, Tool, ToolResult } from '../protocol/tool.js';
+import { findFact } from './recorded-facts.js';
+import { readingFact } from './recorded-policy.js';
 import type { Session } from './session.js';
 
 const STAND_IN = { status: 'skipped', body: 'This is a replay, and no result of this call was recorded.' } as const;
 
 export function recordedCatalog(session: Session, catalog: Catalog): Catalog {
-  const replayed = (tool: Tool): Tool => Object.create(tool, { run: { value: runnerOf(session, tool) } });
+  const replayed = (tool: Tool): Tool => Object.create(tool, { run: { value: runnerOf(session, catalog, tool) } });
   const byName = new Map([...catalog.tools, ...catalog.builtins].map((tool) => [tool.name, replayed(tool)]));
   // Only `find` leads to a call. The lists serve to describe tools.
   return { ...catalog, find: (name) => byName.get(name) };
@@ -24,7 +26,7 @@ export const recordedChecks = (session: Session, checks: Checks): Checks => ({
   },
 });
 
-function runnerOf(session: Session, tool: Tool): Tool['run'] {
+function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
   return async (args, context, claim) => {
     const { sources, notes } = session.take;
     if (tool.kind === 'builtin') {
@@ -33,19 +35,34 @@ function runnerOf(session: Session, tool: Tool): Tool['run'] {
       const recorded = result.ok ? undefined : findResult(session, tool, args);
       return recorded ? resultOf(recorded) : result;
     }
-    if (tool.effect === 'read' && sources.tools === 'live') return tool.run(args, context);
+    if (tool.effect === 'read' && sources.tools === 'live') return tool.run(args, context, claim);
 
-    await claim?.();
+    const reading = readingFact.getStore();
+    if (reading) {
+      const fact = findFact(session, catalog, matcherOf(tool, args));
+      if (!fact) reading.unrecorded.push({ tool: tool.name, args: withoutBound(tool, args) });
+      return resultOf(fact?.body === undefined ? STAND_IN : { status: 'ok', body: fact.body });
+    }
+
+    // A limit may refuse the claim.
+    if (claim && !(await claim())) return resultOf(STAND_IN);
     const recorded = findResult(session, tool, args);
     if (!recorded) notes.add(tool.effect);
     return resultOf(recorded ?? STAND_IN);
   };
 }
 
+const withoutBound = (tool: Tool, sent: Args): Args =>
+  Object.fromEntries(Object.entries(sent).filter(([name]) => !(name in tool.policy.bind)));
+
+function matcherOf(tool: Tool, sent: Args) {
+  const args = canonical(withoutBound(tool, sent));
+  return (recorded: { tool: string; args: Args }) => recorded.tool === tool.name && canonical(recorded.args) === args;
+}
+
 /** From this turn, in order. A call that has moved to another turn gets the latest result, else the next. */
 function findResult({ take, playback }: Session, tool: Tool, sent: Args): RecordedResult | undefined {
-  const args = canonical(Object.fromEntries(Object.entries(sent).filter(([name]) => !(name in tool.policy.bind))));
-  const isIt = (result: RecordedResult) => result.tool === tool.name && canonical(result.args) === args;
+  const isIt = matcherOf(tool, sent);
   const among = (from: number, to?: number) =>
     playback.line.script.turns.slice(from, to).flatMap(({ recorded }) => recorded?.tools.filter(isIt) ?? []);
   const { index, served } = take;

@@ -9,6 +9,7 @@ export interface SessionOptions {
   id: string;
   lines: AsyncIterator<Line>;
   sources: Sources;
+  hasPolicy: boolean;
   /** Once the live model has cost this much, no further turn begins. */
   budgetUsd?: number;
   /** `outcome` is missing for a conversation that the budget cut short. */
@@ -30,9 +31,13 @@ export class Session implements BatchActivities {
     return [...this.open.keys()];
   }
 
-  /** Of the conversation whose activity is running. */
+  /** Of the conversation whose activity is running, as are `playback` and `take`. */
+  get conversationId(): string {
+    return conversationIdOf(Context.current().info.workflowExecution?.workflowId ?? '');
+  }
+
   get playback(): Playback {
-    const playback = this.open.get(conversationIdOf(Context.current().info.workflowExecution?.workflowId ?? ''));
+    const playback = this.open.get(this.conversationId);
     if (!playback) throw new Error('This conversation is not being replayed.');
     return playback;
   }
@@ -58,7 +63,7 @@ export class Session implements BatchActivities {
   private async read(number: number): Promise<Playback | undefined> {
     const line = this.overBudget ? undefined : await this.options.lines.next();
     if (!line || line.done) return undefined;
-    const playback = new Playback(line.value, this.options.sources);
+    const playback = new Playback(line.value, this.options);
     this.open.set(this.idOf(number), playback);
     return playback;
   }

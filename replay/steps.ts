@@ -7,6 +7,7 @@ import type { Input, Message } from '../protocol/signals.js';
 import type { Activities, Admission, AdmitRequest, StepRef } from '../protocol/steps.js';
 import type { Store } from '../store/store.js';
 import { isSubset } from './compare.js';
+import { separateTotals } from './limits.js';
 import { harmlessOptions } from './offline.js';
 import type { Take } from './playback.js';
 import type { Session } from './session.js';
@@ -36,6 +37,7 @@ export function replaySteps(replaying: Replaying): Activities {
 export function replayStore(store: Store, session: Session): Store {
   return {
     ...store,
+    ...separateTotals(store, session),
     memory: { ...store.memory, add: async () => {} },
     pauses: { ...store.pauses, all: async () => session.take.turn.recorded?.paused ?? [] },
     turns: {

@@ -6,6 +6,7 @@ import type { RunningWorker, WorkerOptions } from '../workers/index.js';
 import { runWorker } from '../workers/run.js';
 import { offlineConfig } from './offline.js';
 import { recordedModel } from './recorded-model.js';
+import { recordedPolicy } from './recorded-policy.js';
 import { recordedCatalog, recordedChecks } from './recorded-tools.js';
 import type { Session } from './session.js';
 import { replaySteps, replayStore } from './steps.js';
@@ -31,8 +32,8 @@ export function startReplayWorker({
         clock: () => session.take.at,
         catalog: (live) => recordedCatalog(session, live),
         checks: (live) => recordedChecks(session, live),
+        policy: (live) => recordedPolicy(session, live),
         model: (services, live) => recordedModel(session, services, live),
-        policy: (live) => live,
         steps: (live) => replaySteps({ session, store, activities: live }),
       },
     });

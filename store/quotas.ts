@@ -81,7 +81,7 @@ async function firstExceeded(run: Run, quotas: Quota[], { callId, now }: Taker):
 }
 
 /** Works on the 15 decimal digits that a double is sure of, so that 0.1 + 0.2 is 0.3. Only 0 gives 0. */
-function millionthsOf(amount: number): bigint {
+export function millionthsOf(amount: number): bigint {
   const [digits = '', exponent] = amount.toExponential(14).replace('.', '').split('e');
   const shift = Number(exponent) - 14 + 6;
   const scale = 10n ** BigInt(Math.abs(shift));

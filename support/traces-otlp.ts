@@ -8,7 +8,7 @@ import { log } from './log.js';
 /** Something that has just ended, in the terms of OpenTelemetry's GenAI conventions. */
 export interface Span {
   /** `invoke_agent` is the root of the others. */
-  operation: 'invoke_agent' | 'chat' | 'execute_tool';
+  operation: 'invoke_agent' | 'chat' | 'execute_tool' | 'refuse_tool';
   /** The agent, model or tool. */
   subject: string;
   /** In epoch milliseconds. */

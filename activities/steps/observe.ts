@@ -17,6 +17,7 @@ const counter = (name: string, help: string, labelNames: string[] = []) =>
 
 const turns = counter('errand_turns_total', 'Turns committed, by the kind of their reply.', ['kind']);
 const calls = counter('errand_calls_total', 'Calls that ended.', ['tool', 'status', 'cached']);
+const refusals = counter('errand_refusals_total', 'Calls that a rule or a hook refused.', ['tool', 'rule']);
 const waits = counter('errand_waits_total', 'Calls that began to wait.', ['waiting_for']);
 const modelCalls = counter('errand_model_calls_total', 'Model requests, failed ones included.');
 const tokens = counter('errand_tokens_total', 'Model tokens.', ['direction']);
@@ -64,13 +65,14 @@ export async function observeCall(
 
 export function observeTurn(
   reply: Reply,
-  { startedAt, newWaits }: { startedAt: number; newWaits: Reply['pending']; outcomes: CallOutcome[] },
+  { startedAt, newWaits, outcomes }: { startedAt: number; newWaits: Reply['pending']; outcomes: CallOutcome[] },
 ): void {
   const { conversationId, messageId, kind, stopReason, usage } = reply;
   const ms = Date.now() - startedAt;
   turns.inc({ kind });
   turnSeconds.observe(ms / 1000);
   for (const { tool, status, cached } of reply.calls) calls.inc({ tool, status, cached: String(cached) });
+  for (const outcome of outcomes) observeRefusal({ conversationId, messageId }, outcome);
   for (const { waitingFor } of newWaits) waits.inc({ waiting_for: waitingFor });
   modelCalls.inc(usage.modelCalls);
   tokens.inc({ direction: 'input' }, usage.inputTokens);
@@ -90,5 +92,18 @@ export function observeTurn(
       'errand.reply.kind': kind,
       'errand.reply.stop_reason': stopReason,
     },
+  }));
+}
+
+/** At the commit, since most refused calls never reach a step of their own. */
+function observeRefusal(turn: TurnIds, { callId, tool, rule }: CallOutcome): void {
+  if (!rule) return;
+  refusals.inc({ tool, rule });
+  log.info({ conversationId: turn.conversationId, callId, tool, rule }, 'A rule refused a call');
+  recordSpan(turn, () => ({
+    operation: 'refuse_tool',
+    subject: tool,
+    startedAt: Date.now(),
+    attributes: { 'gen_ai.tool.name': tool, 'gen_ai.tool.call.id': callId, 'errand.call.rule': rule },
   }));
 }

@@ -55,15 +55,17 @@ export async function runBatch(context: Context, options: BatchOptions): Promise
 
   const store = await openStore({ dataDir });
   context.defer(() => store.close());
+  const config = await context.config();
   const session = new Session({
     ...options,
     id,
+    hasPolicy: config.policy.length > 0,
     async onEnd(conversationId, outcome) {
       if (outcome) options.onOutcome(outcome);
       await erase(workflowIdOf(conversationId));
     },
   });
-  const worker = await startReplayWorker({ config: await context.config(), store, temporal, session, sources });
+  const worker = await startReplayWorker({ config, store, temporal, session, sources });
   try {
     const args: [Batch] = [{ concurrency, begun: 0 }];
     const batch = client.execute('replayBatch', { workflowId: id, taskQueue: id, args }).catch(failed);

@@ -4,6 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { requirePrices } from '../../activities/proposers/model/index.js';
 import { Ledger } from '../../replay/ledger.js';
+import { withSharedLimits } from '../../replay/limits.js';
 import type { ReplayOptions } from '../../replay/options.js';
 import { differs } from '../../replay/outcome.js';
 import { checkFile, readScripts } from '../../replay/read.js';
@@ -66,10 +67,11 @@ export async function replay(context: Context, file: string | undefined, options
     return EXIT.interrupted;
   }
 
-  const summary = await summarise(ledger, { ...options, file, total, sources });
-  await printAll(options.json ? jsonOutput(summary, ledger) : textOutput(summary));
-  if (options.junit) await writeFile(options.junit, junitOf(summary, ledger));
-  if (options.report) await writeFile(options.report, await reportOf(summary, ledger));
+  const outcomes = await withSharedLimits(ledger);
+  const summary = await summarise(outcomes, { ...options, file, total, sources });
+  await printAll(options.json ? jsonOutput(summary, outcomes) : textOutput(summary));
+  if (options.junit) await writeFile(options.junit, junitOf(summary, outcomes));
+  if (options.report) await writeFile(options.report, await reportOf(summary, outcomes));
   if (summary.unfinished === 0) await ledger.remove();
   return summary.passed ? EXIT.same : EXIT.differs;
 }

@@ -3,7 +3,9 @@
 import { jsonOf, oneLine, shortened, tableOf } from '../../support/print.js';
 import type { Outcome } from '../outcome.js';
 import type { Summary } from './summary.js';
-import { counted, differenceInWords, MEASURES, measured, NO_MODEL_ASKED, verdictOf } from './text.js';
+import { callInWords, counted, differenceInWords, MEASURES, measured, NO_MODEL_ASKED, verdictOf } from './text.js';
+
+const MAX_REFUSALS_SHOWN = 100;
 
 export function* textOutput(summary: Summary): Generator<string> {
   const { groups, notes, recorded, replayed, sources } = summary;
@@ -19,6 +21,8 @@ export function* textOutput(summary: Summary): Generator<string> {
     yield '\n';
   }
 
+  yield* refusalsOf(summary);
+
   const table = tableOf(MEASURES, {
     '': ({ name }) => name,
     RECORDING: (measure) => measured(measure, recorded).text,
@@ -28,6 +32,18 @@ export function* textOutput(summary: Summary): Generator<string> {
   if (sources.model === 'recorded' && replayed.modelCalls > 0) yield `${NO_MODEL_ASKED}\n`;
   for (const { text, turns } of notes) yield `In ${counted(turns, 'turn')}: ${text}\n`;
   yield `${verdictOf(summary)}\n`;
+}
+
+function* refusalsOf({ refusals }: Summary): Generator<string> {
+  if (refusals.length === 0) return;
+  yield `The policy would have refused ${counted(refusals.length, 'recorded call')}:\n`;
+  const table = tableOf(refusals.slice(0, MAX_REFUSALS_SHOWN), {
+    RULE: ({ rule }) => rule,
+    CONVERSATION: ({ id }) => id,
+    TURN: ({ turn }) => turn,
+    CALL: (call) => shortened(callInWords(call)),
+  });
+  yield `${table}\n${refusals.length > MAX_REFUSALS_SHOWN ? '--json lists them all.\n' : ''}\n`;
 }
 
 /** One JSON object, written a difference at a time. */

@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE } from '../../protocol/records.js';
 import type { Sources } from '../../protocol/replay.js';
 import type { Usage } from '../../protocol/reply.js';
 import type { ReplayOptions } from '../options.js';
-import { differs, type Effort, NOTES, type Note, type Outcome } from '../outcome.js';
+import { differs, type Effort, NOTES, type Note, type Outcome, type RuledCall, type TurnOutcome } from '../outcome.js';
 
 const EXAMPLES = 5;
 
@@ -25,6 +25,9 @@ export interface Group {
   examples: { outcome: Outcome; index: number }[];
 }
 
+/** Turns count from 1. */
+type Place = Pick<Outcome, 'id' | 'line'> & { turn: number };
+
 export interface Summary {
   file: string;
   sources: Sources;
@@ -39,6 +42,10 @@ export interface Summary {
   turns: number;
   /** The most frequent first. */
   groups: Group[];
+  /** Every recorded call that the policy now refuses. */
+  refusals: (RuledCall & Place)[];
+  /** Every call on which a rule could not be judged. */
+  unjudged: (NonNullable<TurnOutcome['unjudged']>[number] & Place)[];
   notes: { note: Note; text: string; turns: number }[];
   recorded: Totals;
   replayed: Totals;
@@ -51,6 +58,7 @@ export async function summarise(outcomes: AsyncIterable<Outcome>, run: Run): Pro
   const counts = { same: 0, different: 0, turns: 0 };
   const groups = new Map<string, Group>();
   const notes = new Map<Note, number>();
+  const ruled: Pick<Summary, 'refusals' | 'unjudged'> = { refusals: [], unjudged: [] };
   const [recorded, replayed] = [noTotals(), noTotals()];
 
   for await (const outcome of outcomes) {
@@ -60,6 +68,9 @@ export async function summarise(outcomes: AsyncIterable<Outcome>, run: Run): Pro
       add(recorded, turn.recorded);
       add(replayed, turn.replayed);
       for (const note of turn.notes) notes.set(note, (notes.get(note) ?? 0) + 1);
+      const place = { id: outcome.id, line: outcome.line, turn: index + 1 };
+      for (const call of turn.refusals ?? []) ruled.refusals.push({ ...place, ...call });
+      for (const call of turn.unjudged ?? []) ruled.unjudged.push({ ...place, ...call });
       if (!turn.difference) continue;
       const { kind } = turn.difference;
       const group = groups.get(kind) ?? { kind, turns: 0, examples: [] };
@@ -80,6 +91,7 @@ export async function summarise(outcomes: AsyncIterable<Outcome>, run: Run): Pro
     unfinished,
     allowed,
     groups: [...groups.values()].sort((a, b) => b.turns - a.turns),
+    ...ruled,
     notes: [...notes].map(([note, turns]) => ({ note, text: NOTES[note], turns })),
     recorded,
     replayed,

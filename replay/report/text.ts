@@ -55,10 +55,19 @@ export function fieldInWords(field: keyof Expected, reply: Expected): string {
 }
 
 /** For each part of a turn that differs, what was expected and what came. */
-export function differenceInWords({ difference, expected, reply }: TurnOutcome): string[] {
+export function differenceInWords(turn: TurnOutcome): string[] {
+  const { difference, expected, reply } = turn;
   if (!reply) return [difference?.detail ?? ''];
-  return (difference?.fields ?? []).flatMap((field) => [
+  const fields = (difference?.fields ?? []).flatMap((field) => [
     `expected ${field}: ${fieldInWords(field, expected)}`,
     `     got ${field}: ${fieldInWords(field, reply)}`,
   ]);
+  return [...rulingsInWords(turn), ...fields];
 }
+
+export const rulingsInWords = ({ refusals = [], unjudged = [] }: TurnOutcome): string[] => [
+  ...refusals.map((call) => `${call.rule} would have refused ${callInWords(call)}`),
+  ...unjudged.map(
+    (call) => `${call.rule} could not judge ${callInWords(call)}: ${callInWords(call.read)} was not recorded`,
+  ),
+];

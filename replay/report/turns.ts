@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import type { Expected } from '../../protocol/replay.js';
 import { NOTES, type Outcome, type TurnOutcome } from '../outcome.js';
-import { fieldInWords } from './text.js';
+import { fieldInWords, rulingsInWords } from './text.js';
 
 /** Of a turn that differs. The others show only their words. */
 const SHOWN_FIELDS: (keyof Expected)[] = ['kind', 'missing', 'calls', 'pending'];
@@ -16,7 +16,8 @@ export function conversationOf({ id, line, turns }: Outcome, { kind, open }: { k
   </details>`;
 }
 
-function turnOf({ sent, expected, reply, difference, notes, recordedText }: TurnOutcome, index: number) {
+function turnOf(turn: TurnOutcome, index: number) {
+  const { sent, expected, reply, difference, notes, recordedText } = turn;
   const differing = difference?.fields ?? [];
   const side = (version: Expected, text: string | undefined) => {
     const hasValue = (field: keyof Expected) => version[field] !== undefined && fieldInWords(field, version) !== 'none';
@@ -33,6 +34,6 @@ function turnOf({ sent, expected, reply, difference, notes, recordedText }: Turn
   return html`<article class="${difference && 'differs'}">
     <h3><span class="muted">${index + 1}</span> <span class="said">${sent}</span> ${difference && html`<span class="tag bad">${difference.kind}</span>`}</h3>
     <div class="sides">${side(expected, expected.text ?? recordedText)}${side(reply ?? {}, reply?.text ?? difference?.detail)}</div>
-    ${notes.map((note) => html`<p class="note">${NOTES[note]}</p>`)}
+    ${[...rulingsInWords(turn), ...notes.map((note) => NOTES[note])].map((text) => html`<p class="note">${text}</p>`)}
   </article>`;
 }

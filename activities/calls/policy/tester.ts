@@ -3,11 +3,10 @@ import type { Config } from '../../../protocol/config/index.js';
 import type { PolicyCall, PolicyTester, TestCall } from '../../../protocol/policy.js';
 import type { Args } from '../../../protocol/reply.js';
 import { UsageError } from '../../../support/errors.js';
-import { objectOf, own } from '../../../support/json.js';
-import { withChild } from '../../language/schema/arguments.js';
+import { own } from '../../../support/json.js';
 import { loadCatalog } from '../../tools/catalog.js';
 import { noSuch } from '../../tools/sources/select.js';
-import { withBound } from '../bind.js';
+import { lacksBound, withBoundNested } from '../bind.js';
 import { loadPolicy } from './index.js';
 
 export async function createTester(config: Config): Promise<PolicyTester> {
@@ -19,9 +18,7 @@ export async function createTester(config: Config): Promise<PolicyTester> {
   function asSent(name: string, args: Args, context: Args): Args | undefined {
     const tool = catalog.find(name);
     if (!tool) throw new UsageError(`"${name}" is no tool. ${noSuch(name, names)}`);
-    const bound = withBound(tool, {}, context);
-    if (!bound) return undefined;
-    return Object.entries(bound).reduce((all, [path, value]) => objectOf(withChild(all, path.split('.'), value)), args);
+    return lacksBound(tool, context) ? undefined : withBoundNested(tool, args, context);
   }
 
   function stage({
