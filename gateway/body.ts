@@ -28,7 +28,7 @@ export async function readJson(c: Exchange, limit = MAX_BODY_BYTES): Promise<unk
 
 function readBytes({ env: { incoming } }: Exchange, limit: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const refuse = () => reject(new Problem('too_large', `The body is over the limit of ${limit} bytes.`));
+    const refuse = () => reject(new Problem('too_large', `The body is over the limit of ${limit / 2 ** 20} MiB.`));
     if (Number(incoming.headers['content-length']) > limit) return refuse();
     const chunks: Buffer[] = [];
     let size = 0;

@@ -1,12 +1,12 @@
 // Temporal's codec server protocol, through which its UI and command line read encrypted histories.
+
 import type { Payload, PayloadCodec } from '@temporalio/common';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
-import { auth as basicOf } from 'hono/utils/basic-auth';
 import { z } from 'zod';
+import { requireKind } from './auth/access.js';
 import { readBody } from './body.js';
 import type { GatewayEnv } from './context.js';
-import { bearerOf, isKey, type Keys } from './keys.js';
 import { Problem, problemResponse } from './problem.js';
 
 // Protobuf's JSON leaves out whatever is empty, such as the arguments of a workflow that has none.
@@ -17,12 +17,11 @@ type WirePayload = z.infer<typeof payloadSchema>;
 
 interface CodecOptions {
   codec: PayloadCodec;
-  keys: Keys;
   /** Addresses of the UIs that may call from a browser. */
   uis: string[];
 }
 
-export function codecRoutes({ codec, keys, uis }: CodecOptions) {
+export function codecRoutes({ codec, uis }: CodecOptions) {
   const app = new Hono<GatewayEnv>().onError(problemResponse);
   app.use(
     cors({
@@ -35,7 +34,9 @@ export function codecRoutes({ codec, keys, uis }: CodecOptions) {
 
   // Whoever gets in can decrypt everything, so this stays shut even on loopback until there is an operator key.
   app.use(async (c, next) => {
-    if (isKey(bearerOf(c) ?? basicOf(c.req.raw)?.password, keys.operator)) return next();
+    const { caller } = c.var;
+    if (caller.kind === 'operator' && !caller.keyless) return next();
+    if (caller.kind === 'user' || caller.kind === 'staff') requireKind(caller);
     const refusal = problemResponse(new Problem('unauthorized', 'The codec needs ERRAND_OPERATOR_KEY.'));
     // The UI cannot be given a key. A browser can, as the password of a login that it then sends along.
     if (c.req.method === 'GET') refusal.headers.set('www-authenticate', 'Basic realm="Errand operator key"');

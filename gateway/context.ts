@@ -2,21 +2,22 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { Client } from '../client/client.js';
 import type { Config } from '../protocol/config/index.js';
-import type { Keys } from './keys.js';
+import type { Caller } from './auth/caller.js';
+import type { Tokens } from './auth/tokens.js';
 
 export interface GatewayEnv {
   Bindings: HttpBindings;
   /** `signal` aborts when the caller leaves or the gateway stops. */
-  Variables: { signal: AbortSignal };
+  Variables: { signal: AbortSignal; caller: Caller };
 }
 
 export type Exchange = Context<GatewayEnv>;
 
-/** What every door is built from. */
+/** What the routes and every adapter are built from. */
 export interface Backing {
   client: Client;
   config: Config;
-  keys: Keys;
+  tokens: Tokens;
   /** Counts a message against its sender's rate, and throws if it is one too many. */
-  pace(conversationId: string, userId: string | undefined): void;
+  pace(caller: Caller, conversationId: string, userId: string | undefined): void;
 }

@@ -1,13 +1,19 @@
 // Errand's own API, under /v1/conversations.
+
 import { Hono } from 'hono';
 import { z } from 'zod';
-import type { MessageInput, Subscription } from '../client/client.js';
+import type { MessageInput, Signal, Subscription, Turn } from '../client/client.js';
 import { noSuchConversation } from '../client/errors.js';
-import { checkConversationId, parseOrRefuse } from '../client/prepare.js';
+import { parseOrRefuse } from '../client/prepare.js';
 import { attachmentSchema, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
+import { UsageError } from '../support/errors.js';
+import { allow, requireConversation } from './auth/access.js';
+import { signalFrom } from './auth/acting.js';
+import type { Caller } from './auth/caller.js';
+import { WHY_NOBODY } from './auth/caller.js';
+import { eventsFor, replyFor, stateFor } from './auth/shown.js';
 import { readBody } from './body.js';
 import type { Backing, Exchange, GatewayEnv } from './context.js';
-import { isOperator, refuseApproverCall, requireKey, requireOperator } from './keys.js';
 import { Problem, problemResponse } from './problem.js';
 import { dataFrame, streamResponse } from './sse.js';
 import { fileSchema, uploadOf } from './uploads.js';
@@ -27,18 +33,29 @@ export const resumeSchema = z.object({
 });
 
 export function conversationRoutes(backing: Backing) {
-  const { client, config, keys, pace } = backing;
+  const { client, config, pace } = backing;
   const app = new Hono<GatewayEnv>().onError(problemResponse);
-  const waiting = (c: Exchange) => ({ signal: c.var.signal });
+  const idOf = (c: Exchange) => c.req.param('id') ?? '';
+  const signed = (c: Exchange, signal: Signal) => signalFrom(client, c.var.caller, idOf(c), signal);
+  const accepted = (c: Exchange, { messageId }: { messageId: string }) =>
+    c.json({ conversationId: idOf(c), messageId }, 202);
 
-  async function readMessage(c: Exchange): Promise<MessageInput> {
-    const { attachments, id = idempotencyKeyOf(c), ...message } = await readBody(c, messageBodySchema);
-    const channel = message.replyTo?.channel;
-    if (channel !== undefined && !Object.hasOwn(config.channels, channel)) {
-      const known = Object.keys(config.channels).join(', ') || 'none';
-      throw new Problem('malformed', `replyTo.channel: "${channel}" is not configured. The channels are: ${known}.`);
-    }
-    return { ...message, id, attachments: attachments?.map((file) => ('data' in file ? uploadOf(file) : file)) };
+  async function replied(c: Exchange, turn: Turn) {
+    return c.json(replyFor(c.var.caller, await turn.reply({ signal: c.var.signal })));
+  }
+
+  /** The route of a signal whose body is its payload. */
+  const relay = (name: Exclude<Signal['name'], 'message'>) => async (c: Exchange) => {
+    const payload = await readBody<object>(c, signalSchemas[name]);
+    const turn = await client.start(idOf(c), await signed(c, { name, payload } as Signal));
+    const isForLater = 'at' in payload;
+    return isForLater ? accepted(c, turn) : replied(c, turn);
+  };
+
+  function requireChannel(channel: string | undefined) {
+    if (channel === undefined || Object.hasOwn(config.channels, channel)) return;
+    const known = Object.keys(config.channels).join(', ') || 'none';
+    throw new Problem('malformed', `replyTo.channel: "${channel}" is not configured. The channels are: ${known}.`);
   }
 
   async function stateOrRefuse(id: string) {
@@ -47,78 +64,78 @@ export function conversationRoutes(backing: Backing) {
     return state;
   }
 
-  app.use('/:id/*', (c, next) => {
-    requireKey(c, keys);
-    checkConversationId(c.req.param('id'));
+  app.use('/:id/*', allow('backend', 'user', 'staff'), async (c, next) => {
+    await requireConversation(client, c.var.caller, idOf(c));
     return next();
   });
 
-  app.post('/:id/messages', async (c) => {
-    const id = c.req.param('id');
-    const message = await readMessage(c);
-    pace(id, message.userId);
-    if (!/\brespond-async\b/i.test(c.req.header('prefer') ?? '')) {
-      return c.json(await client.send(id, message, waiting(c)));
-    }
-    const { messageId } = await client.post(id, message);
-    return c.json({ conversationId: id, messageId }, 202, { 'preference-applied': 'respond-async' });
+  app.post('/:id/messages', allow('backend', 'user'), async (c) => {
+    const { attachments, id = idempotencyKeyOf(c), ...rest } = await readBody(c, messageBodySchema);
+    const files = attachments?.map((file) => ('data' in file ? uploadOf(file) : file));
+    const signal = await signed(c, { name: 'message', payload: { ...rest, id, attachments: files } });
+    requireChannel(rest.replyTo?.channel);
+    pace(c.var.caller, idOf(c), rest.userId);
+    if (!/\brespond-async\b/i.test(c.req.header('prefer') ?? ''))
+      return replied(c, await client.start(idOf(c), signal));
+    const posted = await client.post(idOf(c), signal.payload as MessageInput);
+    c.header('preference-applied', 'respond-async');
+    return accepted(c, posted);
   });
 
-  app.post('/:id/decisions', async (c) => {
-    const decision = await readBody(c, signalSchemas.decision);
-    if (!isOperator(c, keys)) await refuseApproverCall(client, c.req.param('id'), decision.callId);
-    return c.json(await client.decide(c.req.param('id'), decision, waiting(c)));
-  });
-  app.post('/:id/results', async (c) =>
-    c.json(await client.result(c.req.param('id'), await readBody(c, signalSchemas.result), waiting(c))),
-  );
-  app.post('/:id/notify', async (c) =>
-    c.json(await client.notify(c.req.param('id'), await readBody(c, signalSchemas.notify), waiting(c))),
-  );
-  app.post('/:id/handover', async (c) =>
-    c.json(await client.handover(c.req.param('id'), await readBody(c, signalSchemas.handover), waiting(c))),
-  );
-  app.post('/:id/cancel', async (c) => {
-    const payload = await readBody(c, signalSchemas.cancel);
-    const turn = await client.start(c.req.param('id'), { name: 'cancel', payload });
-    return c.json(await turn.reply(waiting(c)));
-  });
-  app.post('/:id/settlements', async (c) => {
-    requireOperator(c, keys);
-    return c.json(await client.settle(c.req.param('id'), await readBody(c, signalSchemas.settle), waiting(c)));
-  });
+  app.post('/:id/decisions', relay('decision'));
+  app.post('/:id/cancel', relay('cancel'));
+  app.post('/:id/results', allow('backend', 'user'), relay('result'));
+  app.post('/:id/notify', allow('backend', 'staff'), relay('notify'));
+  app.post('/:id/handover', allow('backend', 'staff'), relay('handover'));
+  app.post('/:id/settlements', allow('staff'), relay('settle'));
 
-  app.get('/:id', async (c) => c.json(await stateOrRefuse(c.req.param('id'))));
+  app.get('/:id', async (c) => c.json(stateFor(c.var.caller, await stateOrRefuse(idOf(c)))));
 
   app.get('/:id/messages', async (c) => {
-    const page = await client.transcript(c.req.param('id'), parseOrRefuse(pageSchema, c.req.query()));
-    if (page.messages.length === 0) await stateOrRefuse(c.req.param('id'));
+    const page = await client.transcript(idOf(c), parseOrRefuse(pageSchema, c.req.query())).catch(blameCursor);
+    if (page.messages.length === 0) await stateOrRefuse(idOf(c));
     return c.json(page);
   });
 
   // A trace holds raw results, and text that a guardrail kept from the user.
-  app.get('/:id/messages/:messageId/trace', async (c) => {
-    requireOperator(c, keys);
-    const { id, messageId } = c.req.param();
-    const trace = await client.trace(id, parseOrRefuse(idSchema, messageId));
+  app.get('/:id/messages/:messageId/trace', allow('staff'), async (c) => {
+    const messageId = parseOrRefuse(idSchema, c.req.param('messageId'));
+    const trace = await client.trace(idOf(c), messageId);
     if (!trace) throw new Problem('not_found', `No turn has handled a message "${messageId}" in this conversation.`);
     return c.json(trace);
   });
 
   app.get('/:id/events', async (c) => {
     const resume = parseOrRefuse(resumeSchema, { after: c.req.header('last-event-id') || c.req.query('after') });
-    const events = await client.events(c.req.param('id'), { ...resume, ...waiting(c) });
-    return streamResponse(c, backing, { frames: framesOf(events) });
+    const events = await client.events(idOf(c), { ...resume, signal: whileAdmitted(c) });
+    return streamResponse(c, backing, { frames: framesOf(c.var.caller, events) });
   });
+
+  async function* framesOf(caller: Caller, events: Subscription) {
+    // With no data this is no event, but a reader that is cut off before the first one now knows where to resume.
+    yield `id: ${events.after}\n\n`;
+    for await (const { seq, type, data } of eventsFor(client, caller, events)) {
+      yield `id: ${seq}\nevent: ${type}\n${dataFrame(type === 'reply' ? replyFor(caller, data) : data)}`;
+    }
+  }
 
   return app;
 }
 
+/** Aborts also when the caller's session expires. A timer cannot be set for more than 24 days, but a reader can resume. */
+function whileAdmitted({ var: { caller, signal } }: Exchange): AbortSignal {
+  if (!('expiresAt' in caller)) return signal;
+  const expiry = new AbortController();
+  const expire = () => expiry.abort(new Problem('unauthorized', WHY_NOBODY.expired));
+  const timer = setTimeout(expire, Math.min(caller.expiresAt - Date.now(), 2 ** 31 - 1)).unref();
+  signal.addEventListener('abort', () => clearTimeout(timer));
+  return AbortSignal.any([signal, expiry.signal]);
+}
+
+/** The store alone can read a cursor, and says with a plain `UsageError` that one is not its own. */
+function blameCursor(error: unknown): never {
+  throw error instanceof Error && error.name === UsageError.name ? new Problem('malformed', error.message) : error;
+}
+
 /** The header's value is a quoted string by its draft standard, and a bare one in most clients. */
 export const idempotencyKeyOf = (c: Exchange) => c.req.header('idempotency-key')?.replace(/^"(.*)"$/, '$1');
-
-async function* framesOf(events: Subscription) {
-  // With no data this is no event, but a reader that is cut off before the first one now knows where to resume.
-  yield `id: ${events.after}\n\n`;
-  for await (const { seq, type, data } of events) yield `id: ${seq}\nevent: ${type}\n${dataFrame(data)}`;
-}

@@ -1,4 +1,5 @@
 // The HTTP server: where it may listen, and how it stops.
+
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
@@ -7,8 +8,9 @@ import type { MiddlewareHandler } from 'hono';
 import { UnavailableError } from '../client/errors.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { type AppOptions, createApp } from './app.js';
+import { keysOf } from './auth/keys.js';
+import { isLoopback } from './auth/origins.js';
 import type { GatewayEnv } from './context.js';
-import { isLoopback, keysOf } from './keys.js';
 
 /** Longer than the idle time of common load balancers, which otherwise reuse a connection as it closes. */
 const KEEP_ALIVE_MS = 65_000;

@@ -1,4 +1,5 @@
 // This API as an OpenAPI 3.1 document, made from the schemas that check its requests.
+
 import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { replySchema, stateSchema } from '../protocol/reply.js';
@@ -9,6 +10,7 @@ import { orchestratedSchema } from './adapters/orchestrate.js';
 import { orchestrateSchema } from './adapters/orchestrate-request.js';
 import { payloadsSchema } from './codec.js';
 import { messageBodySchema, pageSchema, resumeSchema } from './conversations.js';
+import { sessionRequestSchema, sessionSchema } from './sessions.js';
 
 interface Operation {
   route: `${'get' | 'post'} /${string}`;
@@ -31,6 +33,7 @@ const lineSchema = z.object({
   author: text.optional(),
 });
 const problemSchema = z.object({ type: text, title: text, status: z.int(), detail: text, messageId: text.optional() });
+const acceptedSchema = z.object({ conversationId: text, messageId: text });
 const components = new Map<z.ZodType, string>([
   [replySchema, 'Reply'],
   [stateSchema, 'State'],
@@ -42,19 +45,32 @@ const SSE = 'text/event-stream';
 
 const signal = (path: string, summary: string, schema: z.ZodObject): Operation => {
   const { stamp, ...shape } = schema.shape;
-  return { route: `post ${ONE}/${path}`, summary, body: z.object(shape), gives: replySchema };
+  return { route: `post ${ONE}/${path}`, summary, body: z.strictObject(shape), gives: replySchema };
 };
 
 const operations: Record<string, Operation> = {
+  createSession: {
+    route: 'post /v1/sessions',
+    summary: "A token for a user's or a staff member's browser",
+    body: sessionRequestSchema,
+    gives: sessionSchema,
+  },
   sendMessage: {
     ...signal('messages', 'Send a message. With `Prefer: respond-async`, do not wait for it.', messageBodySchema),
-    accepted: z.object({ conversationId: text, messageId: text }),
+    accepted: acceptedSchema,
   },
   decide: signal('decisions', 'Approve or deny a waiting call', signalSchemas.decision),
-  sendResult: signal('results', "Give a client tool's result", signalSchemas.result),
-  notify: signal('notify', 'Tell the user something, with no model call', signalSchemas.notify),
+  sendResult: signal('results', 'Give the result or error of a running call', signalSchemas.result),
+  notify: {
+    ...signal('notify', 'Tell the user something, now or `at` a time', signalSchemas.notify),
+    accepted: acceptedSchema,
+  },
   handover: signal('handover', 'Give the conversation to a human, or back', signalSchemas.handover),
-  cancel: signal('cancel', 'Stop the running turn and drop tasks and waits', signalSchemas.cancel),
+  cancel: signal(
+    'cancel',
+    'Stop the running turn and, unless `only` is given, drop tasks and waits',
+    signalSchemas.cancel,
+  ),
   settle: signal('settlements', 'Record how a write of unknown outcome ended', signalSchemas.settle),
   getState: { route: `get ${ONE}`, summary: "The conversation's state", gives: stateSchema },
   getTranscript: {

@@ -1,4 +1,5 @@
-// Every failure as an RFC 9457 problem. A door whose protocol has its own form of error rewords the same problem.
+// Every failure as an RFC 9457 problem. An adapter whose protocol has its own form of error rewords the same problem.
+
 import { RefusedError, UnavailableError } from '../client/errors.js';
 import { UsageError } from '../support/errors.js';
 import { log } from '../support/log.js';
@@ -7,6 +8,7 @@ export const PROBLEMS = {
   malformed: { status: 400, title: 'The request is not valid' },
   unauthorized: { status: 401, title: 'A valid key is needed' },
   operator_only: { status: 403, title: 'The operator key is needed' },
+  outside_session: { status: 403, title: 'The session does not cover this' },
   foreign_origin: { status: 403, title: 'The request comes from another site' },
   not_owner: { status: 403, title: 'The conversation belongs to another user' },
   not_theirs: { status: 403, title: 'The decision is for someone else' },
@@ -17,7 +19,7 @@ export const PROBLEMS = {
   too_large: { status: 413, title: 'The request is too large' },
   inbox_full: { status: 429, title: 'The inbox is full' },
   rate_limited: { status: 429, title: 'Too many requests' },
-  internal: { status: 500, title: 'The gateway failed' },
+  internal: { status: 500, title: 'Errand failed' },
   unavailable: { status: 503, title: 'Messages cannot be taken now' },
 } as const;
 
@@ -46,10 +48,10 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof UnavailableError) {
     return new Problem('unavailable', error.message, { messageId: error.messageId });
   }
-  if (error instanceof UsageError) return new Problem('malformed', error.message);
-  // The message is left out, as it may quote the request.
+  // Anything else is Errand's own fault, or its operator's. A bug's message may quote the request, so is not logged.
   const { name, stack = '' } = error instanceof Error ? error : new Error();
-  log.error({ name, at: stack.match(/(?<=^ +at ).+/gm) }, 'request failed');
+  const message = error instanceof UsageError ? error.message : undefined;
+  log.error({ name, message, at: stack.match(/(?<=^ +at ).+/gm) }, 'request failed');
   return new Problem('internal', 'An unexpected fault. The log of the gateway has its place.');
 }
 

@@ -1,7 +1,30 @@
+import type { MiddlewareHandler } from 'hono';
 import { LRUCache } from 'lru-cache';
+import type { Config } from '../protocol/config/index.js';
+import type { Backing, GatewayEnv } from './context.js';
 import { Problem } from './problem.js';
 
 const MINUTE = 60_000;
+/** More than a person types, and too few for a script to run up the model's bill. */
+const SESSION_MESSAGES = 30;
+/** Leaves room for the reads, decisions and reconnections that go with each message. */
+const REQUESTS_PER_MESSAGE = 10;
+
+export function createRates({ messagesPerMinute }: Config['gateway']) {
+  const spendMessage = rateLimit(messagesPerMinute ?? SESSION_MESSAGES, 'messages');
+  const spendRequest = rateLimit(Math.max(messagesPerMinute ?? 0, SESSION_MESSAGES) * REQUESTS_PER_MESSAGE, 'requests');
+
+  const pace: Backing['pace'] = (caller, conversationId, userId) => {
+    const sender = caller.kind === 'user' ? caller.userId : userId;
+    if (!messagesPerMinute && caller.kind !== 'user') return;
+    spendMessage(sender ? `user ${sender}` : `conversation ${conversationId}`);
+  };
+  const paceSessions: MiddlewareHandler<GatewayEnv> = (c, next) => {
+    if (c.var.caller.kind === 'user') spendRequest(c.var.caller.userId);
+    return next();
+  };
+  return { pace, paceSessions };
+}
 
 /** Lets each sender spend `perMinute` in the minute that begins with its first request. A refusal costs nothing. */
 export function rateLimit(perMinute: number, unit: string) {

@@ -24,7 +24,8 @@ interface Stream {
 
 export function streamResponse(c: Exchange, { config }: Backing, { frames, headers }: Stream): Response {
   const { outgoing } = c.env;
-  outgoing.writeHead(200, { ...SSE_HEADERS, ...headers }).flushHeaders();
+  // `c.res` has what middleware set, such as the headers that let another origin read this.
+  outgoing.writeHead(200, { ...Object.fromEntries(c.res.headers), ...SSE_HEADERS, ...headers }).flushHeaders();
   const heartbeat = setInterval(() => outgoing.write(': ping\n\n'), HEARTBEAT_MS);
 
   async function pump() {

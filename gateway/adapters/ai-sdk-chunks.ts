@@ -1,29 +1,50 @@
-// Replies as one step of the AI SDK's UI message stream.
+// The events of one or more turns, as one step of the AI SDK's UI message stream.
+import type { Signal } from '../../client/client.js';
+import type { ConversationEvent } from '../../protocol/events.js';
 import type { EndedCall, Pending, Reply } from '../../protocol/reply.js';
+import type { Caller } from '../auth/caller.js';
+import { replyFor } from '../auth/shown.js';
+import { createAppender } from './appender.js';
 
-/** `answered` are calls that the client already shows, because it has just decided on them or run them. */
-export function stepOf(replies: Reply[], answered: { decided: string[]; ran: string[] }): object[] {
-  const ended = replies.flatMap(({ calls }) => calls).filter(({ callId }) => !answered.ran.includes(callId));
-  const last = replies.at(-1);
-  return [
-    ...ended.flatMap((call) => (answered.decided.includes(call.callId) ? [outputOf(call)] : [])),
-    { type: 'start-step' },
-    ...ended.flatMap((call) => (answered.decided.includes(call.callId) ? [] : [inputOf(call), outputOf(call)])),
-    ...replies.flatMap(textOf),
-    ...(last?.pending ?? []).flatMap(waitOf),
-    { type: 'finish-step' },
-    { type: 'finish', finishReason: finishOf(last), messageMetadata: { reply: last } },
-  ];
+/** `signals` are what began the turns. The client already shows each call that it has just decided on, or run. */
+export async function* chunksOf(events: AsyncIterable<ConversationEvent>, signals: Signal[], caller: Caller) {
+  const shown = new Set(signals.flatMap(({ name, payload }) => (name === 'decision' ? [payload.callId] : [])));
+  const ended = new Set(signals.flatMap(({ name, payload }) => (name === 'result' ? [payload.callId] : [])));
+  const append = createAppender();
+  let textId: string | undefined;
+  let texts = 0;
+  let last: Reply | undefined;
+
+  function* endText() {
+    if (textId) yield { type: 'text-end', id: textId };
+    textId = undefined;
+  }
+
+  yield { type: 'start-step' };
+  for await (const event of events) {
+    for (const call of endedIn(event).filter(({ callId }) => !ended.has(callId))) {
+      ended.add(call.callId);
+      if (!shown.has(call.callId)) yield* [...endText(), inputOf(call)];
+      yield outputOf(call);
+    }
+    const delta = append(event);
+    if (delta && !textId) {
+      textId = `text-${texts++}`;
+      yield { type: 'text-start', id: textId };
+    }
+    if (delta) yield { type: 'text-delta', id: textId, delta };
+    if (event.type === 'reply') last = event.data;
+  }
+  yield* endText();
+  yield* (last?.pending ?? []).flatMap(waitOf);
+  yield { type: 'finish-step' };
+  yield { type: 'finish', finishReason: finishOf(last), messageMetadata: { reply: last && replyFor(caller, last) } };
 }
 
-const textOf = ({ messageId: id, text }: Reply) =>
-  text
-    ? [
-        { type: 'text-start', id },
-        { type: 'text-delta', id, delta: text },
-        { type: 'text-end', id },
-      ]
-    : [];
+function endedIn({ type, data }: ConversationEvent): EndedCall[] {
+  if (type === 'reply') return data.calls;
+  return type === 'call' && data.status !== 'running' ? [{ ...data, status: data.status }] : [];
+}
 
 /** `providerExecuted` keeps the client from running the tool itself. */
 const inputOf = ({ callId, tool, args }: EndedCall | Pending, providerExecuted = true) => ({

@@ -24,26 +24,35 @@ const uiMessageSchema = z.object({
   id: z.string().optional(),
   role: z.enum(['system', 'user', 'assistant']),
   parts: z.array(partSchema),
+  metadata: z
+    .object({ reply: z.object({ messageId: idSchema }) })
+    .optional()
+    .catch(undefined),
 });
 
 export const chatSchema = messageSchema
   .pick({ userId: true, context: true, timeZone: true })
-  .extend({ id: idSchema, messages: z.array(uiMessageSchema).min(1) });
+  .extend({ id: idSchema, messages: z.array(uiMessageSchema).min(1) })
+  .strip();
 
 type ChatRequest = z.infer<typeof chatSchema>;
 type UiMessage = z.infer<typeof uiMessageSchema>;
 
 /** The user's new message, or else the answers that the client has added to the assistant's last step. */
-export function signalsOf(request: ChatRequest): Signal[] {
+export function signalsOf(request: ChatRequest, { withHistory }: { withHistory: boolean }): Signal[] {
   const last = request.messages.at(-1);
-  if (last?.role === 'user') return [messageSignal(request, last)];
+  if (last?.role === 'user') return [messageSignal(request, last, withHistory)];
   if (last?.role !== 'assistant') return [];
   const stepStart = last.parts.findLastIndex(({ type }) => type === 'step-start');
-  return last.parts.slice(stepStart + 1).flatMap((part) => answersIn(part, request.userId));
+  return last.parts.slice(stepStart + 1).flatMap((part) => answersIn(part, request.userId ?? null));
 }
 
-function messageSignal({ messages, userId, context, timeZone }: ChatRequest, last: UiMessage): Signal {
-  const history = messages
+function messageSignal(
+  { messages, userId, context, timeZone }: ChatRequest,
+  last: UiMessage,
+  withHistory: boolean,
+): Signal {
+  const history = (withHistory ? messages : [])
     .slice(0, -1)
     .flatMap((message) => (message.role === 'system' ? [] : [{ role: message.role, text: textOf(message) }]));
   const attachments = last.parts
@@ -51,22 +60,29 @@ function messageSignal({ messages, userId, context, timeZone }: ChatRequest, las
     .map(({ filename, mediaType, url = '' }) => uploadOf({ name: filename, mediaType, data: url }));
   // An edited message keeps its id, and is a new one to Errand.
   const id = last.id && hashOf([last.id, last.parts]);
+  const seen = messages.findLast(({ role }) => role === 'assistant')?.metadata?.reply.messageId;
   return {
     name: 'message',
-    payload: { id, text: textOf(last), attachments, history: recentHistory(history), userId, context, timeZone },
+    payload: { id, text: textOf(last), attachments, history: recentHistory(history), userId, context, timeZone, seen },
   };
 }
 
 const textOf = ({ parts }: UiMessage) => parts.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('\n');
 
-/** Takes only the decision from an approval, never the arguments beside it. */
-function answersIn(part: z.infer<typeof partSchema>, by: string | undefined): Signal[] {
+/** Takes only the decision from an approval, never the arguments beside it. A `userId` of null is a guest. */
+function answersIn(part: z.infer<typeof partSchema>, userId: string | null): Signal[] {
   const { toolCallId, state, approval } = part;
   if (state === 'approval-responded' && approval) {
     const decision = approval.approved ? 'approve' : 'deny';
-    return [{ name: 'decision', payload: { callId: approval.id, decision, reason: approval.reason, by } }];
+    return [
+      {
+        name: 'decision',
+        payload: { callId: approval.id, decision, reason: approval.reason, userId, by: userId ?? undefined },
+      },
+    ];
   }
   if (!toolCallId || part.providerExecuted || (state !== 'output-available' && state !== 'output-error')) return [];
-  const result = state === 'output-error' ? { error: part.errorText } : (part.output ?? null);
-  return [{ name: 'result', payload: { callId: toolCallId, result } }];
+  const outcome =
+    state === 'output-error' ? { error: part.errorText || 'The tool failed.' } : { result: part.output ?? null };
+  return [{ name: 'result', payload: { callId: toolCallId, ...outcome, userId } }];
 }

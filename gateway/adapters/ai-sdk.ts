@@ -1,31 +1,32 @@
 // The AI SDK's chat protocol, for `useChat`. The chat's id is the conversation's.
+
 import { Hono } from 'hono';
 import type { Signal, Turn } from '../../client/client.js';
 import { RefusedError } from '../../client/errors.js';
-import { checkConversationId } from '../../client/prepare.js';
 import type { StoredEvent } from '../../protocol/events.js';
-import type { Reply } from '../../protocol/reply.js';
+import { allow, requireConversation } from '../auth/access.js';
+import { signalFrom } from '../auth/acting.js';
+import type { Caller } from '../auth/caller.js';
+import { eventsFor } from '../auth/shown.js';
 import { readBody } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
-import { refuseApproverCall, requireKey } from '../keys.js';
 import { Problem, problemOf, problemResponse } from '../problem.js';
 import { DONE_FRAME, dataFrame, streamResponse } from '../sse.js';
-import { stepOf } from './ai-sdk-chunks.js';
+import { chunksOf } from './ai-sdk-chunks.js';
 import { chatSchema, signalsOf } from './ai-sdk-request.js';
 
 const headers = { 'x-vercel-ai-ui-message-stream': 'v1' };
 
 export function aiSdkRoutes(backing: Backing) {
-  const { client, keys, pace } = backing;
+  const { client, pace } = backing;
   const app = new Hono<GatewayEnv>().onError(problemResponse);
 
   /** An answer that has gone stale does not hold up the others. */
-  async function startAll(conversationId: string, signals: Signal[]): Promise<Turn[]> {
+  async function startAll(caller: Caller, conversationId: string, signals: Signal[]): Promise<Turn[]> {
     const turns: Turn[] = [];
     for (const signal of signals) {
-      if (signal.name === 'decision') await refuseApproverCall(client, conversationId, signal.payload.callId);
       try {
-        turns.push(await client.start(conversationId, signal));
+        turns.push(await client.start(conversationId, await signalFrom(client, caller, conversationId, signal)));
       } catch (error) {
         if (!(error instanceof RefusedError && error.code === 'nothing_waits')) throw error;
       }
@@ -34,43 +35,55 @@ export function aiSdkRoutes(backing: Backing) {
     return turns;
   }
 
-  app.post('/', async (c) => {
-    requireKey(c, keys);
+  app.post('/', allow('backend', 'user'), async (c) => {
+    const { caller, signal } = c.var;
     const request = await readBody(c, chatSchema);
-    const signals = signalsOf(request);
+    await requireConversation(client, caller, request.id);
+    // In a user's own browser the earlier messages are the user's to make up, so they seed nothing.
+    const signals = signalsOf(request, { withHistory: caller.kind !== 'user' });
     if (signals.length === 0) {
       throw new Problem('malformed', "messages: the last must be the user's, or hold an approval or a tool's output.");
     }
-    pace(request.id, request.userId);
-    const turns = await startAll(request.id, signals);
-    const replied = () => Promise.all(turns.map((turn) => turn.reply({ signal: c.var.signal })));
-    return streamResponse(c, backing, { headers, frames: framesOf(replied, signals) });
+    pace(caller, request.id, request.userId);
+    const turns = await startAll(caller, request.id, signals);
+    async function* events() {
+      for (const turn of turns) yield* turn.events({ signal });
+    }
+    return streamResponse(c, backing, { headers, frames: framesOf(chunksOf(events(), signals, caller)) });
   });
 
-  app.get('/:id/stream', async (c) => {
-    requireKey(c, keys);
-    checkConversationId(c.req.param('id'));
-    // Subscribed first, so that a reply cannot slip in between.
-    const events = await client.events(c.req.param('id'), { signal: c.var.signal });
-    if ((await client.state(c.req.param('id')))?.phase !== 'working') return c.body(null, 204);
-    return streamResponse(c, backing, { headers, frames: framesOf(() => nextReply(events), []) });
+  app.get('/:id/stream', allow('backend', 'user'), async (c) => {
+    const { caller, signal } = c.var;
+    const id = c.req.param('id');
+    await requireConversation(client, caller, id);
+    // Read before the state, so that a reply cannot slip in between.
+    const { after: now } = await client.events(id);
+    if ((await client.state(id))?.phase !== 'working') return c.body(null, 204);
+    const events = runningTurn(await client.events(id, { after: 0, signal }), now);
+    const chunks = chunksOf(eventsFor(client, caller, events), [], caller);
+    return streamResponse(c, backing, { headers, frames: framesOf(chunks) });
   });
 
   return app;
 }
 
-async function nextReply(events: AsyncIterable<StoredEvent>): Promise<Reply[]> {
-  for await (const event of events) if (event.type === 'reply') return [event.data];
-  return [];
+/** Of all a conversation's events, those of the turn that was running at the `seq` `now`, from its beginning. */
+async function* runningTurn(events: AsyncIterable<StoredEvent>, now: number) {
+  let held: StoredEvent[] = [];
+  for await (const event of events) {
+    const endsEarlierTurn = event.type === 'reply' && event.seq <= now;
+    if (endsEarlierTurn) held = [];
+    else held.push(event);
+    if (event.seq < now || endsEarlierTurn) continue;
+    yield* held.splice(0);
+    if (event.type === 'reply') return;
+  }
 }
 
-/** A part cannot be taken back, so nothing is sent before the replies are committed. */
-async function* framesOf(replied: () => Promise<Reply[]>, signals: Signal[]) {
-  const decided = signals.flatMap(({ name, payload }) => (name === 'decision' ? [payload.callId] : []));
-  const ran = signals.flatMap(({ name, payload }) => (name === 'result' ? [payload.callId] : []));
+async function* framesOf(chunks: AsyncIterable<object>) {
   yield dataFrame({ type: 'start' });
   try {
-    yield* stepOf(await replied(), { decided, ran }).map(dataFrame);
+    for await (const chunk of chunks) yield dataFrame(chunk);
   } catch (error) {
     yield dataFrame({ type: 'error', errorText: problemOf(error).message });
   }

@@ -1,42 +1,45 @@
 // OpenAI's Chat Completions protocol, with Errand in the model's place.
+
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
+import type { StoredEvent } from '../../protocol/events.js';
 import type { Reply } from '../../protocol/reply.js';
 import { hashOf } from '../../support/hash.js';
+import { allow } from '../auth/access.js';
 import { readBody } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
 import { idempotencyKeyOf } from '../conversations.js';
-import { requireKey } from '../keys.js';
 import { type Problem, problemOf } from '../problem.js';
 import { DONE_FRAME, dataFrame, streamResponse } from '../sse.js';
+import { createAppender } from './appender.js';
 import { type CompletionRequest, completionSchema, messageOfCompletion } from './openai-request.js';
 
 const CONVERSATION_HEADER = 'x-conversation-id';
 
 export function openaiRoutes(backing: Backing) {
-  const { client, keys, pace } = backing;
+  const { client, pace } = backing;
   const app = new Hono<GatewayEnv>().onError(errorResponse);
 
-  app.get('/models', (c) => {
-    requireKey(c, keys);
+  app.get('/models', allow('backend'), (c) => {
     return c.json({ object: 'list', data: [{ id: 'errand', object: 'model', created: 0, owned_by: 'errand' }] });
   });
 
-  app.post('/chat/completions', async (c) => {
-    requireKey(c, keys);
+  app.post('/chat/completions', allow('backend'), async (c) => {
     const request = await readBody(c, completionSchema);
     const payload = { ...messageOfCompletion(request), id: idempotencyKeyOf(c) };
     // A retry under the same key must find the same conversation.
     const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? hashOf(payload) : randomUUID());
-    pace(conversationId, payload.userId);
+    pace(c.var.caller, conversationId, payload.userId);
     const turn = await client.start(conversationId, { name: 'message', payload });
 
     const head = { id: `chatcmpl-${turn.messageId}`, created: Math.floor(Date.now() / 1000), model: request.model };
     const headers = { [CONVERSATION_HEADER]: conversationId };
-    const replied = () => turn.reply({ signal: c.var.signal });
-    if (request.stream) return streamResponse(c, backing, { headers, frames: chunksOf(head, request, replied) });
+    const waiting = { signal: c.var.signal };
+    if (request.stream) {
+      return streamResponse(c, backing, { headers, frames: chunksOf(head, request, turn.events(waiting)) });
+    }
 
-    const reply = await replied();
+    const reply = await turn.reply(waiting);
     const message = { role: 'assistant', content: contentOf(reply), refusal: null };
     const choices = [{ index: 0, message, logprobs: null, finish_reason: finishOf(reply) }];
     return c.json({ ...head, object: 'chat.completion', choices, usage: usageOf(reply), errand: reply }, 200, headers);
@@ -45,17 +48,22 @@ export function openaiRoutes(backing: Backing) {
   return app;
 }
 
-/** A chunk cannot be taken back, so no text is sent before the reply is committed. */
-async function* chunksOf(head: object, { stream_options }: CompletionRequest, replied: () => Promise<Reply>) {
+async function* chunksOf(head: object, request: CompletionRequest, events: AsyncIterable<StoredEvent>) {
   const chunk = (rest: object) => dataFrame({ ...head, object: 'chat.completion.chunk', ...rest });
   const choices = (delta: object, finish: string | null = null) => [{ index: 0, delta, finish_reason: finish }];
+  // JSON is sent once it has passed its schema, since a second attempt after the first would not parse.
+  const isJson = (request.response_format?.type ?? 'text') !== 'text';
+  const append = createAppender();
 
   yield chunk({ choices: choices({ role: 'assistant', content: '' }) });
   try {
-    const reply = await replied();
-    yield chunk({ choices: choices({ content: contentOf(reply) }) });
-    yield chunk({ choices: choices({}, finishOf(reply)), errand: reply });
-    if (stream_options?.include_usage) yield chunk({ choices: [], usage: usageOf(reply) });
+    for await (const event of events) {
+      const content = isJson ? event.type === 'reply' && contentOf(event.data) : append(event);
+      if (content) yield chunk({ choices: choices({ content }) });
+      if (event.type !== 'reply') continue;
+      yield chunk({ choices: choices({}, finishOf(event.data)), errand: event.data });
+      if (request.stream_options?.include_usage) yield chunk({ choices: [], usage: usageOf(event.data) });
+    }
   } catch (error) {
     yield dataFrame(errorOf(problemOf(error)));
   }

@@ -47,16 +47,17 @@ async function replyInTime(turn: Turn): Promise<Reply> {
 }
 
 /** For a stream, which also gives up once the turn has gone a minute with no token and no call. */
-export async function replyUnlessSilent(turn: Turn, signal: AbortSignal): Promise<Reply> {
-  const silence = new AbortController();
-  const timer = setTimeout(() => silence.abort(new Problem('unavailable', 'The turn is silent.')), SILENCE_MS);
+export async function* eventsInTime(turn: Turn, signal: AbortSignal) {
+  const deadline = new AbortController();
+  const giveUp = () => deadline.abort(new Problem('unavailable', 'The reply took too long.'));
+  const [silence, whole] = [setTimeout(giveUp, SILENCE_MS), setTimeout(giveUp, TIMEOUT_MS)];
   try {
-    for await (const event of turn.events({ signal: AbortSignal.any([signal, silence.signal]) })) {
-      if (event.type === 'reply') return event.data;
-      timer.refresh();
+    for await (const event of turn.events({ signal: AbortSignal.any([signal, deadline.signal]) })) {
+      silence.refresh();
+      yield event;
     }
-    return turn.reply({ signal });
   } finally {
-    clearTimeout(timer);
+    clearTimeout(silence);
+    clearTimeout(whole);
   }
 }

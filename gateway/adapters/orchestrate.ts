@@ -1,17 +1,20 @@
 // Bürokratt's /orchestrate contract, so that its callers need no change.
+
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { parseOrRefuse } from '../../client/prepare.js';
+import type { StoredEvent } from '../../protocol/events.js';
 import { type Reply, replySchema } from '../../protocol/reply.js';
+import { requireKind } from '../auth/access.js';
 import { readJson } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
-import { requireKey } from '../keys.js';
 import { type Problem, problemOf, problemResponse } from '../problem.js';
 import { rateLimit } from '../rate-limit.js';
 import { dataFrame, SSE_HEADERS, streamResponse } from '../sse.js';
+import { createAppender } from './appender.js';
 import { type OrchestrateRequest, orchestrateSchema } from './orchestrate-request.js';
-import { replyUnlessSilent, sharedTurns } from './orchestrate-turns.js';
+import { eventsInTime, sharedTurns } from './orchestrate-turns.js';
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
 const END = 'END';
@@ -29,7 +32,7 @@ export const orchestratedSchema = z.object({
 });
 
 export function orchestrateRoutes(backing: Backing) {
-  const { keys, pace } = backing;
+  const { client, pace } = backing;
   const { open, streamsPerMinute, tokensPerMinute } = backing.config.gateway.orchestrate;
   const spendRequest = rateLimit(streamsPerMinute, 'requests');
   const spendTokens = rateLimit(tokensPerMinute, 'tokens');
@@ -37,13 +40,13 @@ export function orchestrateRoutes(backing: Backing) {
   const app = new Hono<GatewayEnv>().onError(errorResponse);
 
   app.use((c, next) => {
-    if (!open) requireKey(c, keys);
+    if (!open || c.var.caller.kind !== 'nobody') requireKind(c.var.caller, 'backend');
     return next();
   });
 
   app.post('/', async (c) => {
     const request = parseOrRefuse(orchestrateSchema, await readJson(c, MAX_BODY_BYTES));
-    const { reply } = join(request, () => pace(request.chatId, request.authorId));
+    const { reply } = join(request, () => pace(c.var.caller, request.chatId, request.authorId));
     return c.json(orchestrated(await reply, request));
   });
 
@@ -53,20 +56,23 @@ export function orchestrateRoutes(backing: Backing) {
       const body = await readJson(c, MAX_BODY_BYTES);
       chatId = namedSchema.parse(body).chatId;
       const request = parseOrRefuse(orchestrateSchema, body);
-      const { accepted, reply } = join(request, () => {
-        pace(chatId, request.authorId);
+      const { accepted } = join(request, () => {
+        pace(c.var.caller, chatId, request.authorId);
         spendRequest(request.authorId || chatId);
         spendTokens(request.authorId || chatId, Math.ceil(request.message.length / 4));
       });
       const turn = await accepted;
-      const replied = () => Promise.race([reply, replyUnlessSilent(turn, c.var.signal)]);
-      return streamResponse(c, backing, { frames: framesWhenReady(chatId, replied) });
+      const hasEnded = async () => (await client.trace(chatId, turn.messageId)) !== undefined;
+      return streamResponse(c, backing, { frames: framesOf(chatId, eventsInTime(turn, c.var.signal), hasEnded) });
     } catch (error) {
       const problem = problemOf(error);
       // The relay shows nothing of a response that is not 2xx, so only a refusal of the caller itself has a status.
       const status = problem.status === 403 || problem.status === 429 ? problem.status : 200;
       const headers = { ...SSE_HEADERS, ...problem.headers };
-      return new Response(framesOf(chatId, apologyFor(problem)), { status, headers });
+      return new Response(framesFor(chatId, apologyFor(problem)) + frame(chatId, { content: END }), {
+        status,
+        headers,
+      });
     }
   });
 
@@ -89,22 +95,32 @@ const orchestrated = (reply: Reply, { message }: OrchestrateRequest): z.infer<ty
   buttons: reply.buttons?.length ? reply.buttons : null,
 });
 
-type Content = Pick<Reply, 'text' | 'buttons'>;
-
 /** This text reaches an end user, who has no use for the address of Temporal. */
-const apologyFor = ({ status, message }: Problem): Content => ({ text: status >= 500 ? SORRY : message });
+const apologyFor = ({ status, message }: Problem) => (status >= 500 ? SORRY : message);
 
-/** A piece cannot be taken back, so nothing is sent before the reply is committed. */
-async function* framesWhenReady(chatId: string, replied: () => Promise<Reply>) {
-  yield framesOf(chatId, await replied().catch((error: unknown) => apologyFor(problemOf(error))));
+async function* framesOf(chatId: string, events: AsyncIterable<StoredEvent>, hasEnded: () => Promise<boolean>) {
+  const append = createAppender();
+  let sent = false;
+  try {
+    for await (const event of events) {
+      // The relay skips a frame with no text, so the last text of a turn waits for the reply, and carries its buttons.
+      if (event.type === 'delta' && (await hasEnded())) continue;
+      const buttons = event.type === 'reply' && event.data.buttons?.length ? event.data.buttons : undefined;
+      const text = append(event) || (buttons ? ' ' : '');
+      if (text) yield framesFor(chatId, text, buttons);
+      sent ||= text !== '';
+    }
+  } catch (error) {
+    yield framesFor(chatId, (sent ? '\n\n' : '') + apologyFor(problemOf(error)));
+  }
+  yield frame(chatId, { content: END });
 }
 
-function framesOf(chatId: string, { text, buttons }: Content): string {
-  // A piece that is exactly END would end the stream early.
-  const [first, ...rest] = text === END ? ['EN', 'D'] : [text];
-  const payloads = [
-    { content: first, buttons: buttons?.length ? buttons : undefined },
-    ...[...rest, END].map((content) => ({ content })),
-  ];
-  return payloads.map((payload) => dataFrame({ chatId, payload, timestamp: `${Date.now()}`, sentTo: [] })).join('');
-}
+/** A piece that is exactly END would end the stream early, so it goes in two. */
+const framesFor = (chatId: string, content: string, buttons?: Reply['buttons']) =>
+  content === END
+    ? frame(chatId, { content: 'EN', buttons }) + frame(chatId, { content: 'D' })
+    : frame(chatId, { content, buttons });
+
+const frame = (chatId: string, payload: object) =>
+  dataFrame({ chatId, payload, timestamp: `${Date.now()}`, sentTo: [] });

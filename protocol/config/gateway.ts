@@ -14,10 +14,18 @@ const orchestrateSchema = z.strictObject({
     .describe('Text that one author sends to /orchestrate/stream, at four characters a token. More gets 429.'),
 });
 
+const origin = z
+  .url({ protocol: /^https?$/, error: 'must be an address such as https://shop.example', abort: true })
+  .refine((address) => !address.includes('*'), 'cannot hold a wildcard: list each site')
+  .overwrite((address) => (URL.canParse(address) ? new URL(address).origin : address));
+
 const gatewaySchema = z.strictObject({
+  origins: z.array(origin).default([]).describe('Sites whose pages may call /v1 from a browser, as the widget does.'),
   messagesPerMinute: perMinute
     .optional()
-    .describe('Messages from one user, or in one conversation that has none, on each gateway. More get 429.'),
+    .describe(
+      'Messages from one user, or in one conversation that has none, on each gateway. More get 429. Unset, sessions may send 30 and other callers any number.',
+    ),
   slowReaderTimeout: duration
     .prefault('10s')
     .describe('How long the reader of a stream may take no data before it is dropped. It can resume.'),

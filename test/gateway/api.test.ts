@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished }
 import { connect } from '../../client/index.js';
 import { startGateway } from '../../gateway/index.js';
 import { openStore } from '../../store/open.js';
+import { UsageError } from '../../support/errors.js';
 import { requester } from '../support/chat.js';
 import { eventually, freePort, type Stage, says, stage } from '../support/index.js';
 import { collect, eventsIn, latch } from './support.js';
@@ -61,16 +62,31 @@ describe('a conversation over HTTP', () => {
     ['broken JSON', '{"text":', 400, /not JSON/],
     ['bytes that are not UTF-8', Buffer.from('{"text":"\xe4"}', 'latin1'), 400, /UTF-8/],
     ['a wrong type', '{"text":5}', 400, /^text:/],
+    ['an unknown field', '{"text":"a","userID":"ann"}', 400, /userID.*userId/],
     ['deep nesting', `{"text":"a","context":{"a":${'['.repeat(9000)}${']'.repeat(9000)}}}`, 400, /deeper/],
     ['an unknown channel', '{"text":"a","replyTo":{"channel":"constructor","address":"1"}}', 400, /not configured/],
     ['long text', JSON.stringify({ text: 'ä'.repeat(40_000) }), 413, /65536 bytes/],
     ['a flood of values', JSON.stringify({ text: 'a', history: Array(300_000).fill(1) }), 413, /values/],
-    ['a large body', Buffer.alloc(17 * 1024 * 1024), 413, /limit/],
+    ['a large body', Buffer.alloc(17 * 1024 * 1024), 413, /limit of 16 MiB/],
   ])('refuses %s with a problem document', async (_, body, status, detail) => {
     const response = await fetch(`${errand.url}${path}/messages`, { method: 'POST', body });
     expect([response.status, response.headers.get('content-type')]).toEqual([status, 'application/problem+json']);
     expect(await response.json()).toMatchObject({ status, detail: expect.stringMatching(detail) });
     expect(await errand.client.state(id)).toBeUndefined();
+  });
+
+  it("blames a caller for a cursor of its own making, and never for Errand's faults", async () => {
+    await json(`${path}/messages`, { text: 'Hello' });
+    expect((await errand.request(`${path}/messages?after=soon`)).status).toBe(400);
+    for (const fault of [new TypeError('A bug'), new UsageError('Add that key to ERRAND_ENCRYPTION_KEY.')]) {
+      const { request } = await anotherGateway({ client: { ...errand.client, start: () => Promise.reject(fault) } });
+      const responses = await Promise.all([
+        request(`${path}/messages`, { text: 'Hi' }),
+        request('/v1/chat/completions', { messages: [{ role: 'user', content: 'Hi' }] }),
+        request('/orchestrate', { chatId: 'c', message: 'Hi', authorId: 'u', url: '', conversationHistory: [] }),
+      ]);
+      expect(responses.map(({ status }) => status)).toEqual([500, 500, 500]);
+    }
   });
 
   it("limits one user's rate and spares the others", async () => {

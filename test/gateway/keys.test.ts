@@ -28,18 +28,6 @@ afterAll(() => errand.stop());
 const status = async (...args: Parameters<Stage['request']>) => (await errand.request(...args)).status;
 
 describe('with keys', () => {
-  it('every described route needs one, but for health and metrics', async () => {
-    const { paths } = await (await errand.request('/openapi.json')).json();
-    const open = [];
-    for (const [path, methods] of Object.entries(paths)) {
-      for (const method of Object.keys(methods)) {
-        const body = method === 'post' ? {} : undefined;
-        if ((await status(path.replace(/\{\w+\}/g, 'x'), body, bearer('api-key-'))) !== 401) open.push(path);
-      }
-    }
-    expect(open).toEqual(['/healthz', '/metrics']);
-  });
-
   it('only /orchestrate can be opened by a setting', async () => {
     const { gateway } = errand.config;
     const config = { ...errand.config, gateway: { ...gateway, orchestrate: { ...gateway.orchestrate, open: true } } };

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, on } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { replyUnlessSilent } from '../../gateway/adapters/orchestrate-turns.js';
+import { eventsInTime } from '../../gateway/adapters/orchestrate-turns.js';
 import { startGateway } from '../../gateway/index.js';
 import { requester } from '../support/chat.js';
-import { eventually, type Stage, says, stage } from '../support/index.js';
+import { calls, eventually, type Stage, says, stage } from '../support/index.js';
 import { collect, eventsIn, latch } from './support.js';
 
 let errand: Stage;
@@ -72,7 +72,7 @@ describe('/orchestrate', () => {
     const streams = await Promise.all(gateways.map((url) => requester(url)('/orchestrate/stream', request)));
     held.open();
     expect((await first).content).toBe('At last.');
-    for (const stream of streams) expect(await piecesIn(stream)).toEqual(['At last.', 'END']);
+    for (const stream of streams) expect((await piecesIn(stream)).join('')).toBe('At last.END');
     await answerTo(request);
     expect(await errand.client.turns(request.chatId)).toBe(2);
   });
@@ -81,14 +81,24 @@ describe('/orchestrate', () => {
 describe('/orchestrate/stream', () => {
   const stream = (body: object) => errand.request('/orchestrate/stream', body);
 
-  it('sends no text of a model call that was tried again', async () => {
-    errand.model.next(says('We open at eig', { cut: true }), says('We open at nine.'));
+  it('sends no text before the output guardrail has passed it', async () => {
+    errand.model.next(says('The secret is', { cut: true, pace: 200 }), says('We open at nine.'));
     expect(await piecesIn(await stream(asking('When?')))).toEqual(['We open at nine.', 'END']);
+  });
+
+  it('puts buttons on a frame that has text, since the relay skips any other', async () => {
+    errand.model.next(calls('closeAccount'));
+    const frames = (await collect(eventsIn(await stream(asking('Close my account'))))).map(({ data }) => data.payload);
+    expect(frames).toEqual([
+      { content: expect.stringMatching(/Close/), buttons: expect.any(Array) },
+      { content: 'END' },
+    ]);
   });
 
   it('is not ended early by a reply of END', async () => {
     errand.model.next(says('END'));
-    expect(await piecesIn(await stream(asking('Say it')))).toEqual(['EN', 'D', 'END']);
+    const pieces = await piecesIn(await stream(asking('Say it')));
+    expect([pieces.join(''), pieces.indexOf('END')]).toEqual(['ENDEND', pieces.length - 1]);
   });
 
   it('ends properly after an invalid body', async () => {
@@ -117,7 +127,7 @@ it('gives a stream up after a minute of silence, however long the turn was busy 
     for await (const _ of on(model, 'token', { signal })) yield { type: 'delta' };
   }
   const gaveUp = vi.fn();
-  replyUnlessSilent({ events }, new AbortController().signal).catch(gaveUp);
+  collect(eventsInTime({ events }, new AbortController().signal)).catch(gaveUp);
 
   await vi.advanceTimersByTimeAsync(50_000);
   model.emit('token');

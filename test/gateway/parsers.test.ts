@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { createAppender } from '../../gateway/adapters/appender.js';
 import { recentHistory } from '../../gateway/adapters/history.js';
 import { plainText } from '../../gateway/adapters/orchestrate-request.js';
 import { checkShape } from '../../gateway/body.js';
@@ -82,4 +83,35 @@ it("measures a body's nesting by its brackets, and never by those in its strings
     else expect(check).not.toThrow();
   });
   fc.assert(nests, { seed: 1 });
+});
+
+describe('text that cannot be taken back', () => {
+  const sentFor = (attempts, text) => {
+    const append = createAppender();
+    const deltas = (pieces) => pieces.map((text) => ({ type: 'delta', data: { text } }));
+    const events = attempts.flatMap((pieces) => [{ type: 'reset' }, ...deltas(pieces)]);
+    return [...events, { type: 'reply', data: { text } }].map(append).join('');
+  };
+  const pieces = fc.array(fc.string({ unit: fc.constantFrom('a', 'b'), minLength: 1, maxLength: 3 }), { minLength: 1 });
+
+  it('always ends with the whole reply, in a paragraph of its own', () => {
+    holds(
+      fc.property(fc.array(pieces), pieces, (attempts, last) => {
+        expect(
+          sentFor([...attempts, last], last.join(''))
+            .split('\n\n')
+            .at(-1),
+        ).toBe(last.join(''));
+      }),
+    );
+  });
+
+  it('is sent once, however often attempts repeat its beginning', () => {
+    holds(
+      fc.property(pieces, fc.array(fc.nat(10)), (whole, cuts) => {
+        const attempts = cuts.map((cut) => [...whole.join('').slice(0, cut)]);
+        expect(sentFor(attempts, whole.join(''))).toBe(whole.join(''));
+      }),
+    );
+  });
 });

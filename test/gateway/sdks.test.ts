@@ -7,7 +7,7 @@ import {
 import OpenAI from 'openai';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
-import { collect, latch } from './support.js';
+import { collect, eventsIn, latch } from './support.js';
 
 let errand: Stage;
 beforeAll(async () => {
@@ -38,13 +38,23 @@ describe("OpenAI's client", () => {
     expect(done.errand.calls).toMatchObject([{ tool: 'placeOrder', status: 'ok' }]);
   });
 
-  it('streams only committed text, and the usage', async () => {
+  it.each([
+    ['repeats it', 'We open at eight.', 'We open at eight.'],
+    ['differs', 'We open at nine.', 'We open at eig\n\nWe open at nine.'],
+  ])('streams text as it comes, then a retry that %s, and the usage', async (_, retried, content) => {
+    const held = latch();
     const usage = { prompt_tokens: 30, completion_tokens: 5 };
-    errand.model.next(says('We open at eig', { cut: true }), says('We open at nine.', { usage }));
+    errand.model.next(says('We open at eig', { cut: true, pace: 200 }), says(retried, { usage, wait: held.opened }));
     const request = { model: 'errand', messages: [user('When?')], stream_options: { include_usage: true } };
-    const completion = await completions().stream(request).finalChatCompletion();
-    expect(completion.choices[0]).toMatchObject({ message: { content: 'We open at nine.' }, finish_reason: 'stop' });
+    const completion = await completions().stream(request).on('content', held.open).finalChatCompletion();
+    expect(completion.choices[0]).toMatchObject({ message: { content }, finish_reason: 'stop' });
     expect(completion.usage.total_tokens).toBeGreaterThanOrEqual(35);
+  });
+
+  it('streams JSON only once it is whole', async () => {
+    errand.model.next(says('{"opens":8', { cut: true, pace: 200 }), says('{"opens":9}'));
+    const request = { model: 'errand', messages: [user('When?')], response_format: { type: 'json_object' } };
+    expect(await completions().stream(request).finalContent()).toBe('{"opens":9}');
   });
 
   it('passes on instructions, files and a response format', async () => {
@@ -122,6 +132,50 @@ describe("the AI SDK's chat", () => {
     expect(chat.lastMessage.parts.at(-1).text).toContain('Tartu');
   });
 
+  it('shows text and calls as they come, in order', async () => {
+    const held = latch();
+    const looking = calls('getOpeningHours', {}, { text: 'Let me look.', pace: 200 });
+    errand.model.when('When', looking, says('At nine.', { wait: held.opened }));
+    const chat = newChat();
+    const sent = chat.sendMessage({ text: 'When do you open?' });
+    await eventually(() => toolParts(chat)[0]?.state === 'output-available');
+    held.open();
+    await sent;
+    const parts = chat.lastMessage.parts.map(({ type, text }) => text ?? type);
+    expect(parts).toEqual(['step-start', 'Let me look.', 'tool-getOpeningHours', '\n\nAt nine.']);
+  });
+
+  it("passes on a client tool's error as one", async () => {
+    errand.model.when('Where', calls('getLocation'));
+    const chat = newChat({
+      sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithToolCalls,
+      onToolCall({ toolCall: { toolName: tool, toolCallId } }) {
+        chat.addToolOutput({ tool, toolCallId, state: 'output-error', errorText: 'No signal' });
+      },
+    });
+    await chat.sendMessage({ text: 'Where am I?' });
+    await settled(chat);
+    const { input } = await errand.client.trace(chat.id, chat.lastMessage.metadata.reply.messageId);
+    expect(input.payload).toMatchObject({ error: 'No signal' });
+  });
+
+  it.each([
+    ['Buy 2 bells', (id) => ({ state: 'approval-responded', approval: { id, approved: true } })],
+    ['Where am I?', (toolCallId) => ({ state: 'output-available', toolCallId, output: 'Tartu' })],
+  ])('answers "%s" only as the owner', async (text, answerTo) => {
+    errand.model.when('Where', calls('getLocation'));
+    const chat = errand.chat({ userId: 'ann' });
+    const [{ callId }] = (await chat.say(text)).pending;
+    const messages = [{ role: 'assistant', parts: [{ type: 'tool-any', ...answerTo(callId) }] }];
+    const statuses = [];
+    for (const userId of [undefined, 'bob', 'ann']) {
+      const response = await errand.request('/v1/chat', { id: chat.id, userId, messages, trigger: 'submit-message' });
+      await response.text();
+      statuses.push(response.status);
+    }
+    expect(statuses).toEqual([403, 403, 200]);
+  });
+
   it('gets nothing from an approval that it made up', async () => {
     const chat = errand.chat();
     await chat.say('Buy 2 bells');
@@ -133,15 +187,29 @@ describe("the AI SDK's chat", () => {
     expect([response.status, errand.shop.requests]).toEqual([409, []]);
   });
 
-  it('resumes a running turn, and nothing once it has ended', async () => {
+  it('resumes a running turn from its beginning, and nothing once it has ended', async () => {
     const held = latch();
-    errand.model.when('Hold', says('At last.', { wait: held.opened }));
-    const { id: chatId } = errand.chat();
+    const looking = calls('getOpeningHours', {}, { text: 'Let me look.', pace: 200 });
+    errand.model.when('Hold', looking, says('At last.', { wait: held.opened }));
+    const { id: chatId, say } = errand.chat();
+    await say('Hello');
     await errand.client.post(chatId, 'Hold');
-    await eventually(() => errand.model.requests.length > 0);
+    await eventually(() => errand.model.requests.length === 3);
     const stream = await transport().reconnectToStream({ chatId });
     held.open();
-    expect(await collect(stream)).toContainEqual(expect.objectContaining({ type: 'text-delta', delta: 'At last.' }));
+    expect((await collect(stream)).map(({ delta = '' }) => delta).join('')).toBe('Let me look.\n\nAt last.');
     expect(await transport().reconnectToStream({ chatId })).toBeNull();
   });
+});
+
+it('/orchestrate/stream passes text on as it comes, and a retry that differs after a blank line', async () => {
+  const held = latch();
+  errand.model.next(says('We open at eig', { cut: true, pace: 200 }), says('We open at nine.', { wait: held.opened }));
+  const request = { chatId: errand.chat().id, message: 'When?', authorId: 'ann', url: '', conversationHistory: [] };
+  let text = '';
+  for await (const { data } of eventsIn(await errand.request('/orchestrate/stream', request))) {
+    text += data.payload.content;
+    held.open();
+  }
+  expect(text).toBe('We open at eig\n\nWe open at nine.END');
 });

@@ -1,0 +1,28 @@
+// What a caller is shown. A user's session gets no reasoning and no usage, and nothing that a stranger wrote.
+import type { Client } from '../../client/client.js';
+import type { StoredEvent } from '../../protocol/events.js';
+import type { Reply, State } from '../../protocol/reply.js';
+import { requireOwner } from './access.js';
+import type { Caller } from './caller.js';
+
+export const replyFor = (caller: Caller, reply: Reply) =>
+  caller.kind === 'user' ? { ...reply, usage: undefined } : reply;
+
+export const stateFor = (caller: Caller, state: State) => ({
+  ...state,
+  lastReply: state.lastReply && replyFor(caller, state.lastReply),
+});
+
+export async function* eventsFor(client: Client, caller: Caller, events: AsyncIterable<StoredEvent>) {
+  if (caller.kind !== 'user') return yield* events;
+  let owner: string | undefined;
+  for await (const event of events) {
+    // The stream may have been opened before the conversation had an owner, or before it was erased, and another user
+    // may be the first to write. The store names them only once their first turn has ended.
+    if (event.type === 'message') requireOwner(event.data.userId, caller.userId);
+    owner ??= await client.owner(caller.conversationId);
+    requireOwner(owner, caller.userId);
+    if (event.type === 'reply') owner = undefined;
+    if (event.type !== 'reasoning') yield event;
+  }
+}
