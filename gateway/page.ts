@@ -1,10 +1,16 @@
-// Serves the chat page. It holds no data, so it needs no key: the page asks for one when the API does.
+// Serves the widget and the developer's page. They hold no data, so they need no key: the page asks for one when the API does.
+
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Hono } from 'hono';
+import { compress } from 'hono/compress';
+import { etag } from 'hono/etag';
+
+const FOR_ANY_SITE = { 'access-control-allow-origin': '*', 'cross-origin-resource-policy': 'cross-origin' };
 
 const FILES = [
   { route: '/', file: 'index.html', type: 'text/html' },
+  { route: '/widget.js', file: 'widget.js', type: 'text/javascript', headers: FOR_ANY_SITE },
   { route: '/page/main.js', file: 'main.js', type: 'text/javascript' },
   { route: '/page/style.css', file: 'style.css', type: 'text/css' },
   { route: '/page/icon.svg', file: 'icon.svg', type: 'image/svg+xml' },
@@ -33,10 +39,10 @@ const { resolve } = createRequire(import.meta.url);
 
 export function pageRoutes({ temporalUi, namespace = 'default' }: { temporalUi?: string; namespace?: string }): Hono {
   const routes = new Hono();
-  for (const { route, file, type } of FILES) {
-    routes.get(route, async (context) => {
+  for (const { route, file, type, headers } of FILES) {
+    routes.get(route, compress(), etag(), async (context) => {
       const body = await readFile(resolve(`#root/dist/page/${file}`), 'utf8');
-      return context.body(body, 200, { ...HEADERS, 'content-type': `${type}; charset=utf-8` });
+      return context.body(body, 200, { ...HEADERS, ...headers, 'content-type': `${type}; charset=utf-8` });
     });
   }
   const workflowsUrl =

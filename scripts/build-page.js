@@ -1,16 +1,34 @@
-// Bundles the chat page into dist/page/.
+// Bundles the widget and the developer's page into dist/page/.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
+const shared = {
+  absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+  outdir: 'dist/page',
+  bundle: true,
+  minify: true,
+  charset: 'utf8',
+  target: 'es2022',
+};
+
+/** The widget is one file, so it takes its style sheet as text. */
+const cssAsText = {
+  name: 'css-as-text',
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...shared, entryPoints: [path], write: false });
+      return { contents: outputFiles[0].text, loader: 'text' };
+    }),
+};
+
 export async function buildPage() {
-  await build({
-    absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
-    entryPoints: ['index.html', 'icon.svg', 'main.ts', 'style.css'].map((file) => `gateway/page/${file}`),
-    outdir: 'dist/page',
-    loader: { '.html': 'copy', '.svg': 'copy' },
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    target: 'es2022',
-  });
+  await Promise.all([
+    build({ ...shared, entryPoints: { widget: 'gateway/page/widget/index.ts' }, format: 'iife', plugins: [cssAsText] }),
+    build({
+      ...shared,
+      entryPoints: ['index.html', 'icon.svg', 'main.ts', 'style.css'].map((file) => `gateway/page/${file}`),
+      loader: { '.html': 'copy', '.svg': 'copy' },
+      format: 'esm',
+    }),
+  ]);
 }

@@ -1,24 +1,19 @@
-import { byId } from './dom.js';
+import { tabStorage } from './widget/storage.js';
 
-const STORED_AS = 'errand:key';
-let asking: Promise<void> | undefined;
+const stored = tabStorage<string>('key');
 
-export const apiKey = () => sessionStorage.getItem(STORED_AS);
-
-/** Resolves once a key has been entered. Requests that are refused together share one dialog. */
-export function askForKey(): Promise<void> {
-  asking ??= ask().finally(() => {
-    asking = undefined;
-  });
-  return asking;
-}
-
-async function ask(): Promise<void> {
-  const dialog = byId<HTMLDialogElement>('key-dialog');
-  const input = byId<HTMLInputElement>('key');
-  byId('key-refused').hidden = !apiKey();
-  dialog.showModal();
-  await new Promise((closed) => dialog.addEventListener('close', closed, { once: true }));
-  sessionStorage.setItem(STORED_AS, input.validity.valid ? input.value.trim() : '');
-  input.value = '';
+/** A key that the gateway accepts, asked for until it is right. Any will do if the gateway has none. */
+export async function apiKey(dialog: HTMLDialogElement): Promise<string> {
+  const input = dialog.querySelector('input') as HTMLInputElement;
+  const refused = dialog.querySelector('[role=alert]') as HTMLElement;
+  for (;;) {
+    const key = stored.get() || 'none';
+    const { status } = await fetch('v1/models', { headers: { authorization: `Bearer ${key}` } });
+    if (status !== 401) return key;
+    refused.hidden = !stored.get();
+    dialog.showModal();
+    await new Promise((closed) => dialog.addEventListener('close', closed, { once: true }));
+    stored.set(input.validity.valid ? input.value.trim() : '');
+    input.value = '';
+  }
 }

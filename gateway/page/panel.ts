@@ -1,8 +1,9 @@
 // The side panel: what the workflow holds, and what the conversation has used.
 import type { Phase, State, Usage } from '../../protocol/reply.js';
-import { byId, el } from './dom.js';
-import type { Turn } from './turn.js';
+import { el, fill, whenChanged } from './dom.js';
+import { isRunning, type Turn } from './thread/turn.js';
 import { argumentList, callLine } from './values.js';
+import type { View } from './widget/chat.js';
 
 const CALLS_SHOWN = 12;
 
@@ -17,31 +18,32 @@ const PHASES: Record<Phase, string> = {
 const count = new Intl.NumberFormat('en');
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
-let drawn = '';
+const ifChanged = whenChanged();
 
-export function drawPanel(state: State | undefined, turns: Turn[], busy: boolean): void {
-  const phase = busy ? 'working' : (state?.phase ?? 'idle');
-  const calls = turns.flatMap((turn) => turn.calls).slice(-CALLS_SHOWN);
+export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View): void {
+  const turns = [...byId.values()];
+  const phase = turns.some(isRunning) ? 'working' : (state?.phase ?? 'idle');
+  const calls = turns.flatMap(({ reply }) => reply?.calls ?? []).slice(-CALLS_SHOWN);
   const usage = usageOf(turns);
-  const wanted = JSON.stringify([phase, state, calls, usage]);
-  if (wanted === drawn) return;
-  drawn = wanted;
-
   const tasks = [
-    ...(state?.tasks ?? []).map(({ tool, collectedParams, missing }) => task(tool, collectedParams, missing)),
-    ...(state?.pending ?? []).map(({ tool, args }) => task(tool, args, [])),
+    ...(state?.tasks ?? []),
+    ...(state?.pending ?? []).map(({ tool, args }) => ({ tool, collectedParams: args, missing: [] })),
   ];
-  byId('facts').replaceChildren(
-    section('Conversation', [
-      figures({
-        Phase: el('span', `badge ${phase}`, PHASES[phase]),
-        'Turn count': String(state?.turnCount ?? 0),
-        Language: state?.language ?? '–',
-      }),
-    ]),
-    section('Open tasks', tasks),
-    section('Latest calls', calls.reverse().map(callLine)),
-    section('Usage', [figures(usage)]),
+  ifChanged([phase, state, calls, usage, problem], () =>
+    fill(
+      panel,
+      problem?.detail !== undefined && section('Refused', [el('p', 'refusal', problem.detail)]),
+      section('Conversation', [
+        figures({
+          Phase: el('span', `badge ${phase}`, PHASES[phase]),
+          'Turn count': String(state?.turnCount ?? 0),
+          Language: state?.language ?? '–',
+        }),
+      ]),
+      section('Open tasks', tasks.map(task)),
+      section('Latest calls', calls.reverse().map(callLine)),
+      section('Usage', [figures(usage)]),
+    ),
   );
 }
 
@@ -66,6 +68,6 @@ function figures(rows: Record<string, string | HTMLElement>) {
   return el('dl', 'figures', ...Object.entries(rows).map(row));
 }
 
-function task(tool: string, collected: Record<string, unknown>, missing: string[]) {
+function task({ tool, collectedParams: collected, missing }: State['tasks'][number]) {
   return el('div', 'task', el('h3', '', el('code', '', tool)), argumentList(collected, missing));
 }
