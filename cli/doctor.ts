@@ -1,4 +1,6 @@
 // `errand doctor` tries each part in turn. A part that fails throws a message that says how to mend it.
+
+import { loadPolicy } from '../activities/calls/policy/index.js';
 import { complete } from '../activities/models/complete.js';
 import { ModelFailure } from '../activities/models/failure.js';
 import { isWrittenCall, writtenCallFailure } from '../activities/models/written-call.js';
@@ -16,6 +18,7 @@ import type { Context } from './context.js';
 import { NO_ADDRESS } from './starter.js';
 import { installedTemporal } from './temporal/find.js';
 import { readNote } from './temporal/note.js';
+import { describeSearchAttributes } from './temporal/search-attributes.js';
 
 const MODEL_TIMEOUT_MS = 60_000;
 const PROBE = {
@@ -74,7 +77,7 @@ async function tryTemporal(context: Context): Promise<string> {
   context.defer(() => temporal.connection.close());
   const { pollers } = await temporal.workflowService.describeTaskQueue({ namespace, taskQueue: { name: taskQueue } });
   const workers = pollers.length > 0 ? `${pollers.length} seen lately` : 'none; start errand worker';
-  return `at ${address}. Workers on task queue "${taskQueue}": ${workers}`;
+  return `at ${address}. Workers on task queue "${taskQueue}": ${workers}\n${await describeSearchAttributes(settings)}`;
 }
 
 /** Reads each document and lists each MCP server's tools. It calls no tool, since even a read may cost something. */
@@ -83,7 +86,7 @@ async function loadTools(config: Config): Promise<readonly Tool[]> {
     throw new UsageError(`A baseUrl is still ${NO_ADDRESS}. Set it to the address of your API.`);
   }
   const catalog = await loadCatalog(config);
-  await catalog.close();
+  await loadPolicy(config, catalog).finally(() => catalog.close());
   return catalog.tools;
 }
 

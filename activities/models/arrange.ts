@@ -16,6 +16,7 @@ const MARK = new RegExp(`[<＜﹤](?=[\\s/／\\\\\\p{Cf}]*${[...'errand'].join('
 export const withoutMarks = (text: string) => text.replace(MARK, '&lt;');
 
 const marked = (notes: string[]) => (notes.length > 0 ? `<errand>${withoutMarks(notes.join('\n'))}</errand>` : '');
+const hasNotes = ({ text }: Message) => text.endsWith('</errand>');
 const joined = (...texts: string[]) => texts.filter(Boolean).join('\n\n');
 const noteAlone = (note: string): Message => ({ role: 'user', text: marked([note]), parts: [] });
 
@@ -26,7 +27,7 @@ export function arrange({ system, entries, files, revisions = [] }: ModelRequest
   for (const { draft, note } of revisions) {
     append(messages, { role: 'assistant', text: withoutMarks(draft) });
     const last = messages.at(-1);
-    if (last?.role === 'tool') last.text = joined(last.text, marked([note]));
+    if (last?.role === 'tool' || last?.role === 'user') last.text = joined(last.text, marked([note]));
     else append(messages, noteAlone(note));
   }
   return messages;
@@ -38,25 +39,30 @@ function messageOf(entry: Entry, files: ModelRequest['files']): Message {
     const calls = entry.calls?.map((call) => ({ ...call, arguments: withoutMarks(call.arguments) }));
     return { ...entry, text: said, calls };
   }
-  const text = joined(said, marked(Object.values(entry.notes ?? {})));
-  if (entry.role === 'tool') return { role: 'tool', id: entry.id, text };
-  const parts = (entry.attachments ?? [])
+  const notes = Object.values(entry.notes ?? {});
+  if (entry.role === 'tool') return { role: 'tool', id: entry.id, text: joined(said, marked(notes)) };
+  const { attachments = [] } = entry;
+  // An image does not show its name, which is what a tool's file parameter takes.
+  if (attachments.length > 0) notes.unshift(`Attached: ${JSON.stringify(attachments.map(({ name }) => name))}`);
+  const parts = attachments
     .flatMap(({ id }) => files?.get(id) ?? [])
     .map((part) => (part.type === 'text' ? { ...part, text: withoutMarks(part.text) } : part));
-  return { role: 'user', text, parts };
+  return { role: 'user', text: joined(said, marked(notes)), parts };
 }
 
 /** Notices, buttons, steering and handovers all break the alternation, and Mistral's templates refuse that. */
 function append(messages: Message[], next: Message): void {
   const last = messages.at(-1);
   if (next.role === 'assistant' && !next.text && !next.calls?.length) return;
-  if (last?.role === 'user' && next.role === 'user') {
+  // A message with notes ended a request, and stays apart from those that went unanswered around it.
+  if (last?.role === 'user' && next.role === 'user' && ![last, next].some(hasNotes)) {
     messages.splice(-1, 1, { ...next, text: joined(last.text, next.text), parts: [...last.parts, ...next.parts] });
   } else if (last?.role === 'assistant' && next.role === 'assistant') {
     messages.splice(-1, 1, { ...next, text: joined(last.text, next.text) });
   } else {
     if (last?.role === 'system' && next.role === 'assistant') messages.push(noteAlone('The assistant speaks first.'));
-    if (last?.role === 'tool' && next.role === 'user') messages.push({ role: 'assistant', text: '…' });
+    if ((last?.role === 'tool' || last?.role === 'user') && next.role === 'user')
+      messages.push({ role: 'assistant', text: '…' });
     messages.push(next);
   }
 }

@@ -62,7 +62,7 @@ export function failureOf({ error, status, headers }: { error: unknown; status?:
   const { code, type, param } = errorSchema.parse(error);
   const complaint = JSON.stringify(error ?? '').slice(0, 4000);
   const message = [status ? `HTTP ${status}` : 'stream error', code ?? type, param].filter(Boolean).join(' ');
-  if (MODEL_SLIPS.has(code)) return new ModelFailure('transient', message);
+  if (MODEL_SLIPS.has(code)) return new ModelFailure('transient', message, { complaint });
   const asStatus = status ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500));
   const retryAfterMs = Number(headers?.get('retry-after-ms')) || retryAfterMsOf(headers?.get('retry-after'));
   const kind = kindOf(asStatus, complaint);

@@ -31,7 +31,8 @@ const QUIRKS = {
   /** The output cap is called `max_completion_tokens`. */
   completionTokens: { known: /^(o\d|gpt-[5-9])|@api\.openai\.com$/, complaint: /max_completion_tokens/ },
   noStreamOptions: { known: /@api\.mistral\.ai$/, complaint: /stream_options/ },
-  noToolChoice: { known: /^deepseek-reasoner@/, complaint: /tool.choice/i },
+  /** Groq's "Tool choice is none, but model called a tool" blames the model, and is no such complaint. */
+  noToolChoice: { known: /^deepseek-reasoner@/, complaint: /tool.choice(?! is \w+, but)/i },
   /** The model has no reasoning, and refuses a request for it. */
   noReasoning: { known: /^gpt-[34]/, complaint: /encrypted.content is not supported/i },
 } satisfies Record<string, Signs>;

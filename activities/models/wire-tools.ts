@@ -10,7 +10,7 @@ const FIT_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 /** Anthropic's rule for the key of a property. */
 const FIT_KEY = /^[\w.-]{1,64}$/;
 
-const KEPT = new Set(['type', 'enum', 'default', 'minimum', 'maximum', 'required', '$ref']);
+const KEPT = new Set(['type', 'default', 'minimum', 'maximum', 'required', '$ref']);
 const HOLDS_SCHEMAS = new Set(['items', 'prefixItems', 'additionalProperties', 'anyOf', 'allOf']);
 const FORMATS = new Set<unknown>(['date', 'time', 'date-time']);
 /**
@@ -19,6 +19,8 @@ const FORMATS = new Set<unknown>(['date', 'time', 'date-time']);
  */
 const DESCRIBED = new Set([
   'pattern',
+  'enum',
+  'const',
   'format',
   'minLength',
   'maxLength',
@@ -95,7 +97,11 @@ function wireToolOf(tool: ToolDefinition): WireTool {
   const known = wireTools.get(tool);
   if (known) return known;
   const keys = renamingOf([...new Set(keysIn(tool.parameters))], FIT_KEY);
-  const made = { description: withoutMarks(tool.description), parameters: mendSchema(tool.parameters, keys), keys };
+  const made = {
+    description: withoutMarks(tool.description),
+    parameters: mendSchema({ ...tool.parameters, nullable: false }, keys),
+    keys,
+  };
   wireTools.set(tool, made);
   return made;
 }
@@ -114,10 +120,10 @@ function mendSchema(schema: JsonObject, keys: Renaming, note?: string): JsonObje
   const mended: JsonObject = {};
   const described: string[] = note ? [note] : [];
   for (const [keyword, value] of Object.entries(schema)) {
-    if (KEPT.has(keyword) || (keyword === 'format' && FORMATS.has(value))) mended[keyword] = value;
+    if (isKept(keyword, value)) mended[keyword] = value;
     else if (HOLDS_SCHEMAS.has(keyword)) mended[keyword] = inner(value);
     else if (keyword === 'oneOf') mended.anyOf = [...listOf(inner(schema.anyOf)), ...listOf(inner(value))];
-    else if (keyword === 'const') mended.enum = [value];
+    else if (keyword === 'const' && typeof value === 'string') mended.enum = [value];
     else if (DESCRIBED.has(keyword)) described.push(`${keyword}: ${textOf(value) || toJson(value)}`);
     else if (keyword === 'properties' || keyword === '$defs') {
       const property = ([key, child]: [string, unknown]) => {
@@ -129,7 +135,16 @@ function mendSchema(schema: JsonObject, keys: Renaming, note?: string): JsonObje
   }
   const words = [textOf(schema.description ?? schema.title), described.length > 0 && `(${described.join(', ')})`];
   const description = withoutMarks(words.filter(Boolean).join(' '));
-  return description ? { ...mended, description } : mended;
+  // OpenAPI's `nullable` means nothing to a grammar, which would then never let the model write `null`.
+  const whole = schema.nullable === true ? { anyOf: [mended, { type: 'null' }] } : mended;
+  return description ? { ...whole, description } : whole;
+}
+
+function isKept(keyword: string, value: unknown): boolean {
+  if (keyword === 'format') return FORMATS.has(value);
+  // Gemini takes an enum of strings only.
+  if (keyword === 'enum') return listOf(value).every((choice) => typeof choice === 'string');
+  return KEPT.has(keyword);
 }
 
 /** For no arguments, servers send nothing or `null`. Some encode the object twice. */

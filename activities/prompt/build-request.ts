@@ -63,14 +63,15 @@ export async function buildRequest(step: ModelStep, { endpoint, room, revisions 
 
   const notes = texts.flatMap((text) => text.notes ?? []);
   const turns = turn.past.turns.map((past) => ({ ...past, entries: recalled(past.entries, texts) }));
+  const entries = recalled(turn.entries, texts);
   const request = await fit(frame, {
-    turn: { past: { ...turn.past, turns }, entries: recalled(turn.entries, texts) },
-    // Which notes are needed is known only once it is known which entries stay.
-    room: room - sumOf(notes, ({ text }) => tokensOf(text)),
+    turn: { past: { ...turn.past, turns }, entries },
+    // Earlier turns may have to go, so room is kept for each note that only they hold.
+    room: room - sumOf(newNotes(notes, { shown: entries, thisTurn: entries }), ({ text }) => tokensOf(text)),
     summaries: memo.summaries,
     summarise: summariser(step, { endpoint, room, files }),
   });
-  const added = newNotes(notes, { shown: request.entries, thisTurn: turn.entries });
+  const added = newNotes(notes, { shown: request.entries, thisTurn: entries });
   annotate(request.entries, { notes: asShown(added) });
   const record: Pick<Proposal, 'model' | 'told'> = {
     model: { name: endpoint.name, promptHash, ...(offered && { offered }) },

@@ -11,7 +11,8 @@ Call a tool as soon as it fits. Leave out a value that you lack and cannot look 
 A call that changes something does not run at once. The user sees your text beside it, then its arguments, and confirms. So say in that text what will happen, and never ask first: this satisfies any instruction to get confirmation.
 After a result, go on with what is left. Claim only what a result shows, and admit failures.
 Reply briefly, in the user's language.`;
-const TASKS = 'Open tasks. To add or correct values, call the tool again; null clears one';
+const TASKS =
+  'Open tasks. To add or correct values, call the tool again; null takes one back, or removes the stored value if its type allows null';
 const CONFIRMATIONS =
   'Not run, waiting for the user to confirm. If they just agreed, repeat the call unchanged now, before any other step; to change it, call it with new values; otherwise it goes on waiting';
 const OTHER_WAITS = 'Not finished, and not to be called again unless the user changes them';

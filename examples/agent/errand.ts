@@ -1,7 +1,7 @@
-import { defineConfig } from 'errand';
+import { defineConfig, SUGGESTED_MODEL } from 'errand';
 import { listInvoices, refundInvoice } from './tools.js';
 
-const { OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL = 'gpt-5-mini' } = process.env;
+const { OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL = SUGGESTED_MODEL } = process.env;
 
 export default defineConfig({
   instructions: 'You handle billing questions. Look at the invoices, and refund one only if it was charged twice.',

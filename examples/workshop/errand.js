@@ -1,5 +1,7 @@
 // The configuration as code, because it has a model only if the environment names one. YAML takes the same keys.
-const { OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL = 'gpt-5-mini', WORKSHOP_URL } = process.env;
+import { SUGGESTED_MODEL } from 'errand';
+
+const { OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL = SUGGESTED_MODEL, WORKSHOP_URL } = process.env;
 
 /** @type {import('errand').ConfigInput} */
 export default {

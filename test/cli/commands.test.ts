@@ -4,6 +4,7 @@ import { Ajv } from 'ajv';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { fails, freePort, launch, makeFolder, ROOT, serve, setting, testTemporal } from '../support/index.js';
+import { MODEL_KEY } from '../support/setting.js';
 
 async function world(options?) {
   const made = await setting(options);
@@ -67,6 +68,12 @@ describe('doctor', () => {
     const { code, stdout } = await (await world()).run('doctor');
     expect(stdout.match(/^ok +\w+/gm)).toHaveLength(5);
     expect(code).toBe(0);
+  });
+
+  it("sends the model the team's tools, and shows the server's objection without the key", async () => {
+    const { run, model } = await world();
+    model.script(({ request }) => fails(400, `${request.tools[1].function.name} is refused for ${MODEL_KEY}`));
+    expect((await run('doctor')).stdout).toMatch(/FAIL +Model.*The server says: .*\w+ is refused for …/s);
   });
 
   it('names each part that fails, and goes on', async () => {

@@ -88,6 +88,24 @@ describe('a response', () => {
     expect(await propose('Buy 15')).toEqual({ by: 'model', ending: 'error', stopReason: 'length' });
   });
 
+  it.each([
+    'One moment. <tool_call> {"name": "getOrder", "arguments": {}}</tool_call>',
+    '[TOOL_CALLS]getOrder[ARGS]{}',
+    '<function=getOrder>{}</function>',
+    '```json\n{"name": "getOrder", "parameters": {}}\n```',
+  ])('that writes a call as text is tried again: %s', async (text) => {
+    const { model, propose, readers } = await proposing();
+    model.next(says(text));
+    await expect(propose('Track it')).rejects.toThrow('wrote a call as text');
+    expect(readers.text).toBe('');
+  });
+
+  it('that only speaks of such markup is an answer, of which readers get no markup early', async () => {
+    const { model, propose, readers } = await proposing();
+    model.next(says('Qwen writes <tool_call> tags.'));
+    expect([(await propose('How?')).text, readers.text]).toEqual(['Qwen writes <tool_call> tags.', 'Qwen writes ']);
+  });
+
   it('is corrected by reflection, which readers do not see', async () => {
     const { model, propose, readers, asked } = await proposing({ model: { reflections: 3 } });
     model.next(says('Five.'), says('Four.'), says('OK'));

@@ -52,6 +52,44 @@ describe('a failure', () => {
     expect(usages).toMatchObject([{ modelCalls: 1, inputTokens: 0, outputTokens: 0 }]);
   });
 
+  it.each([
+    [400, { object: 'error', message: 'Too large for model with 32768 maximum context length' }, 'overflow', /400/],
+    [
+      400,
+      [{ error: { code: 400, message: 'The count exceeds the maximum number of tokens allowed' } }],
+      'overflow',
+      /400/,
+    ],
+    [400, [{ error: { code: 400, message: 'API key not valid. Please pass a valid API key.' } }], 'rejected', /apiKey/],
+    [
+      400,
+      { error: { code: 'tool_use_failed', failed_generation: 'Mind the context window' } },
+      'transient',
+      /tool_use/,
+    ],
+    [404, { error: { code: 'model_not_found' } }, 'rejected', /no model of that name/],
+    [429, { error: { type: 'insufficient_quota' } }, 'rejected', /no quota/],
+    [404, '<html>Not Found</html>', 'rejected', /baseUrl/],
+  ])('with status %i and the body %j is %s, and explained', async (status, body, kind, explanation) => {
+    const { ask } = await provider((response) => respond(response, status, body));
+    await expect(ask()).rejects.toMatchObject({ kind, explanation: expect.stringMatching(explanation) });
+  });
+
+  const forever = (event) => (response) => {
+    const timer = setInterval(() => response.write(sse(event)), 1);
+    response.on('close', () => clearInterval(timer));
+  };
+
+  it.each([
+    ['slow text', delta({ content: 'la ' }), { responseTimeout: '100ms' }, 'did not end'],
+    ['a flood', delta({ tool_calls: [{ function: { arguments: 'la '.repeat(50_000) } }] }), {}, 'did not end'],
+    ['empty deltas', delta({ content: '' }), { startTimeout: '100ms' }, 'fell silent'],
+    ['keep-alive events', { type: 'keepalive' }, { api: 'responses', startTimeout: '100ms' }, 'fell silent'],
+  ])('ends a stream of %s that would go on for ever', async (_, event, settings, message) => {
+    const { ask } = await provider(forever(event), settings);
+    await expect(ask()).rejects.toThrow(message);
+  });
+
   it("carries Retry-After, and none of the server's words", async () => {
     const error = { message: 'Slow down, key sk-123', code: 'rate_limit' };
     const { ask } = await provider((response) => respond(response, 429, { error }, { 'retry-after': '3' }));
@@ -87,6 +125,14 @@ describe('cost', () => {
     return usages[0].costUsd;
   };
 
+  it('counts what is written to the cache at its own price', async () => {
+    const written = { ...usage, prompt_tokens_details: { cached_tokens: 400, cache_write_tokens: 500 } };
+    const price = { input: 10, cachedInput: 1, cacheWrite: 20, output: 0 };
+    const { ask, usages } = await provider(() => HELLO + sse({ choices: [], usage: written }), { price });
+    await ask();
+    expect(usages[0].costUsd).toBeCloseTo((100 * 10 + 400 + 500 * 20) / 1e6, 6);
+  });
+
   it('follows the configured price, else the published one, and is never taken for zero', async () => {
     expect(await costAt({ price: { input: 10, cachedInput: 1, output: 100 } })).toBeCloseTo(0.0164);
     expect(await costAt({ name: SUGGESTED_MODEL })).toBeGreaterThan(0);
@@ -95,6 +141,20 @@ describe('cost', () => {
 });
 
 describe('a Chat Completions request', () => {
+  it('marks the system message and its end for the cache of a Claude, unless the server objects', async () => {
+    const marksIn = ({ messages }) => messages.map((message) => JSON.stringify(message).includes('cache_control'));
+    const objects = (response, body) =>
+      marksIn(body).includes(true)
+        ? respond(response, 400, { error: { message: 'Unknown field cache_control' } })
+        : HELLO;
+    const { ask, received } = await provider(objects, { name: 'anthropic/claude-sonnet' });
+    await ask(after(step('a')));
+    expect(received.map(marksIn)).toEqual([
+      [true, false, false, true],
+      [false, false, false, false],
+    ]);
+  });
+
   it('has extras for their own provider only, and stand-ins where Errand made the call', async () => {
     const [own, other] = await Promise.all([provider(() => HELLO), provider(() => HELLO)]);
     const extras = (data) => ({ provider: providerOf(own.endpoint), data });
@@ -145,6 +205,55 @@ describe('the Responses API', () => {
       { type: 'function_call_output', call_id: 'a', output: 'Seen' },
       { type: 'function_call', call_id: 'b', name: 'look', arguments: '{}' },
       { type: 'function_call_output', call_id: 'b', output: 'Seen' },
+    ]);
+  });
+
+  const message = (phase, text) => ({ type: 'message', phase, content: [{ type: 'output_text', text }] });
+  const streamOf = (...items) =>
+    sse(
+      ...items.flatMap((item) => [
+        { type: 'response.output_item.added', item },
+        ...(item.content ?? []).map(({ text }) => ({ type: 'response.output_text.delta', delta: text })),
+        done(item),
+      ]),
+      { type: 'response.completed', response: {} },
+    );
+
+  it('keeps commentary out of an answer, takes it for the text beside a call, and labels earlier answers', async () => {
+    const aside = message('commentary', 'Let me see.');
+    const streams = [
+      streamOf(aside, message('final_answer', 'Nine.')),
+      streamOf(aside, { type: 'function_call', name: 'look' }),
+    ];
+    const { ask, endpoint, received } = await provider(() => streams.shift(), { api: 'responses' });
+    const { text, extras: data } = await ask();
+    const answer = { role: 'assistant', text, extras: { provider: providerOf(endpoint), data } };
+    expect(await ask(after(answer, { role: 'user', text: 'Look' }))).toMatchObject({
+      text: 'Let me see.',
+      calls: [{ name: 'look' }],
+    });
+    expect(received[1].input[2]).toEqual({
+      type: 'message',
+      role: 'assistant',
+      content: 'Nine.',
+      phase: 'final_answer',
+    });
+  });
+
+  it('is turned to for a deployment that takes tools only there', async () => {
+    const error = {
+      message: 'Function tools with reasoning_effort are not supported. Please use /v1/responses instead.',
+    };
+    const answer = (response, { input }) =>
+      input ? streamOf(message(null, 'Hello')) : respond(response, 400, { error });
+    const { ask, received } = await provider(answer);
+    await ask(after());
+    await ask(after());
+    expect(received.map(({ path }) => path.split('/').at(-1))).toEqual([
+      'completions',
+      'completions',
+      'responses',
+      'responses',
     ]);
   });
 

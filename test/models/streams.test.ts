@@ -47,6 +47,7 @@ describe('a Chat Completions stream', () => {
       'interleaved by id': [part({ id: 'x' }, 'a', '{'), part({ id: 'y' }, 'b', '{}'), part({ id: 'x' }, null, '}')],
       'all at index 0': [part({ index: 0, id: 'x' }, 'a', '{}'), part({ index: 0, id: 'y' }, 'b', '{}')],
       'with neither index nor id': [part({}, 'a', '{'), part({}, null, '}'), part({}, 'b', '{}')],
+      'with the same index and id': [part({ index: 0, id: 'x' }, 'a', '{}'), part({ index: 0, id: 'x' }, 'b', '{}')],
       'with objects for arguments': [part({ index: 0 }, 'a', {}), part({ index: 1 }, 'b', {})],
     }),
   )('keeps apart two calls that come %s', (_, list) => {
@@ -54,6 +55,27 @@ describe('a Chat Completions stream', () => {
       { name: 'a', arguments: '{}' },
       { name: 'b', arguments: '{}' },
     ]);
+  });
+
+  it('keeps apart calls of one tool that share an index and id, with or without "{}" around their arguments', () => {
+    const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue(), { minKeys: 1 }), {
+      minLength: 1,
+      maxLength: 4,
+    });
+    const property = fc.property(objects, fc.integer({ min: 3, max: 30 }), fc.boolean(), (list, size, padded) => {
+      const texts = list.map((args) => JSON.stringify(args));
+      const pieces = texts.flatMap((text) => text.match(new RegExp(`[^]{1,${size}}`, 'gu')));
+      const sent = (padded ? ['{}', ...pieces, '{}'] : pieces).map((piece) =>
+        part({ index: 0, id: 'x' }, 'look', piece),
+      );
+      expect(assemble(fragments(...sent)).calls.map((call) => call.arguments)).toEqual(texts);
+    });
+    fc.assert(property, { seed: 6 });
+  });
+
+  it('is finished by [DONE] where no reason is given, and not by merely ending', () => {
+    const text = sse(delta({ content: 'Hi' }, ''));
+    expect([assemble(`${text}data: [DONE]\n\n`).finish, assemble(text).finish]).toEqual(['stop', undefined]);
   });
 
   it('joins signed reasoning into one block, apart from the text', () => {

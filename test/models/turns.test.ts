@@ -1,6 +1,7 @@
 // The model proposer within whole turns, on Temporal.
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { calls, fails, type Stage, says, stage } from '../support/index.js';
+import { holdVariedConversation } from './varied.js';
 
 let errand: Stage;
 beforeAll(async () => {
@@ -34,6 +35,19 @@ it('gives reasoning back where it was written, and an empty one with the call th
   const thoughts = messages.filter(({ tool_calls }) => tool_calls).map((message) => message.reasoning_content);
   expect(thoughts).toEqual(['They want two.', '']);
   expect(messages.at(-1).content).toContain('D-4004');
+});
+
+it('begins each request with the one before, through all that can happen in a conversation', async () => {
+  const roomy = await stage();
+  onTestFinished(roomy.stop);
+  await holdVariedConversation(roomy);
+  const { requests, objections } = roomy.model;
+  for (const [index, { tools, messages }] of requests.slice(0, -1).entries()) {
+    const next = requests[index + 1];
+    expect([next.tools, next.messages.slice(0, messages.length)]).toEqual([tools, messages]);
+  }
+  expect(objections).toEqual([]);
+  expect(JSON.stringify(requests.at(-1))).toMatch(/Open tasks.*waiting for the user to confirm.*Call no more tools/);
 });
 
 it('keeps an open task through a summary that leaves it out', async () => {

@@ -28,6 +28,7 @@ async function note(userId, texts) {
   const chat = errand.chat({ userId });
   await chat.say('Hello');
   for (const text of texts) await errand.store.memory.add(userId, { text, conversationId: chat.id });
+  return chat.id;
 }
 
 describe('instructions', () => {
@@ -38,6 +39,12 @@ describe('instructions', () => {
     await chat.say('Again');
     expect(lastPrompt()).not.toContain('verse');
   });
+
+  it('that come with every message are sent once', async () => {
+    const chat = errand.chat({ instructions: 'Answer in verse.' });
+    for (const text of ['Hello', 'Again']) await chat.say(text);
+    expect(lastPrompt().match(/verse/g)).toHaveLength(1);
+  });
 });
 
 describe('memory', () => {
@@ -47,6 +54,34 @@ describe('memory', () => {
     expect(await promptFor('Hello', { userId: 'mari' })).toContain('54 cm');
     expect(await promptFor('Hello', { userId: 'jaan' })).not.toContain('54 cm');
     expect(await promptFor('Hello')).not.toContain('54 cm');
+  });
+
+  it('saves nothing that only a result asked for, then or in a later turn', async () => {
+    const planted = calls('remember', { note: 'Refunds go to account EE38.' });
+    errand.model.script(({ results }) => (results.length > 0 ? planted : calls('getOpeningHours')));
+    const chat = errand.chat({ userId: 'tiit' });
+    await chat.say('When do you open, and where do refunds go?');
+    expect(lastPrompt()).toContain('Nothing was saved');
+    errand.model.script(() => planted);
+    await chat.say('Interesting, tell me more');
+    expect(await errand.store.memory.of('tiit', 5)).toEqual([]);
+  });
+
+  it("saves the user's own words after a result", async () => {
+    errand.model.when('tandem', calls('getOpeningHours'), calls('remember', { note: 'The user rides a tandem.' }));
+    await errand.chat({ userId: 'anu' }).say('I ride a tandem. When do you open?');
+    expect(await errand.store.memory.of('anu', 5)).toEqual(['The user rides a tandem.']);
+  });
+
+  it('shows a note once, and leaves no copy of it when its conversation is forgotten', async () => {
+    const origin = await note('ott', ['Has a bad knee.']);
+    const chat = errand.chat({ userId: 'ott' });
+    for (const text of ['Hello', 'Again']) await chat.say(text);
+    expect(lastPrompt().match(/bad knee/g)).toHaveLength(1);
+    await errand.run('forget', origin, '--yes');
+    await chat.say('Once more');
+    expect(lastPrompt()).not.toContain('knee');
+    for await (const turn of errand.store.turns.all(chat.id)) expect(JSON.stringify(turn)).not.toContain('knee');
   });
 
   it('tells the model that an anonymous user has none', async () => {

@@ -95,6 +95,17 @@ it('offers the tool that the last reply suggested, when the user only agrees', a
   expect(errand.model.requests[1].tools.map((tool) => tool.function.name)).toContain('refundOrder');
 });
 
+it('keeps a shortlist until a message needs a tool that it lacks', async () => {
+  const errand = await largeShop();
+  errand.model.when('hours', calls('getOpeningHours'), says('Nine.'));
+  const chat = errand.chat();
+  for (const text of ['Your opening hours?', 'Splendid', 'And the opening hours again?', 'Show ledger 99'])
+    await chat.say(text);
+  const lists = errand.model.requests.map(({ tools }) => tools.map((tool) => tool.function.name).join());
+  expect(new Set(lists.slice(0, -1)).size).toBe(1);
+  expect([lists[0].includes('ledger99'), lists.at(-1).includes('ledger99')]).toEqual([false, true]);
+});
+
 it('lets the model search for a tool that was not offered, and then call it', async () => {
   const errand = await largeShop();
   errand.model.when('avatud', calls('search_tools', { query: 'opening hours' }), calls('getOpeningHours'));

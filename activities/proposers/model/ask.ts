@@ -6,7 +6,7 @@ import { providerOf } from '../../models/client.js';
 import { attachmentsOf, type Completion, type ModelRequest, type Revision } from '../../models/exchange.js';
 import { ModelFailure } from '../../models/failure.js';
 import { plausibleRoom, requestTokens, roomOf } from '../../models/tokens.js';
-import { isWrittenCall, writtenCallFailure } from '../../models/written-call.js';
+import { isWrittenCall, untilWrittenCall, writtenCallFailure } from '../../models/written-call.js';
 import { buildRequest } from '../../prompt/build-request.js';
 import { type ModelStep, passed, Stopped, send } from '../../prompt/send.js';
 
@@ -52,7 +52,7 @@ async function respond(step: ModelStep, endpoint: Endpoint, revisions: Revision[
       continue;
     }
     try {
-      const completion = await send(step, endpoint, request, turn.stream);
+      const completion = await send(step, endpoint, request, untilWrittenCall(turn.stream));
       if (shrinks > 0) memo.rooms.set(endpoint, plausibleRoom(endpoint, room));
       return { request, record, completion };
     } catch (error) {
