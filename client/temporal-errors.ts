@@ -62,7 +62,7 @@ function reasonOf(cause: unknown): Reason {
 }
 
 /** The SDK wraps gRPC's error in its own. */
-function statusOf(error: unknown): Status | undefined {
+export function statusOf(error: unknown): Status | undefined {
   if (typeof error !== 'object' || error === null) return undefined;
   const { code, details, cause } = error as Partial<Status> & { cause?: unknown };
   return typeof code === 'number' && typeof details === 'string' ? { code, details } : statusOf(cause);

@@ -1,15 +1,21 @@
 // The client's side of Temporal. It connects on first use, so reading from the store needs no Temporal at all.
+
+import { randomUUID } from 'node:crypto';
 import type { WorkflowClient } from '@temporalio/client';
-import { WORKFLOW_TASK_TIMEOUT_MS, WORKFLOW_TYPE, workflowIdOf } from '../protocol/names.js';
+import { LRUCache } from 'lru-cache';
+import { workflowIdOf } from '../protocol/names.js';
 import type { Input } from '../protocol/signals.js';
 import { createSlots, withSlot } from '../support/slots.js';
-import { noSuchConversation } from './errors.js';
+import { noSuchConversation, ofOtherDeployment } from './errors.js';
 import { PATIENCE_MS } from './reach.js';
+import { belongsTo, type Deployment, describeRun, encodeArgument, startRequest, unlessNotFound } from './runs.js';
 import type { TemporalSettings } from './temporal.js';
 import { isOutage, retriesWithinDeadline, temporalError } from './temporal-errors.js';
 
 /** A burst queues here, where no deadline runs yet. Sent all at once, its requests would all be late together. */
 const MAX_REQUESTS = 16;
+/** After a longer silence a run may have closed, and another deployment may have taken its id. */
+const OWN_RUN_TTL_MS = 10 * 60_000;
 
 export async function openTemporal({ address, namespace, apiKey, tls, dataConverter }: TemporalSettings) {
   const { Connection, WorkflowClient } = await import('@temporalio/client');
@@ -33,6 +39,8 @@ export function createWorkflows(settings: TemporalSettings) {
 
   const takeSlot = createSlots(MAX_REQUESTS);
   let lastOutage: unknown;
+  /** By conversation, the run that took this client's latest signal, so that a turn needs only one request. */
+  const ownRuns = new LRUCache<string, string>({ max: 10_000, ttl: OWN_RUN_TTL_MS });
 
   async function reach<T>(operation: (temporal: WorkflowClient) => Promise<T>): Promise<T> {
     opening ??= openTemporal(settings);
@@ -50,42 +58,54 @@ export function createWorkflows(settings: TemporalSettings) {
     });
   }
 
+  /** Refuses if the run, or else the latest one, is open and another deployment's. */
+  async function findOwn(conversationId: string, deployment: Deployment, runId?: string) {
+    const run = await reach((temporal) => describeRun(temporal, conversationId, runId));
+    if (run?.open && !belongsTo(run, deployment)) throw ofOtherDeployment(conversationId);
+    return run?.open ? run.runId : undefined;
+  }
+
+  const deploymentOf = ({ payload }: Input): Deployment => ({ taskQueue, storeId: payload.stamp?.store });
+
   return {
     /** Starts the workflow if none is running. Gives the id of the run that took the signal. */
-    async signalWithStart(conversationId: string, { name, payload }: Input): Promise<string> {
-      const handle = await reach((temporal) =>
-        temporal.signalWithStart(WORKFLOW_TYPE, {
-          workflowId: workflowIdOf(conversationId),
-          taskQueue,
-          workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
-          signal: name,
-          signalArgs: [payload],
+    async signalWithStart(conversationId: string, input: Input): Promise<string> {
+      const deployment = deploymentOf(input);
+      // Asked beforehand, because the signal would stay in the other deployment's history, and stop its workflow if
+      // the two have different encryption keys.
+      const expected = ownRuns.get(conversationId) ?? (await findOwn(conversationId, deployment));
+      const { runId, started } = await reach(async (temporal) =>
+        temporal.workflowService.signalWithStartWorkflowExecution({
+          ...(await startRequest(temporal, conversationId, deployment)),
+          requestId: randomUUID(),
+          signalName: input.name,
+          signalInput: await encodeArgument(settings, input.payload),
         }),
       );
-      return handle.signaledRunId;
+      if (!started && runId !== expected) {
+        // Another run has begun since. If it is not ours, it drops the signal, and the sender must not wait for a reply.
+        ownRuns.delete(conversationId);
+        await findOwn(conversationId, deployment, runId);
+      }
+      ownRuns.set(conversationId, runId);
+      return runId;
     },
 
     /** Refuses if no workflow is running. */
-    async signal(conversationId: string, { name, payload }: Input): Promise<undefined> {
-      const missing = await reach((temporal) =>
-        temporal.getHandle(workflowIdOf(conversationId)).signal(name, payload).catch(keepNotFound),
-      );
-      if (missing) throw noSuchConversation(conversationId);
+    async signal(conversationId: string, input: Input): Promise<undefined> {
+      const send = (temporal: WorkflowClient) =>
+        temporal.getHandle(workflowIdOf(conversationId)).signal(input.name, input.payload);
+      const sent =
+        (await findOwn(conversationId, deploymentOf(input))) &&
+        (await reach((temporal) => unlessNotFound(send(temporal).then(() => true))));
+      if (!sent) throw noSuchConversation(conversationId);
     },
 
     async isRunning(conversationId: string, runId?: string): Promise<boolean> {
-      const found = await reach((temporal) =>
-        temporal.getHandle(workflowIdOf(conversationId), runId).describe().catch(keepNotFound),
-      );
-      return !(found instanceof Error) && found.status.name === 'RUNNING';
+      return (await reach((temporal) => describeRun(temporal, conversationId, runId)))?.open ?? false;
     },
 
     ping: () => reach((temporal) => temporal.workflowService.describeNamespace({ namespace })),
     close: async () => (await opening)?.connection.close(),
   };
-}
-
-function keepNotFound(error: Error): Error {
-  if (error.name === 'WorkflowNotFoundError') return error;
-  throw error;
 }
