@@ -37,7 +37,7 @@ export function encryptionCodec(keyList: string): PayloadCodec {
 
   function decrypt(payload: Payload): Payload {
     // A sender with no Errand code may have no codec either.
-    if (metadataOf(payload, 'encoding') !== ENCODING) return payload;
+    if (!isEncrypted(payload)) return payload;
     const id = metadataOf(payload, KEY_ID);
     const key = keys.find((key) => key.id === id);
     if (!key) throw new UsageError(`A payload is encrypted with key ${id}. Add that key to ERRAND_ENCRYPTION_KEY.`);
@@ -57,6 +57,8 @@ export function encryptionCodec(keyList: string): PayloadCodec {
 }
 
 const metadataOf = ({ metadata }: Payload, name: string) => Buffer.from(metadata?.[name] ?? []).toString();
+
+export const isEncrypted = (payload: Payload) => metadataOf(payload, 'encoding') === ENCODING;
 
 function parseKey(text: string) {
   if (!/^[\w+/-]{43}=?$/.test(text.trim())) {

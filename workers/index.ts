@@ -1,12 +1,13 @@
 // Configuration in, running worker out.
-import type { NativeConnection } from '@temporalio/worker';
+import { WorkflowClient } from '@temporalio/client';
+import { isSearchable } from '../client/searchable.js';
 import type { TemporalSettings } from '../client/temporal.js';
 import type { Config } from '../protocol/config/index.js';
-import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
 import type { Store } from '../store/store.js';
 import { startTracing } from '../support/traces.js';
 import { createActivities } from './activities.js';
 import { startDelivery } from './deliver/index.js';
+import { keepRestarting } from './restart/index.js';
 import { type RunningWorker, runWorker } from './run.js';
 
 export type { RunningWorker };
@@ -23,15 +24,10 @@ export function startWorker({ config, store, temporal }: WorkerOptions): Promise
     const searchable = isSearchable(connection, temporal.namespace);
     const { activities, close } = await createActivities({ config, store, searchable });
     const delivery = startDelivery({ config, store });
-    return { activities, close: () => delivery.stop().then(close).finally(flushSpans) };
+    const { namespace, dataConverter } = temporal;
+    const client = new WorkflowClient({ connection, namespace, dataConverter });
+    const restarting = keepRestarting({ store, client, temporal });
+    const stopLoops = () => Promise.all([delivery.stop(), restarting.stop()]);
+    return { activities, close: () => stopLoops().then(close).finally(flushSpans) };
   });
-}
-
-/** The server fails a workflow task that sets an attribute it does not know, so the workflow is told whether it may. */
-async function isSearchable({ workflowService }: NativeConnection, namespace: string): Promise<boolean> {
-  const query = `${PHASE_ATTRIBUTE} = 'none' AND ${ATTENTION_ATTRIBUTE} = true`;
-  return workflowService.countWorkflowExecutions({ namespace, query }).then(
-    () => true,
-    () => false,
-  );
 }

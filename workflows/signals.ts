@@ -1,30 +1,12 @@
-// Hears signals, whatever they hold. A payload that threw in the SDK's hands would fail every later workflow task.
-import { defaultPayloadConverter, type RawValue, rawValueTypeInfo } from '@temporalio/common';
+// Hears signals as raw payloads, so that one which cannot be read is refused like any other malformed one.
+import { type RawValue, rawValueTypeInfo } from '@temporalio/common';
 import { defineSignal, setHandler } from '@temporalio/workflow';
 import { SIGNAL_NAMES, type SignalName } from '../protocol/names.js';
-
-/** Far short of the nesting at which `JSON.stringify` runs out of stack. */
-const MAX_DEPTH = 200;
-/** No signal's schema takes a string, so admission refuses this as malformed. */
-const UNREADABLE = 'unreadable';
+import { readSignal } from '../protocol/read-signal.js';
 
 export function onSignal(receive: (name: SignalName, payload: unknown) => void): void {
   for (const name of SIGNAL_NAMES) {
     const signal = defineSignal<[RawValue?]>(name, { typeInfo: { inputTypes: [rawValueTypeInfo] } });
-    setHandler(signal, (raw) => receive(name, raw && decode(raw)));
+    setHandler(signal, (raw) => receive(name, raw && readSignal(raw.payload)));
   }
-}
-
-function decode({ payload }: RawValue): unknown {
-  try {
-    const value = defaultPayloadConverter.fromPayload(payload);
-    return value instanceof Uint8Array || nestsBeyond(MAX_DEPTH, value) ? UNREADABLE : value;
-  } catch {
-    return UNREADABLE;
-  }
-}
-
-function nestsBeyond(depth: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => nestsBeyond(depth - 1, inner));
 }

@@ -1,0 +1,120 @@
+// Finds the runs that cannot go on, and restarts their conversations: those that an earlier release began, and those
+// that were terminated with work left. Temporal's list lags, so it is asked again and again, and each run is then
+// judged by its own history.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fetchHistory, type RunHistory, signalsOf, UNMARKED } from '../../client/history.js';
+import { belongsTo, conversationsOn, describeRun, listRuns, quoted, type Run } from '../../client/runs.js';
+import { conversationIdOf } from '../../protocol/names.js';
+import { HISTORY_VERSION } from '../../protocol/version.js';
+import { messageOf } from '../../support/errors.js';
+import { log } from '../../support/log.js';
+import { createSlots, withSlot } from '../../support/slots.js';
+import { type Backends, completeRestart, restartConversation } from './restart.js';
+import { storeOf, unanswered } from './unanswered.js';
+
+const SWEEP_MS = 10_000;
+const AT_ONCE = 16;
+/** A message that was lost with a run longer ago than this is better left unanswered. */
+const TERMINATED_WITHIN_MS = 24 * 3_600_000;
+/** Most sweeps look only this far behind the last one. Every hour one looks at the whole day, in case the list was later still. */
+const LIST_LAG_MS = 60_000;
+const HOUR_MS = 3_600_000;
+
+export function keepRestarting(backends: Backends): { stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const sweep = createSweep(backends, signal);
+  const done = backends.client.withAbortSignal(signal, async () => {
+    while (!signal.aborted) {
+      await sweep().catch((error: unknown) => {
+        if (!signal.aborted) log.warn({ error: messageOf(error) }, 'Could not look for conversations to restart');
+      });
+      await sleep(SWEEP_MS, undefined, { signal, ref: false }).catch(() => {});
+    }
+  });
+  return {
+    stop() {
+      stopping.abort();
+      return done;
+    },
+  };
+}
+
+export function createSweep(backends: Backends, signal?: AbortSignal): () => Promise<void> {
+  const { store, client, temporal } = backends;
+  const ours = conversationsOn(temporal.taskQueue);
+  const takeSlot = createSlots(AT_ONCE);
+  /** Terminated runs that are still to be settled, which the next list may no longer have. */
+  const postponed = new Map<string, Run>();
+  let sweptAt = 0;
+
+  const attempt = (conversationId: string, work: () => Promise<void>) =>
+    withSlot(takeSlot, async () => {
+      if (!signal?.aborted) await work();
+    }).catch((error: unknown) => {
+      if (!signal?.aborted) log.warn({ conversationId, error: messageOf(error) }, 'Could not restart a conversation');
+    });
+
+  async function visit(runs: Run[]) {
+    const barred = new Set(await store.restarts.barred(runs.map(({ runId }) => runId)));
+    const visits = runs.map((run) =>
+      attempt(conversationIdOf(run.workflowId), async () => {
+        if (!run.open) postponed.set(run.runId, run);
+        if (barred.has(run.runId) || (await settle(backends, run))) postponed.delete(run.runId);
+      }),
+    );
+    await Promise.all(visits);
+  }
+
+  return async () => {
+    const now = Date.now();
+    const sameHour = Math.floor(now / HOUR_MS) === Math.floor(sweptAt / HOUR_MS);
+    const since = new Date(sameHour ? sweptAt - LIST_LAG_MS : now - TERMINATED_WITHIN_MS).toISOString();
+    const queries = [
+      `${ours} AND ExecutionStatus = 'Running' AND ${UNMARKED}`,
+      `${ours} AND ExecutionStatus = 'Terminated' AND CloseTime > ${quoted(since)}`,
+    ];
+
+    const lapsed = await store.restarts.takeOver(temporal.taskQueue);
+    await Promise.all(lapsed.map((each) => attempt(each.conversationId, () => completeRestart(backends, each))));
+    await visit([...postponed.values()]);
+    for (const query of queries) for await (const runs of listRuns(client, query)) await visit(runs);
+    sweptAt = now;
+  };
+}
+
+/** Restarts the run's conversation if it needs that. False if it must be looked at again. */
+async function settle(backends: Backends, run: Run): Promise<boolean> {
+  const { store, client } = backends;
+  const conversationId = conversationIdOf(run.workflowId);
+  // Read before anything is terminated, so that a worker with the wrong key or store leaves the run as it is.
+  const history = await fetchHistory(client, run);
+  if (!history || history.version > HISTORY_VERSION || (run.open && history.version === HISTORY_VERSION)) return true;
+  const { conversation } = await store.conversations.look(conversationId);
+  if (!isOurs(backends, run, conversation ? undefined : history)) return true;
+
+  const latest = await describeRun(client, conversationId);
+  const successor = latest?.runId === run.runId ? undefined : latest;
+  if (!run.open) {
+    const { inbox } = await unanswered(store, conversationId, [history.inboxEvents]);
+    if (inbox.length === 0 && (successor || !conversation?.waits.length)) {
+      await store.restarts.bar(run.runId);
+      return true;
+    }
+  }
+  // A restart ends the latest run too, so it waits for the end of that run's turn.
+  if (successor?.open && (successor.busy || !isOurs(backends, successor))) return false;
+  // The list may be behind. A run that has closed by itself has left nothing to do.
+  if (run.open && (successor || !latest?.open)) return true;
+
+  const restarted = await restartConversation(backends, conversationId, run.runId);
+  if (restarted) log.info({ conversationId, after: run.open ? 'upgrade' : 'termination' }, 'Restarted a conversation');
+  return restarted;
+}
+
+/** A run with no store in its memo may still have one in the stamps of its signals. */
+function isOurs({ store, temporal }: Backends, run: Run, history?: RunHistory): boolean {
+  const stamps = signalsOf(history?.inboxEvents ?? []).flatMap((item) => storeOf(item) ?? []);
+  const stampedForOthers = stamps.length > 0 && !stamps.includes(store.id);
+  return !stampedForOthers && belongsTo(run, { taskQueue: temporal.taskQueue, storeId: store.id });
+}
