@@ -52,6 +52,11 @@ export async function submit(
 
   async function renew() {
     if (await workflows.isRunning(conversationId, runId)) return;
+    // A barred run has been restarted with its signals, or forgotten. Sending again would undo the forgetting.
+    if (runId && (await store.restarts.barred([runId])).length > 0) {
+      if ((await look(store, conversationId)).conversation || (await workflows.isRunning(conversationId))) return;
+      throw noSuchConversation(conversationId);
+    }
     runId = await send(conversationId, input);
   }
   return { ...prepared, conversationId, before, renew };

@@ -14,7 +14,7 @@ export const callColumns: Columns<CallRecord> = {
   CALL: ({ callId }) => callId,
   TIME: ({ at }) => timeOf(at),
   TOOL: ({ tool }) => tool,
-  STATUS: ({ status }) => status,
+  STATUS: ({ status, rule }) => (rule ? `${status} by ${rule}` : status),
   DETAIL: ({ httpStatus, fault, cached, by }) =>
     [httpStatus, fault, cached && 'cached', by && `by ${by}`].filter(Boolean).join(', ') || undefined,
   CONVERSATION: ({ conversationId }) => conversationId,

@@ -1,27 +1,51 @@
 import { createInterface } from 'node:readline/promises';
-import { noSuchConversation } from '../../client/errors.js';
-import { forgetConversation, forgetUser } from '../../client/operator/forget.js';
+import { noSuchConversation, ofOtherDeployment } from '../../client/errors.js';
+import * as operator from '../../client/operator/forget.js';
 import { UsageError } from '../../support/errors.js';
+import { oneLine, timeOf } from '../../support/print.js';
 import type { Context } from '../context.js';
+import { temporalToErase } from './dev-database.js';
 
 export async function forget(context: Context, id: string | undefined, { user, yes }: { user?: string; yes?: true }) {
-  const backends = async () => ({ store: await context.existingStore(), temporal: await context.temporal() });
-
-  if (id !== undefined && user === undefined) {
-    if (!yes) await confirm(`conversation "${id}"`);
-    if (!(await forgetConversation(await backends(), id))) throw noSuchConversation(id);
-    console.log('Forgot the conversation.');
-  } else if (user !== undefined && id === undefined) {
-    if (!yes) await confirm(`the conversations and memory of user "${user}"`);
-    const count = await forgetUser(await backends(), user);
-    console.log(`Forgot ${count} ${count === 1 ? 'conversation' : 'conversations'} and the user's memory.`);
-  } else {
+  if ((id === undefined) === (user === undefined)) {
     throw new UsageError('Name either a conversation or a user: errand forget ID, or errand forget --user USER.');
+  }
+  const what = user === undefined ? `conversation "${id}"` : `the conversations and memory of user "${user}"`;
+  if (!yes && !process.stdin.isTTY) throw new UsageError(`This erases ${what} for good. Add --yes to go ahead.`);
+
+  const store = await context.existingStore();
+  const { temporal, scrub } = await temporalToErase(context);
+  const backends = { store, temporal };
+  const ids = user === undefined ? [String(id)] : await operator.conversationsOf(backends, user);
+  const hasNotes = user !== undefined && (await store.memory.of(user, 1)).length > 0;
+  for (const { callId, tool, at } of await operator.unsettledWrites(store, ids)) {
+    const call = `${tool} of ${timeOf(at)}, call ${callId}`;
+    console.error(
+      oneLine(`This erases the record of a write whose outcome is unknown: ${call}. Look it up in the API.`),
+    );
+  }
+  if (!yes) await confirm(what);
+
+  const forgotten = await operator.forget(backends, ids, user);
+  if (scrub) await operator.untilDeleted(backends, forgotten).then(scrub);
+
+  const found = forgotten.filter((each) => each.found);
+  if (found.length === 0 && !hasNotes) {
+    if (id === undefined) throw new UsageError(`There is no conversation and no memory of user "${user}".`);
+    throw forgotten[0]?.otherDeployment ? ofOtherDeployment(id) : noSuchConversation(id);
+  }
+  const count = `${found.length} ${found.length === 1 ? 'conversation' : 'conversations'}`;
+  console.log(user === undefined ? 'Forgot the conversation.' : `Forgot ${count} and the user's memory.`);
+  for (const { conversationId } of found.filter(({ otherDeployment }) => otherDeployment)) {
+    console.error(oneLine(`Another deployment has a workflow for "${conversationId}". It was left alone.`));
+  }
+  if (found.length > 0 && found.every(({ deletedRuns }) => deletedRuns.length === 0)) {
+    const advice = "If its retention has not removed it, forget again with the workers' TEMPORAL_ settings.";
+    console.error(`Temporal at ${temporal.address} had no history to delete. ${advice}`);
   }
 }
 
 async function confirm(what: string): Promise<void> {
-  if (!process.stdin.isTTY) throw new UsageError(`This erases ${what} for good. Add --yes to go ahead.`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question(`Erase ${what} for good? [y/N] `).catch(() => '');
   terminal.close();

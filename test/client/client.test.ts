@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { connect } from '../../client/index.js';
-import { forgetConversation } from '../../client/operator/forget.js';
+import { forget } from '../../client/operator/forget.js';
 import { openTemporal } from '../../client/workflows.js';
 import { MAX_INBOX_ITEMS, workflowIdOf } from '../../protocol/names.js';
 import { collect, latch } from '../gateway/support.js';
@@ -161,8 +161,14 @@ describe('waiting', () => {
     const chat = errand.chat();
     const turn = await unserved.start(chat.id, { name: 'message', payload: { text: 'Lost' } });
     await temporal.getHandle(workflowIdOf(chat.id)).terminate();
-    await chat.say('This starts the next run');
-    expect((await turn.reply()).messageId).toBe(turn.messageId);
+    const waiting = new AbortController();
+    const reply = turn.reply({ signal: waiting.signal }).catch(() => {});
+    const handle = temporal.getHandle(workflowIdOf(chat.id));
+    await eventually(async () => (await handle.describe()).status.name === 'RUNNING');
+    const sent = (await handle.fetchHistory()).events[1].workflowExecutionSignaledEventAttributes;
+    expect(Buffer.from(sent.input.payloads[0].data).toString()).toContain(turn.messageId);
+    waiting.abort();
+    await reply;
   });
 
   it('does not bring a forgotten conversation back', async () => {
@@ -172,7 +178,7 @@ describe('waiting', () => {
     errand.model.requests.length = 0;
     const waiting = chat.say('Hold').catch((error) => error);
     await model.reached();
-    await forgetConversation(errand, chat.id);
+    await forget(errand, [chat.id]);
     expect(await waiting).toMatchObject({ code: 'not_found' });
     expect(await chat.state()).toBeUndefined();
   });
