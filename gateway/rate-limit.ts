@@ -1,3 +1,4 @@
+import { finished } from 'node:stream';
 import type { MiddlewareHandler } from 'hono';
 import { LRUCache } from 'lru-cache';
 import type { Config } from '../protocol/config/index.js';
@@ -8,7 +9,9 @@ const MINUTE = 60_000;
 /** More than a person types, and too few for a script to run up the model's bill. */
 const SESSION_MESSAGES = 30;
 /** Leaves room for the reads, decisions and reconnections that go with each message. */
-const REQUESTS_PER_MESSAGE = 10;
+const REQUESTS_PER_MESSAGE = 20;
+/** Streams and waits for a reply last, so a rate alone would let one user hold thousands of connections. */
+const MAX_OPEN_REQUESTS = 50;
 
 export function createRates({ messagesPerMinute }: Config['gateway']) {
   const spendMessage = rateLimit(messagesPerMinute ?? SESSION_MESSAGES, 'messages');
@@ -19,8 +22,24 @@ export function createRates({ messagesPerMinute }: Config['gateway']) {
     if (!messagesPerMinute && caller.kind !== 'user') return;
     spendMessage(sender ? `user ${sender}` : `conversation ${conversationId}`);
   };
+
+  const openByUser = new Map<string, number>();
   const paceSessions: MiddlewareHandler<GatewayEnv> = (c, next) => {
-    if (c.var.caller.kind === 'user') spendRequest(c.var.caller.userId);
+    const { caller } = c.var;
+    if (caller.kind !== 'user') return next();
+    const { userId } = caller;
+    const count = (change: number) => {
+      const open = (openByUser.get(userId) ?? 0) + change;
+      if (open > 0) openByUser.set(userId, open);
+      else openByUser.delete(userId);
+      return open;
+    };
+    spendRequest(userId);
+    // `finished` also calls back if the caller left while their token was being checked.
+    finished(c.env.outgoing, () => count(-1));
+    if (count(+1) > MAX_OPEN_REQUESTS) {
+      throw new Problem('rate_limited', `A user may have ${MAX_OPEN_REQUESTS} requests open at a time.`);
+    }
     return next();
   };
   return { pace, paceSessions };

@@ -227,6 +227,14 @@ describe("a user's session", () => {
     expect(statuses).toEqual([...Array(30).fill(200), 429]);
   });
 
+  it('may hold only so many streams open', async () => {
+    const { ask } = await session();
+    const streams = await Promise.all(Array.from({ length: 50 }, () => ask('/events')));
+    expect((await ask('')).status).toBe(429);
+    await Promise.all(streams.map(({ body }) => body.cancel()));
+    await expect.poll(async () => (await ask('')).status).toBe(404);
+  });
+
   it.each([
     [{}, 400, /userId/],
     [{ userId: 'ann', assistant: 'north' }, 400, /assistant/],

@@ -92,7 +92,8 @@ export class Chat {
 
   say(draft: Draft): void {
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    const body = { ...draft, id: newId(), timeZone, seen: this.view.latest?.messageId };
+    // With no `seen` at all, a message may approve whatever waits when it arrives.
+    const body = { ...draft, id: newId(), timeZone, seen: this.view.latest?.messageId ?? 'nothing' };
     this.send({ body, files: draft.attachments?.map(({ name }) => name) });
   }
 

@@ -4,7 +4,7 @@ import { tabStorage } from './storage.js';
 
 export interface Outgoing {
   /** Its `id` makes it safe to send again, and `seen` keeps a late "yes" from approving what the user never saw. */
-  body: Draft & { id: string; timeZone: string; seen?: string };
+  body: Draft & { id: string; timeZone: string; seen: string };
   files?: string[];
   /** Set once the gateway has it. */
   accepted?: true;
