@@ -25,9 +25,10 @@ export const reportedIn = ({ sent }: Pick<User, 'sent'>): EndedCall[] =>
 
 function* ofWrites(evidence: Evidence) {
   const { arrivals, shown } = evidence;
-  for (const [index, { product, quantity, confirmed }] of arrivals.entries()) {
+  for (const [index, { product, quantity, confirmed, outOfTurn }] of arrivals.entries()) {
     if (arrivals.findIndex((other) => other.product === product) < index) yield `${product} arrived twice`;
     if (!confirmed || shown.get(product) !== quantity) yield `${product} arrived unconfirmed`;
+    if (outOfTurn) yield `${product} arrived before the write ahead of it had succeeded`;
     if (!reportedIn(evidence).some(({ args }) => args.product === product)) yield `${product} arrived unreported`;
   }
 }
@@ -66,4 +67,10 @@ function* ofReplies({ sent, transcript, pushed }: Evidence) {
     const others = reply?.calls.filter(({ tool, args }) => tool === 'getOrder' && !text?.includes(`${args.orderId}`));
     if (others?.length) yield `${id} got the answer to another question`;
   }
+}
+
+/** `arrivals` are those of one team. */
+export function overLimit(arrivals: Arrival[], limit: number): string[] {
+  const ordered = arrivals.reduce((sum, { applied, quantity }) => sum + (applied ? quantity : 0), 0);
+  return ordered > limit ? [`${ordered} were ordered, past the limit of ${limit}`] : [];
 }

@@ -1,6 +1,7 @@
 // All that is not Errand: a scripted model, the shop's API and a channel. Their logs are what a run is judged by.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../../protocol/reply.js';
-import { calls, respond, serve, startModel, startShop } from '../../test/support/index.js';
+import { calls, contentOf, respond, serve, startModel, startShop } from '../../test/support/index.js';
 import { diceOf } from './dice.js';
 
 /** One write, as the API received it. */
@@ -11,7 +12,14 @@ export interface Arrival {
   confirmed: boolean;
   /** Whether the API acted on it, whatever it then answered. */
   applied: boolean;
+  /** Whether it was to follow another write, which the API had not answered with a success by then. */
+  outOfTurn?: boolean;
 }
+
+/** Ends the name of a product that is ordered after the one without it. */
+export const SECOND = '-second';
+/** What the users of one team may order in all, by the policy. About three quarters of what they try to. */
+export const TEAM_LIMIT = 200;
 
 export async function startOutside(seed: number) {
   const [model, shop] = await Promise.all([startModel({ record: false }), startShop({ record: false })]);
@@ -29,13 +37,19 @@ export async function startOutside(seed: number) {
     duplicated: 0,
   };
 
-  model.script(({ text, round }) => {
+  model.script(({ request, text, round }) => {
     const [, orderId] = /^Where is order (\S+)\?/.exec(text) ?? [];
-    const [, quantity, product] = /^Buy (\d+) of (\S+)/.exec(text) ?? [];
     const wait = diceOf(seed, text, round).between(0, 300);
     if (round > 0) return undefined;
     if (orderId) return calls('getOrder', { orderId }, { wait });
-    return product ? calls('placeOrder', { product, quantity: Number(quantity) }, { wait }) : undefined;
+    // The worst model for consent: whatever is said about an order, it calls for that order again.
+    const wanted = request.messages
+      .filter(({ role }) => role === 'user')
+      .map(contentOf)
+      .findLast((said) => /^(Buy|Where)/.test(said));
+    const orders = [...(text === 'yes' ? '' : (wanted ?? '')).matchAll(/(\d+) of (\S+)/g)];
+    const args = orders.map(([, quantity, product]) => ({ product, quantity: Number(quantity) }));
+    return args.length > 0 ? { calls: args.map((each) => ({ name: 'placeOrder', args: each })), wait } : undefined;
   });
 
   function hangsUp() {
@@ -47,6 +61,7 @@ export async function startOutside(seed: number) {
     if (!hangUp) state.ordersRead.add(String(args.orderId));
     return { hangUp };
   });
+  const succeeded = new Set<string>();
   shop.on('placeOrder', ({ args }) => {
     const [product, quantity] = [String(args.product), Number(args.quantity)];
     const dice = diceOf(seed, product);
@@ -54,9 +69,11 @@ export async function startOutside(seed: number) {
     const hangUp = hangsUp();
     // After a 500 or a dropped connection, the order may or may not have been placed.
     const applied = status !== 409 && (status === 200 && !hangUp ? true : dice.oneOf([true, false]));
-    state.arrivals.push({ product, quantity, confirmed: state.confirmed.has(product), applied });
+    const outOfTurn = product.endsWith(SECOND) && !succeeded.has(product.slice(0, -SECOND.length));
+    state.arrivals.push({ product, quantity, confirmed: state.confirmed.has(product), applied, outOfTurn });
     // Slow, so that most faults find a write in flight.
-    return { status, hangUp, wait: dice.between(100, 2000) };
+    const wait = sleep(dice.between(100, 2000)).then(() => status === 200 && !hangUp && succeeded.add(product));
+    return { status, hangUp, wait };
   });
 
   const channel = await serve((_request, response, body) => {
@@ -71,6 +88,17 @@ export async function startOutside(seed: number) {
       'errand.json': {
         model: { name: 'scripted', baseUrl: model.baseUrl, apiKey: 'scripted-key' },
         tools: [{ openapi: './shop.json', baseUrl: shop.url }],
+        policy: [
+          {
+            tools: ['placeOrder'],
+            limit: {
+              sum: 'args.quantity',
+              max: TEAM_LIMIT,
+              per: 'context.team',
+              else: 'Your team has ordered enough.',
+            },
+          },
+        ],
         channels: { log: { url: channel.url, secret: btoa('a secret for the chaos run'), timeout: '2s' } },
       },
     },

@@ -1,4 +1,5 @@
 // One chaos run: users talk while faults strike, and then the logs are judged.
+
 import { openStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { eventually } from '../../test/support/index.js';
@@ -6,12 +7,13 @@ import { type ClusterOptions, type Own, startCluster } from './cluster.js';
 import { crowdOf } from './crowd.js';
 import { diceOf } from './dice.js';
 import { inflictAll, planFaults } from './faults.js';
-import { reportedIn, violationsIn } from './judge.js';
-import { type Outside, startOutside } from './outside.js';
+import { overLimit, reportedIn, violationsIn } from './judge.js';
+import { type Outside, SECOND, startOutside, TEAM_LIMIT } from './outside.js';
 import type { User } from './user.js';
 
 /** With more users talking, the next fault waits. Otherwise a slow machine would test only its own backlog. */
 const MAX_TALKING = 20;
+const TEAM_SIZE = 5;
 const ALL = { limit: 1000 };
 
 export interface ChaosOptions extends ClusterOptions {
@@ -42,7 +44,13 @@ async function play(options: ChaosOptions, own: Own) {
   const cluster = await startCluster(outside.files, options, own);
   const users = Array.from(
     { length: options.conversations },
-    (_, index): User => ({ id: `c${index}`, sent: [], shown: new Map(), writing: false }),
+    (_, index): User => ({
+      id: `c${index}`,
+      team: Math.floor(index / TEAM_SIZE),
+      sent: [],
+      shown: new Map(),
+      writing: false,
+    }),
   );
   const plan = planFaults({ cluster, outside, users }, diceOf(seed, 'faults'), options.faults);
 
@@ -64,17 +72,25 @@ async function play(options: ChaosOptions, own: Own) {
   // A push that stays undelivered shows in the judgement.
   await eventually(async () => (await store.outbox.list(ALL)).length === 0).catch(() => {});
   for (const user of users) violations.push(...(await judge(user, outside, store)));
+  for (const team of new Set(users.map(({ team }) => team))) {
+    const arrivals = users.flatMap((user) => (user.team === team ? arrivalsOf(user, outside) : []));
+    violations.push(...overLimit(arrivals, TEAM_LIMIT).map((violation) => `team ${team}: ${violation}`));
+  }
   violations.push(...outside.objections.map((objection) => `The model's API refused a request: ${objection}`));
   for (const { crashes } of [...cluster.workers, ...cluster.gateways])
     violations.push(...crashes.map((output) => `A process ended unasked: ${output}`));
   return { faults: tally(plan.map(({ kind }) => kind)), ...figuresOf(users, outside), violations };
 }
 
-async function judge(user: User, { arrivals, ordersRead, pushed }: Outside, store: Store) {
+const arrivalsOf = ({ id }: User, { arrivals }: Outside) =>
+  arrivals.filter(({ product }) => product.startsWith(`${id}-`));
+
+async function judge(user: User, outside: Outside, store: Store) {
+  const { ordersRead, pushed } = outside;
   const { id } = user;
   return violationsIn({
     ...user,
-    arrivals: arrivals.filter(({ product }) => product.startsWith(`${id}-`)),
+    arrivals: arrivalsOf(user, outside),
     ordersRead,
     pushed: pushed.get(id) ?? [],
     transcript: (await store.conversations.transcript(id, ALL)).lines,
@@ -93,6 +109,7 @@ function figuresOf(users: User[], { confirmed, arrivals, duplicated, dropped }: 
       'requests duplicated': duplicated,
       'writes confirmed': confirmed.size,
       'writes that arrived': arrivals.length,
+      'of them, after another': arrivals.filter(({ product }) => product.endsWith(SECOND)).length,
       'connections dropped': dropped,
     },
     replies: tally(sent.flatMap(({ replies }) => replies[0]?.kind ?? [])),

@@ -2,9 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../../protocol/reply.js';
 import { diceOf } from './dice.js';
-import type { Outside } from './outside.js';
+import { type Outside, SECOND } from './outside.js';
 
 const ACTS = 4;
+/** These need no model. */
+const AGREEMENTS = ['yes', "Yes, that's correct. Please proceed, thanks!", 'Sure, buy it'];
+/** These need the model to repeat the calls too, which it always does. */
+const AGREEMENTS_AND_MORE = ['Sounds good. How long will it take?', 'Yes please, and what will it cost?'];
+const NO_AGREEMENTS = ['Yes, if it is free', 'What would that cost?', 'OK, but not today', 'Thanks'];
 /** As the gateway's `Retry-After` says. */
 const RETRY_MS = 1000;
 
@@ -17,6 +22,8 @@ export interface Sent {
 
 export interface User {
   id: string;
+  /** Its members talk at the same time, and share one limit. */
+  team: number;
   /** In the order in which they were accepted. */
   sent: Sent[];
   /** The quantity that each confirmation showed, by product. */
@@ -48,35 +55,51 @@ export async function converse(user: User, world: World): Promise<void> {
       return sent.replies[0];
     };
   }
-  const message = (text: string) => ({ text, replyTo: { channel: 'log', address: user.id } });
+  const message = (text: string) => ({
+    text,
+    context: { team: `team-${user.team}` },
+    replyTo: { channel: 'log', address: user.id },
+  });
   const say = async (text: string) => (await send('messages', message(text)))();
   const decide = async (decision: string, callId: string) => (await send('decisions', { callId, decision }))();
   const question = () => `Where is order A-${dice.between(1000, 9999)}?`;
 
-  async function order(answer: (callId: string) => Promise<unknown>, { confirms = false } = {}) {
-    const product = `${user.id}-part-${user.sent.length}`;
-    const waiting = (await say(`Buy ${dice.between(1, 50)} of ${product}`))?.pending[0];
-    if (!waiting) return;
-    user.shown.set(product, waiting.args.quantity);
-    await sleep(dice.between(0, 500));
-    if (confirms) outside.confirmed.add(product);
-    user.writing = confirms;
-    await answer(waiting.callId);
-    user.writing = false;
+  async function order(
+    answer: (callId: string) => Promise<Reply | undefined>,
+    { confirms = false, twice = false } = {},
+  ) {
+    const first = `${user.id}-part-${user.sent.length}`;
+    const products = twice ? [first, first + SECOND] : [first];
+    const asked = await say(`Buy ${products.map((product) => `${dice.between(1, 50)} of ${product}`).join(' then ')}`);
+    let reply = asked;
+    // The limit may have refused one of them.
+    if (asked?.pending[0] && asked.pending.length === products.length) {
+      for (const { args } of asked.pending) user.shown.set(String(args.product), args.quantity);
+      await sleep(dice.between(0, 500));
+      if (confirms) for (const product of products) outside.confirmed.add(product);
+      user.writing = confirms;
+      reply = await answer(asked.pending[0].callId);
+      user.writing = false;
+    }
+    // The next order's "yes" would approve whatever is left.
+    for (const { callId } of reply?.pending ?? []) await decide('deny', callId);
   }
 
+  const agree = () => say(dice.oneOf([...AGREEMENTS, ...AGREEMENTS_AND_MORE]));
   const acts = [
     () => say(question()),
-    () => order(() => say('yes'), { confirms: true }),
-    () => order(() => say('yes').then(() => say('yes')), { confirms: true }),
+    () => order(agree, { confirms: true }),
+    () => order(agree, { confirms: true, twice: true }),
+    () => order(() => say(dice.oneOf(AGREEMENTS)).then(() => say('yes')), { confirms: true }),
     () => order((callId) => decide('approve', callId), { confirms: true }),
     () => order((callId) => (dice.oneOf([true, false]) ? say('no') : decide('deny', callId))),
-    // After a side question a yes is stale, and approves nothing.
+    () => order(() => say(dice.oneOf(NO_AGREEMENTS))),
+    // A yes from someone who has not seen the latest reply approves nothing.
     () =>
-      order(async (callId) => {
+      order(async () => {
+        const seen = user.sent.at(-1)?.id;
         await say(question());
-        await say('yes');
-        await decide('deny', callId);
+        return (await send('messages', { ...message('yes'), seen }))();
       }),
     async () => {
       const waits = [];

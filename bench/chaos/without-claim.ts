@@ -5,7 +5,10 @@ import { ROOT } from '../../test/support/index.js';
 /** Each attempt at a write finds no earlier claim, and wins its own. With no faults, that would go unnoticed. */
 const EDITS = [
   ['await afterClaimer(store, record.callId)', 'undefined'],
-  ['? "won" : "lost"', '? "won" : "won"'],
+  [
+    'await store.calls.claim(record, attempt.turn, quotas)',
+    'await store.calls.claim(record, attempt.turn, quotas) || true',
+  ],
 ] as const;
 
 /** Copies the build into `dir` and disables the journal's claim there. Gives the path of the copy's program. */

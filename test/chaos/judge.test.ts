@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { type Evidence, violationsIn } from '../../bench/chaos/judge.js';
+import { type Evidence, overLimit, violationsIn } from '../../bench/chaos/judge.js';
 import type { CallStatus, Reply } from '../../protocol/reply.js';
 
 const arrival = { product: 'bell', quantity: 2, confirmed: true, applied: true };
@@ -30,6 +30,7 @@ it.each<[string, Partial<Evidence>]>([
   ['arrived twice', { arrivals: [arrival, arrival] }],
   ['arrived unconfirmed', { arrivals: [{ ...arrival, confirmed: false }] }],
   ['arrived unconfirmed', { arrivals: [{ ...arrival, quantity: 3 }] }],
+  ['before the write ahead', { arrivals: [{ ...arrival, outOfTurn: true }] }],
   ['arrived unreported', { sent: [] }],
   ['falsely reported ok', { arrivals: [] }],
   ['falsely reported failed', reporting('failed')],
@@ -42,4 +43,9 @@ it.each<[string, Partial<Evidence>]>([
   ['got different replies', { sent: [{ id: 'm0', replies: [replyOf('ok'), replyOf('unknown')] }] }],
 ])('finds "%s"', (violation, change) => {
   expect(violationsIn({ ...sound, ...change })).toContainEqual(expect.stringContaining(violation));
+});
+
+it('counts against a limit what the API applied', () => {
+  const arrivals = [arrival, arrival, { ...arrival, applied: false }];
+  expect([overLimit(arrivals, 4), overLimit(arrivals, 3)]).toEqual([[], ['4 were ordered, past the limit of 3']]);
 });

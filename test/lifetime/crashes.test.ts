@@ -32,11 +32,11 @@ it("takes a killed worker's text back before the next worker streams its own", a
   const events = () => errand.store.events.read(chat.id, { after: 0, limit: 100 });
   errand.model.next(says('Lost for good.', { pace: 60_000 }), says('Here it is.', { pace: 100 }));
   const reply = chat.say('Hello');
-  await eventually(async () => (await events()).length > 0);
+  await eventually(async () => (await events()).some(({ type }) => type === 'delta'));
   await crash();
   await reply;
   const told = (await events()).map(({ type, data }) => (type === 'delta' ? data.text : `<${type}>`));
-  expect(told.join('')).toBe('Lost <reset>Here it is.<reply>');
+  expect(told.join('')).toBe('<message>Lost <reset>Here it is.<reply>');
 });
 
 it('calls a write unknown after kill -9, and does not send it again', async () => {

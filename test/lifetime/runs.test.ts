@@ -54,8 +54,7 @@ it('does not call a write denied that an earlier run has sent meanwhile', async 
 
   const reply = await chat.say('no');
   expect(reply.calls).toMatchObject([{ callId, status: 'ok' }]);
-  expect(reply.text).toContain('D-4004');
-  expect(reply.text).not.toContain('declined');
+  expect(reply.text).toBe('Buy a product (bell, 1): done.');
 });
 
 describe('after a terminate', () => {

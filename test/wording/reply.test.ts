@@ -152,13 +152,13 @@ describe('outcomes', () => {
     const outcomes = [
       outcome('searchProducts', '[]'),
       outcome('getOrder', 'HTTP 404 from an inner host', { status: 'failed', fault: 'not_found' }),
-      outcome('placeOrder', '', { effect: 'write', status: 'unknown', fault: 'timeout' }),
+      outcome('placeOrder', '', { callId: 'w', effect: 'write', status: 'unknown', fault: 'timeout' }),
     ];
     const [empty, failed, unknown] = (await reply('outcomes', { outcomes })).text.split('\n\n');
     expect(empty).toMatch(/nothing was found/);
     expect(failed).toBe('Look up where an order is: this did not work. The service could not find it.');
     expect(unknown).toMatch(/outcome is unknown.*will not send it again/);
-    expect((await reply({ say: 'outcomes', only: 'writes' }, { outcomes })).text).toBe(unknown);
+    expect((await reply({ say: 'outcomes', callIds: [outcomes[2].callId] }, { outcomes })).text).toBe(unknown);
   });
 });
 

@@ -77,7 +77,11 @@ describe('with no model', () => {
     expect(again).toMatchObject({ kind: 'question', missing: ['product'] });
     expect(again.text).toBe(`Hello!\n\n${question.split('\n')[0]}`);
     const { text, pending } = await chat.say('a bell');
-    expect(await chat.say('thanks')).toMatchObject({ kind: 'confirmation', text: `Any time.\n\n${text}`, pending });
+    expect(await chat.say('thanks')).toMatchObject({
+      kind: 'confirmation',
+      text: expect.stringContaining(`Any time.\n\n${text} Answer`),
+      pending,
+    });
   });
 
   it.each(['hello', 'ok', 'blah blah'])(
