@@ -33,6 +33,13 @@ describe('an answer to a confirmation', () => {
       ),
     ).toEqual([]);
     expect(notRead(['Yes, cancel order #W2378156', 'yes, can you cancel it?'], 'more', 'cancel')).toEqual([]);
+    expect(
+      notRead(
+        MORE.map((more) => `Yes, ${more}`),
+        'more',
+        'cancel',
+      ),
+    ).toEqual([]);
     expect(notRead(['Yes, book it', 'Yes, make the reservation'], 'more')).toEqual([]);
   });
 

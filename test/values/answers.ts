@@ -68,6 +68,7 @@ export const MORE = list(`
   What will it cost? | How long will it take? | when will I get my money back | Is there a fee? | Will I get a confirmation email?
   Can you tell me the total and their phone number? | Please send me the receipt | Do they deliver on weekends? | Could you let me know if it is insured?
   Which terminal does it leave from? | What's my balance now? | I'd like to know the tracking number | and also B-2002 | and cancel B too
+  and cancel order W8665881 too | and cancel my other order as well | and after that cancel #W8665881 | I also want to return the lamp
   Also, where is my parcel? | I also need a hotel in Rome | Can you also check my balance? | Thanks, bye | That's all for today
   is just as I wanted it | nagu ma soovisin | то что я хотел | How cold and wet will it be? | Can I park there?
   Kui palju see maksab? | Millal raha tagasi tuleb? | Kas ma saan kinnituse? | Saatke mulle arve | ja tühista ka B-2002
@@ -88,7 +89,7 @@ export const OBJECTIONS = list(`
   maybe | I guess | I think so | I'm not sure | are you sure? | is that right? | really? | what? | why so much? | hmm | what do you mean? | just kidding | as if
   also my card expired | send the invoice to Bob | is there anything nearer? | tell me more | do I have to? | to my work | that would have been great | it has to be exactly as I said | do it again
   what is the fee and ship express? | how much is it and wrap it? | what is the fee and the address is Oak Street | what is the fee and I pay cash | can I sit by the window?
-  what I need is a pump | are there any others?
+  what I need is a pump | are there any others? | also ship to another address | and also pay by another card
   who said that? | what am I paying for? | how do I cancel? | is this a joke? | what happens if I say yes? | my wife said | would I lose my seat? | how do I stop this?
   ei | ära tee | mitte praegu | oota | aga homme | kui see on tasuta | ainult üks | hoopis sinine | võib-olla | ma mõtlen veel | hiljem | vist | kas saab odavamalt?
   kolm tükki | jäta ära | aadress on vale | ära tühista | kas see on õige? | mis siis kui ma ei taha | lisaks pane kaks tükki

@@ -69,6 +69,8 @@ describe('a text that is wholly one value', () => {
       ['integer', 'две тысячи сто сорок один', 2141, 'ru'],
       ['integer', 'the twenty-first', 21],
       ['integer', '9007199254740993', '9007199254740993'],
+      ['number', '1405894322.002700', '1405894322.002700'],
+      ['number', '1405894322.002701', 1405894322.002701],
       ['numbers', '3', [3]],
       ['boolean', 'Yes, please!', true],
       ['boolean', 'false', false],

@@ -77,7 +77,11 @@ const VALUE = new RegExp(`\\d|\\b(${ANY_WEEKDAY}|morning|noon|afternoon|evening)
 function isHarmless(kind: Kind, opening: string, rest: string): boolean {
   // "Tell me if they deliver" and "how long until it comes" set no condition.
   const clause = `${opening.replace(/\b(if|until|till|before)$|\bif\b/, '')} ${rest}`;
-  if (objects(clause) || /[^\p{L}\p{M}\p{N} #%_/$€£&-]/u.test(rest)) return false;
-  if (kind === 'request') return !amends(clause);
-  return !suggests(`${clause}?`) && !VALUE.test(tokensOf(clause).join(' ').replace(PAST, ''));
+  if (/[^\p{L}\p{M}\p{N} #%_/$€£&-]/u.test(rest)) return false;
+  // Nor does "and after that, my other order too" put off or replace anything.
+  if (kind === 'request') {
+    const added = clause.replace(/\b(after that|other|another)\b/g, '');
+    return !objects(added) && !amends(added);
+  }
+  return !objects(clause) && !suggests(`${clause}?`) && !VALUE.test(tokensOf(clause).join(' ').replace(PAST, ''));
 }

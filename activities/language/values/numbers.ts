@@ -1,3 +1,4 @@
+import { exactNumber } from '../schema/scalar.js';
 import { type Speaker, speaksEnglish } from './reading.js';
 import { tokensOf } from './vocabulary.js';
 
@@ -5,6 +6,8 @@ import { tokensOf } from './vocabulary.js';
 const SCALES = new Map(Object.entries({ thousand: 3, lakh: 5, million: 6, crore: 7, billion: 9, trillion: 12 }));
 /** A double holds this many decimal digits exactly. */
 const EXACT_DIGITS = 15;
+/** A time that Slack and others use as an id. It has 16 digits, and still fits a double. */
+const MICROSECONDS = /^[1-4]\d{9}\.\d{6}$/;
 
 /** Reads a number in digits, words or both. An integer past 2^53 comes as a string of its digits. */
 export function readNumber(text: string, speaker: Speaker): number | string | undefined {
@@ -31,6 +34,7 @@ function inDigits(text: string, speaker: Speaker): number | string | undefined {
   const digits = plainDigits(written.replace(/^\. /, '0.'), speaker);
   if (digits === undefined) return undefined;
   if (!scale && /^\d+$/.test(digits)) return Number.isSafeInteger(Number(digits)) ? Number(digits) : digits;
+  if (!scale && MICROSECONDS.test(digits)) return exactNumber(digits);
   if (digits.replace(/^[0.]+|\./g, '').length > EXACT_DIGITS) return undefined;
   if (scale === 'dozen') return Number(digits) * 12;
   const power = scale === 'hundred' ? 2 : scale ? SCALES.get(scale) : 0;

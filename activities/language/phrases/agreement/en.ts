@@ -123,7 +123,7 @@ export const en: Grammar = {
     remark: [
       `(good ?)?bye|have a ${GOOD} (day|one|evening|night)|(${IS}|${WILL} be) (all|everything)( i ${WANT})?( for (now|today))?`,
       `(${PLEASE} )?(ANYVERB|(proceed|go ahead) with|for)( ${THE})?( THING){0,2}( #)? CODE`,
-      'by the way|btw|also|additionally|plus|lastly|finally|(just )?(wondering|curious)|i have (a|one|another) question|while (you are|youre) at it|one (more|last) (thing|question)|(just )?(a |one )?(quick )?question|(just )?out of curiosity',
+      'by the way|btw|also|additionally|next(?= ,)|plus|lastly|finally|(just )?(wondering|curious)|i have (a|one|another) question|while (you are|youre) at it|one (more|last) (thing|question)|(just )?(a |one )?(quick )?question|(just )?out of curiosity',
       `(${PLEASE} )?((make|place|confirm|complete|proceed with|go (ahead )?with)( ${THE}| an?)? NEW|MAKE( ${IT}| ${THE} (NEW|THING|tickets?|table|money))?)`,
     ],
     chatter: [CHATTER],
@@ -154,7 +154,7 @@ export const en: Grammar = {
     request: [
       `(${ASK}|i|we|id|i would|can i|could i) also|(?<=(and|,) )also(?! [,?]| (${WH}|please|i|we|my|our|the) )`,
       `(?<=(and|also) (, )?(please )?)[^ ,?]+(?=${REST} (too|as well)( please)? [,?])`,
-      `(?<=and (please )?)(cancel|refund|return)(?=( order| booking)?( #)? [^ ]*\\d)`,
+      `(?<=(and|then|next|now) (, )?(please )?)(after that (, )?)?((${I_WANT} to|${ASK}) )?(cancel|refund|return)(?=( my| the)?( order| booking)?( #)? [^ ]*\\d)`,
       `(?<=(and|also|then|now) (, )?(please )?)(${ASK} )?(find|search|look (up|for)|show me|list)`,
       `(?<=also (, )?(please )?)(${ASK}|${I_WANT}|cancel|refund|return|exchange|book|order|buy)`,
     ],
@@ -191,7 +191,7 @@ export const en: Grammar = {
     '(when|whenever) (i|we|my)|should (i|we|it)(?! bring| print| expect)|(can|could) it|(?<=(how|what|when|where) )(can|could) you',
   ],
   amendments: [
-    'it|them|that|this|those|these|add|include|remove|use|apply|make|put|with|to (my|the)|should|needs to',
+    'it|them|that|this|those|these|add|include|remove|use|apply|make|put|with|to (my|the|an?)|pay|send|ship|deliver|charge|cancel(?= (please )?$)|should|needs to',
     '(?<=also )(in|at|on|for|to|by|from)|(one|two|three|four|five|\\d{1,2}|more)(?= (more |please )*$)',
   ],
   actions: {

@@ -68,14 +68,17 @@ export function phrasesIn(text: string, { wording = {}, language }: Speaker, sho
     saysNo: (part: string) => patternOf(listed(no)).test(part.replace(patternOf(listed(yes), 'g'), ',')),
     saysDrop: (part: string) => patternOf(listed(drop)).test(part),
     longestAt(at: number, except?: Kind) {
-      let longest: { kind: Kind; said: string } | undefined;
-      for (const { kind, pattern } of phrases) {
+      const found = phrases.flatMap(({ kind, pattern }) => {
         pattern.lastIndex = at;
-        const [said = ''] = pattern.exec(line) ?? [];
-        if (kind !== except && (kind !== 'chatter' || !longest) && said.length > (longest?.said.length ?? 0))
-          longest = { kind, said };
-      }
-      return longest;
+        const [said] = kind === except ? [] : (pattern.exec(line) ?? []);
+        return said ? [{ kind, said }] : [];
+      });
+      // The "cancel" of "and cancel B too" is no agreement to cancel A.
+      const isRequest = found.some(({ kind }) => kind === 'request');
+      const [longest] = found
+        .filter(({ kind }) => kind !== 'chatter' && !(isRequest && (kind === 'agreement' || kind === 'echo')))
+        .sort((a, b) => b.said.length - a.said.length);
+      return longest ?? found[0];
     },
   };
 }
