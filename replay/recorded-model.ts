@@ -31,10 +31,16 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
     // Rules served then because there was no model, or it was down. Only the latter says what a model would do.
     const leftToRules = proposal?.by === 'rules' && (!model || Boolean(usage?.modelCalls));
     if (leftToRules || !(model || proposer)) return undefined;
+    if (onlyCallsCount(services, turn)) return { by: 'caller', ending: 'outcomes' };
     notes.add('model');
     return { by: 'caller', ending: turn.outcomes.length > 0 ? 'outcomes' : 'error', stopReason: 'not_recorded' };
   };
 }
+
+/** After a write that a template words, the model is asked only for a further call. A recording that ends there had none. */
+const onlyCallsCount = ({ catalog }: Services, { outcomes }: TurnContext) =>
+  outcomes.at(-1)?.effect === 'write' &&
+  outcomes.every(({ tool, status }) => status === 'ok' && catalog.find(tool)?.policy.template !== undefined);
 
 /** The text of a `fallback` came from the team's own service. */
 const isByCode = ({ by, ending, text }: Proposal) =>

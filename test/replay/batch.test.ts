@@ -110,7 +110,10 @@ it.each(['SIGINT', 'SIGKILL'] as const)('repeats no finished conversation after 
   await first.kill(signal);
 
   expect(await replay(greetings(4), ...options, '--resume')).toMatchObject({ code: 0, same: 4 });
-  expect(model.requests.slice(3).map(({ messages }) => messages.at(-1).content)).toEqual(['Hello 2', 'Hello 3']);
+  expect(model.requests.slice(3).map(({ messages }) => messages.at(-1).content.split('\n')[0])).toEqual([
+    'Hello 2',
+    'Hello 3',
+  ]);
   expect(readdirSync(join(dataDir, 'replay'))).toEqual([]);
 });
 
@@ -133,7 +136,7 @@ it('continues as new, and leaves no conversation on a shared Temporal', async ()
   const since = `StartTime > '${new Date().toISOString()}'`;
   const found = async (query: string) => (await client.count(`${since} AND ${query}`)).count;
   const notices = Array.from({ length: 201 }, () => ({
-    turns: [{ signal: 'notify', text: 'Hi', expect: { text: 'Hi' } }],
+    turns: [{ signal: 'notify', userId: 'ann', text: 'Hi', expect: { text: 'Hi' } }],
   }));
   expect(await replay(notices)).toMatchObject({ code: 0, same: 201 });
   await eventually(
