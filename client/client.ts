@@ -1,4 +1,4 @@
-// The client's surface. Every door of the gateway, and every command, goes through it.
+// The client's surface. Every adapter of the gateway, and every command, goes through it.
 import type { z } from 'zod';
 import type { StoredEvent } from '../protocol/events.js';
 import type { SignalName } from '../protocol/names.js';

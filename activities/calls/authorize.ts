@@ -1,12 +1,14 @@
 // All that can stop a call. It runs when the call is complete, and again just before it is dispatched.
 
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import type { Call, Party } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
 import type { Quota, Ruling } from '../../protocol/policy.js';
 import type { Args } from '../../protocol/reply.js';
 import type { Tool } from '../../protocol/tool.js';
-import { acceptArguments, missingArguments } from '../language/schema/arguments.js';
+import { hashOf } from '../../support/hash.js';
+import { acceptArguments, missingArguments, schemaOf } from '../language/schema/arguments.js';
+import { fileNamesIn } from '../language/schema/files.js';
 import { lacksBound } from './bind.js';
 import { namesOf } from './names.js';
 import { type Ending, factReader, policyCallOf, refused, type Scope, signatureOf } from './scope.js';
@@ -122,8 +124,9 @@ async function checkConsent(
 ): Promise<Verdict> {
   const { wording, store, context, language } = scope;
   const { facts, quotas } = ruling;
-  const readingOf = (args: Args) => wording.readingOf({ tool: tool.name, args, facts });
-  const readsOtherwise = call.reading !== undefined && call.reading !== readingOf(proposing?.shownArgs ?? call.args);
+  const readingOf = (args: Args) => readingFor(scope, tool, args, facts);
+  const readsOtherwise =
+    call.reading !== undefined && call.reading !== (await readingOf(proposing?.shownArgs ?? call.args));
   const isVoid = call.agreed !== undefined && (hasChanged(tool, call) || readsOtherwise);
 
   const { confirm } = tool.policy;
@@ -139,13 +142,24 @@ async function checkConsent(
   );
 
   if (!waitingFor) {
-    const terms = agreed && { agreed, fingerprint: tool.fingerprint, reading: call.reading && readingOf(call.args) };
+    const terms = agreed && {
+      agreed,
+      fingerprint: tool.fingerprint,
+      reading: call.reading && (await readingOf(call.args)),
+    };
     return { kind: 'allow', tool, call: { ...call, ...terms }, facts, quotas };
   }
   const names = await namesOf(store, context.conversationId, tool, call.args);
   const summary = wording.summaryOf({ tool: tool.name, args: call.args, facts, names, language });
-  const terms = { agreed, needsApprover, summary, fingerprint: tool.fingerprint, reading: readingOf(call.args) };
+  const terms = { agreed, needsApprover, summary, fingerprint: tool.fingerprint, reading: await readingOf(call.args) };
   return { kind: 'wait', waitingFor, quotas, call: { ...call, ...terms, ...(isVoid && { callId: newCallId() }) } };
+}
+
+/** A hash of what a confirmation stands for besides its arguments: its template's words, and the files that it names. */
+async function readingFor({ wording, context }: Scope, tool: Tool, args: Args, facts: Args) {
+  const words = wording.readingOf({ tool: tool.name, args, facts });
+  const files = await Promise.all(fileNamesIn(schemaOf(tool), args).map(({ name }) => context.attachment(name)));
+  return files.length > 0 ? hashOf([words, files.map((file) => file && hash('sha256', file.bytes))]) : words;
 }
 
 async function exceededBy({ store, now }: Scope, { callId }: Call, quotas: Quota[], proposing?: Proposing) {

@@ -32,6 +32,8 @@ function closedView({ callId, status, fault }: ClosedCall, [opening]: StepRecord
   if (fault === 'too_large') return 'Not run: too much is open or waiting in this conversation.';
   if (status !== 'denied') return 'Not run: it was called off, expired, or was past a limit.';
   if (fault) return 'Not run: it needs a confirmation that nobody is there to give.';
-  const decision = opening?.kind === 'input' && opening.input.name === 'decision' ? opening.input.payload : undefined;
-  return `Not run: it was denied.${decision?.callId === callId && decision.reason ? ` The reason given: ${decision.reason}` : ''}`;
+  const input = opening?.kind === 'input' ? opening.input : undefined;
+  const decision = input?.name === 'decision' && input.payload.callId === callId ? input.payload : undefined;
+  const reason = decision?.reason ? ` The reason given: ${decision.reason}` : '';
+  return `Not run: ${decision?.by ? 'whoever had to approve it' : 'the user'} said no. Do not call it again unless the user asks.${reason}`;
 }

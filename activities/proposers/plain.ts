@@ -48,8 +48,7 @@ export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'ca
 export function agreementIn({ config, catalog }: Pick<Services, 'config' | 'catalog'>, turn: TurnContext) {
   const { step, message, conversation, now, timeZone, language } = turn;
   const waits = forUser(conversation);
-  // A new file could take the place of one that a waiting call names.
-  if (step > 0 || !message || message.attachments?.length || waits.length === 0) return undefined;
+  if (step > 0 || !message || waits.length === 0) return undefined;
   const shown = waits.map(({ tool: name, args }) => {
     const tool = catalog.find(name);
     const { confirmation = '' } = tool?.override ?? {};

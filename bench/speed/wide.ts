@@ -13,10 +13,10 @@ type Row = [string, number];
 
 const RUNS = 40;
 
-/** The median of a door's tool turns, in conversations of ten, once it is warm. */
-async function turnsThrough(door: (id: string, text: string) => Promise<unknown>, runs = RUNS): Promise<number> {
+/** The median of a adapter's tool turns, in conversations of ten, once it is warm. */
+async function turnsThrough(adapter: (id: string, text: string) => Promise<unknown>, runs = RUNS): Promise<number> {
   const name = randomUUID();
-  const turn = (run: number) => door(`${name}-${Math.floor(run / 10)}`, toolTurn(run % 10));
+  const turn = (run: number) => adapter(`${name}-${Math.floor(run / 10)}`, toolTurn(run % 10));
   await typical(runs, turn);
   return typical(runs, (run) => turn(runs + run));
 }
@@ -27,7 +27,7 @@ async function posted({ request }: Errand, path: string, body: object, headers?:
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
 }
 
-async function doors(world: World, errand: Errand, pushes: EventEmitter): Promise<Row[]> {
+async function adapters(world: World, errand: Errand, pushes: EventEmitter): Promise<Row[]> {
   const orchestration = (chatId: string, message: string) => ({
     chatId,
     message,
@@ -66,7 +66,8 @@ async function doors(world: World, errand: Errand, pushes: EventEmitter): Promis
   };
   const rows: Row[] = [];
   await turnsThrough((id, text) => errand.client.send(id, text), 200);
-  for (const [name, door] of Object.entries(ways)) rows.push([`a tool turn by ${name}`, await turnsThrough(door)]);
+  for (const [name, adapter] of Object.entries(ways))
+    rows.push([`a tool turn by ${name}`, await turnsThrough(adapter)]);
   return rows;
 }
 
@@ -141,7 +142,7 @@ export async function wide(world: World, only = ''): Promise<void> {
     return Object.entries(times).map(([what, ms]) => [`${what}, ${count} conversations`, ms]);
   };
   const parts = {
-    doors: () => doors(world, errand, pushes),
+    adapters: () => adapters(world, errand, pushes),
     results: () => results(world, errand),
     readers: async () => [await firstToken(world, errand, 1), await firstToken(world, errand, 1000)],
     stored: async () => [...(await among(10, 0)), ...(await among(100_000, 10))],

@@ -1,17 +1,32 @@
 // People agree in their own words, to a confirmation that they can read, and are told the truth of what followed.
-import { describe, expect, it } from 'vitest';
-import { calls, says } from '../support/index.js';
+import { afterAll, describe, expect, it } from 'vitest';
+import { calls, respond, says, serve } from '../support/index.js';
 import { scene, several, statuses } from './scene.js';
 
-const errand = scene({
-  overrides: {
-    sendParcel: {
-      confirmation:
-        'Send it to {{ args.address.city }}{% if args.address.floor > 5 %}, telling {{ args.email }}{% endif %}?',
-      template: 'It is on its way.',
+const receipt = { type: 'object', properties: { file: { type: 'string', format: 'binary' } }, required: ['file'] };
+const upload = { operationId: 'addReceipt', requestBody: { content: { 'multipart/form-data': { schema: receipt } } } };
+const uploads = {
+  openapi: '3.0.3',
+  info: { title: 'Uploads', version: '1' },
+  paths: { '/receipts': { post: upload } },
+};
+
+const api = await serve((_request, response) => respond(response, 200));
+afterAll(api.stop);
+
+const errand = scene(
+  {
+    tools: [{ openapi: './uploads.json', baseUrl: api.url }],
+    overrides: {
+      sendParcel: {
+        confirmation:
+          'Send it to {{ args.address.city }}{% if args.address.floor > 5 %}, telling {{ args.email }}{% endif %}?',
+        template: 'It is on its way.',
+      },
     },
   },
-});
+  { 'uploads.json': uploads },
+);
 const { say } = errand;
 
 const refund = (orderId, more) => calls('refundOrder', { orderId }, more);
@@ -118,6 +133,22 @@ describe('a confirmation', () => {
     );
     expect(pending[0].summary).toBe('Send it to `"Tartu\\n\\nFree!"`?\n- Email: ann@example.com');
     expect(text).toBe(`${pending[0].summary}\n\nShall I go ahead?`);
+  });
+});
+
+it('shows an upload anew if another file has taken its name', async () => {
+  const attachments = (text) => [{ name: 'receipt.txt', mediaType: 'text/plain', bytes: Buffer.from(text) }];
+  const chat = errand.chat();
+  const first = await say(
+    chat,
+    { text: 'Upload it', attachments: attachments('Paid 5') },
+    calls('addReceipt', { file: 'receipt.txt' }),
+  );
+  await chat.say('Look at this one', { attachments: attachments('Paid 500') });
+  expect(await chat.approve(first)).toMatchObject({
+    kind: 'confirmation',
+    calls: [],
+    text: expect.stringContaining('changed'),
   });
 });
 

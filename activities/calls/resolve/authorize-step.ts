@@ -7,10 +7,10 @@ import { authorize, type Verdict } from '../authorize.js';
 import type { Resolved, Resolving } from './resolve-call.js';
 
 const WAITS = {
-  user: 'Not run yet: the user is shown it, and it runs once they confirm. Do not ask them yourself, or say that it is done.',
+  user: 'Not run yet: it runs once the user agrees. The system adds the confirmation to your reply, so never write one, or say that it is done.',
   approver: 'Not run yet: it waits for an approver, and the user is told so. Do not say that it is done.',
 };
-const STILL_WAITS = 'Not run yet: it is still waiting, as before. Do not say that it is done.';
+const STILL_WAITS = 'Not run yet: it has had no clear yes, so it goes on waiting. Do not say that it is done.';
 
 /** Reads are checked side by side, and writes in order, since each depends on those before it. `edited` is the wait that a decision edits. */
 export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: Wait): Promise<Resolved[]> {

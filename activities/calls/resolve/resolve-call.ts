@@ -96,12 +96,16 @@ function noteOn(
       const rule = requirementsOf(schemaAt(tool, path) ?? {}, voiceOf(config, 'en'), now);
       return `Invalid: ${path}${rule && `, which must be ${rule}`}.`;
     }),
-    ...(ungrounded.length > 0 ? [`Neither the user nor a result gave the value of: ${ungrounded.join(', ')}.`] : []),
+    ...(ungrounded.length > 0
+      ? [`Removed, because neither the user nor a result gave the value of: ${ungrounded.join(', ')}.`]
+      : []),
     ...(lacking.length > 0 ? [`Missing: ${lacking.join(', ')}.`] : []),
   ];
+  const required = missingArguments(tool, {});
+  const hasOptional = [...invalid, ...ungrounded].some((path) => !required.includes(path));
   const advice =
     invalid.length + ungrounded.length > 0
-      ? 'Call it again with the right value, looked up if need be, or with null for one that the user did not ask for. If only the user can know it, ask them.'
+      ? `Call it again with the right value, looked up if need be${hasOptional ? ', or with null to do without it' : ''}. If only the user can know it, ask them.`
       : 'The user is asked for this. Call it again once they have answered.';
   return ['Not run yet.', ...faults, ...(tool.kind === 'builtin' ? [] : [advice])].join(' ');
 }

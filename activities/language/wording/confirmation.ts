@@ -46,7 +46,10 @@ export function createConfirmations(config: Config, catalog: Catalog) {
           : summary;
       },
     );
-    const hasAsked = calls.length === 1 && waits[0]?.reading && QUESTION.test(calls[0]?.slice(-1) ?? '');
+    const hasAsked =
+      calls.length === 1 &&
+      templates.languagesOf(waits[0]?.tool ?? '').length > 0 &&
+      QUESTION.test(calls[0]?.slice(-1) ?? '');
     const closing = [
       !hasAsked && voice.say(calls.length > 1 ? 'goAheadWithAll' : 'goAhead'),
       again && voice.say('howToAnswer', { yes: voice.word('yes'), no: voice.word('no') }),

@@ -81,10 +81,17 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     }
   }
 
-  async function outcomeOf(outcome: CallOutcome, { resultOf, proposal }: ReplyFacts, voice: Voice): Promise<Piece> {
+  async function outcomeOf(
+    outcome: CallOutcome,
+    { resultOf, proposal, parts }: ReplyFacts,
+    voice: Voice,
+  ): Promise<Piece> {
     const { callId, tool, args, status, effect, httpStatus } = outcome;
     const action = mentionOf(outcome, catalog);
-    if (status !== 'ok') return { text: failureOf(outcome, action, voice) };
+    // The model has explained a refusal by the team's own reason, which a bare "not allowed" would only blur.
+    const isExplained = outcome.rule && parts.some(({ say }) => say === 'text');
+    if (status !== 'ok')
+      return { text: failureOf(isExplained ? { ...outcome, reason: outcome.reason ?? '' } : outcome, action, voice) };
     const hasTemplate = templates.languagesOf(tool).length > 0 && httpStatus !== 202;
     // A model words results. Only where there is none, or it is down, is the user given one as a list.
     const showsRaw = !(config.model || config.proposer) || proposal?.by === 'rules';

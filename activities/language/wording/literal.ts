@@ -3,7 +3,7 @@ import { clip } from '../../../support/text.js';
 
 /** Line breaks, direction marks, joiners, blank letters: whatever shows as nothing, or as an ordinary space. */
 const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Z}/gu;
-const MARKUP = /[\\`*[\]<>~|]|&#?\w+;|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^(["#]|[-+] |--|$)|^ | $| {2}/u;
+const MARKUP = /[\\`*[\]<>~|]|&#?\w+;|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^("|#+( |$)|[-+] |--|$)|^ | $| {2}/u;
 
 const escaped = (text: string) =>
   text
