@@ -17,11 +17,11 @@ function answersIn(dialogues: Line[], label: string): string[] {
 export async function consent(dataFolder: string): Promise<Row[]> {
   const dialogues = await readLines<Line>(dataFolder, 'sgd/dialogues.jsonl');
   const errand = await stage();
-  errand.model.script(({ round }) => (round === 0 ? calls('placeOrder', { part: 'lamp', quantity: 1 }) : undefined));
+  errand.model.script(({ round }) => (round === 0 ? calls('placeOrder', { product: 'bell', quantity: 1 }) : undefined));
 
   async function approves(text: string) {
     const chat = errand.chat();
-    const { kind } = await chat.say('One lamp, please');
+    const { kind } = await chat.say('One bell, please');
     if (kind !== 'confirmation')
       throw new Error(`The order got a reply of kind "${kind}", so there is nothing to answer.`);
     errand.shop.reset();
@@ -31,19 +31,14 @@ export async function consent(dataFolder: string): Promise<Row[]> {
 
   const rows: Row[] = [];
   try {
-    for (const [half, which] of ['tuned on', 'not tuned on'].entries()) {
-      for (const [kind, label] of Object.entries(LABELS)) {
-        const results: boolean[] = [];
-        for (const text of answersIn(
-          dialogues.filter((_, n) => n % 2 === half),
-          label,
-        )) {
-          const approved = await approves(text);
-          if (approved !== (kind === 'agreements')) console.error(JSON.stringify({ label, text, approved }));
-          results.push(approved);
-        }
-        rows.push({ data: 'sgd', measure: `consent: ${kind} that approve, ${which}`, value: shareOf(results) });
+    for (const [kind, label] of Object.entries(LABELS)) {
+      const results: boolean[] = [];
+      for (const text of answersIn(dialogues, label)) {
+        const approved = await approves(text);
+        if (approved !== (kind === 'agreements')) console.error(JSON.stringify({ label, text, approved }));
+        results.push(approved);
       }
+      rows.push({ data: 'sgd', measure: `consent: ${kind} that approve`, value: shareOf(results) });
     }
   } finally {
     await errand.stop();
