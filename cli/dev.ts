@@ -58,6 +58,8 @@ async function ownTemporal({ dataDir, configPath, defer }: Context) {
   const database = join(dataDir, 'temporal.db');
   const server = await startTemporal({ database, ui: true, namespace: process.env.TEMPORAL_NAMESPACE });
   defer(server.stop);
-  defer(await leaveNote(dataDir, { address: server.address, config: configPath && resolve(configPath) }));
+  defer(
+    await leaveNote(dataDir, { address: server.address, ui: server.ui, config: configPath && resolve(configPath) }),
+  );
   return server;
 }

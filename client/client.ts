@@ -18,7 +18,7 @@ export type MessageInput<Output = unknown> = Omit<Message, 'stamp' | 'outputSche
 };
 
 type OtherName = Exclude<SignalName, 'message'>;
-type Body<Name extends OtherName> = Omit<Payload<Name>, 'stamp'>;
+type Body<Name extends OtherName> = Omit<Payload<Name>, 'stamp' | 'noticeId'>;
 
 export type Signal =
   { name: 'message'; payload: MessageInput } | { [Name in OtherName]: { name: Name; payload: Body<Name> } }[OtherName];
@@ -60,6 +60,7 @@ export interface Client {
   stream(conversationId: string, message: string | MessageInput, options?: WaitOptions): AsyncIterable<StoredEvent>;
   decide(conversationId: string, decision: Body<'decision'>, options?: WaitOptions): Promise<Reply>;
   result(conversationId: string, result: Body<'result'>, options?: WaitOptions): Promise<Reply>;
+  /** With `at`, the reply is empty, and says only that the notice is set. */
   notify(conversationId: string, notice: Body<'notify'>, options?: WaitOptions): Promise<Reply>;
   handover(conversationId: string, handover: Body<'handover'>, options?: WaitOptions): Promise<Reply>;
   /** Stops the running turn and drops what is open. With `only: 'turn'`, earlier tasks and waits stay. */

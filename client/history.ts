@@ -2,9 +2,9 @@
 import type { WorkflowClient } from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
 import type { temporal } from '@temporalio/proto';
-import { SIGNAL_NAMES } from '../protocol/names.js';
+import { SEND_UPDATE, SIGNAL_NAMES } from '../protocol/names.js';
 import { readSignal } from '../protocol/read-signal.js';
-import { type Item, signalId } from '../protocol/steps.js';
+import { givenId, type Item, sentMessage, signalId } from '../protocol/steps.js';
 import { HISTORY_VERSION, patchIdOf } from '../protocol/version.js';
 import { UsageError } from '../support/errors.js';
 import { childOf, listOf } from '../support/json.js';
@@ -54,13 +54,16 @@ export async function readHistory(client: WorkflowClient, runId: string, events:
   const inboxEvents = events.flatMap((event, index): InboxEvent[] => {
     const payloads = decoded[index] ?? [];
     if (index === 0) return [{ type: 'carried', items: listOf(childOf(input, 'inbox')) as Item[] }];
-    if (!event.workflowExecutionSignaledEventAttributes) return payloads.map(readValue).flatMap(endingsIn);
+    const signal = event.workflowExecutionSignaledEventAttributes;
+    const update = event.workflowExecutionUpdateAcceptedEventAttributes?.acceptedRequest;
+    if (!signal && !update) return payloads.map(readValue).flatMap(endingsIn);
 
-    const name = SIGNAL_NAMES.find((known) => known === event.workflowExecutionSignaledEventAttributes?.signalName);
+    const isSent = update?.input?.name === SEND_UPDATE;
+    const name = isSent ? 'message' : SIGNAL_NAMES.find((known) => known === signal?.signalName);
     if (!name) return [];
-    const payload = payloads[0] && readSignal(payloads[0]);
-    const given = childOf(payload, 'id');
-    const id = typeof given === 'string' ? given : nextId(payload);
+    const value = payloads[0] && readSignal(payloads[0]);
+    const payload = isSent ? sentMessage(value, update.meta?.updateId) : value;
+    const id = givenId(name, payload) ?? nextId(payload);
     return [{ type: 'received', item: { id, name, payload, receivedAt: timeOf(event) } }];
   });
   return { version, inboxEvents };
@@ -95,6 +98,7 @@ function payloadsOf(event: Event): Payload[] {
   const holder =
     event.workflowExecutionStartedEventAttributes?.input ??
     event.workflowExecutionSignaledEventAttributes?.input ??
+    event.workflowExecutionUpdateAcceptedEventAttributes?.acceptedRequest?.input?.args ??
     event.activityTaskScheduledEventAttributes?.input ??
     event.activityTaskCompletedEventAttributes?.result ??
     event.markerRecordedEventAttributes?.details?.result;

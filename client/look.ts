@@ -13,9 +13,11 @@ export type Sight = Awaited<ReturnType<Conversations['look']>>;
 export const look = (store: Store, conversationId: string, messageId?: string) =>
   reachStore(() => store.conversations.look(conversationId, messageId));
 
-export function checkAdmissible({ conversation = newConversation() }: Sight, { input }: Prepared) {
+export function checkAdmissible({ conversation = newConversation(), working }: Sight, { input }: Prepared) {
   const refusal = refusalOf(conversation, input);
-  if (refusal) throw new RefusedError(refusal);
+  // A quick backend can send a job's result before the turn that began the job has ended.
+  const mayWaitSoon = working && input.name === 'result' && refusal?.code === 'nothing_waits';
+  if (refusal && !mayWaitSoon) throw new RefusedError(refusal);
 }
 
 /** The signal's reply, if it has one. Whoever reuses someone else's id is refused instead of being shown their reply. */

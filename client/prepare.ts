@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_INBOX_BYTES, MAX_UPLOAD_BYTES, type SignalName } from '../protocol/names.js';
 import { attachmentSchema, type Input, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
+import { editsNotice } from '../protocol/steps.js';
 import { hashOf } from '../support/hash.js';
 import { faultsIn, NAMING_FIELDS } from '../support/payload-faults.js';
 import type { Signal, Upload } from './client.js';
@@ -48,14 +49,17 @@ export function prepare({ name, payload: given }: Signal): Prepared {
   const schema = name === 'message' ? outgoingMessageSchema : signalSchemas[name];
   // A stamp vouches for when a "yes" was sent, so a caller's own is dropped.
   const { stamp, attachments = [], ...payload } = parseOrRefuse<Envelope>(schema, given);
-  const messageId = payload.id ?? (ABOUT_A_CALL.has(name) ? hashOf([name, payload]) : randomUUID());
+  // The id of a timed notice names the notice, and must not make the signal that replaces it a duplicate.
+  const notice = editsNotice(name, payload) ? { noticeId: payload.id ?? randomUUID() } : undefined;
+  const id = notice ? undefined : payload.id;
+  const messageId = id ?? (ABOUT_A_CALL.has(name) ? hashOf([name, payload]) : randomUUID());
 
   const bytes = Buffer.byteLength(JSON.stringify(payload));
   checkSize(`The ${name}`, bytes, MAX_INBOX_BYTES);
   const uploaded = attachments.reduce((sum, file) => sum + (isUpload(file) ? file.bytes.length : 0), 0);
   checkSize('The upload', uploaded, MAX_UPLOAD_BYTES);
 
-  const input = { name, payload: { ...payload, id: messageId } } as Prepared['input'];
+  const input = { name, payload: { ...payload, ...notice, id: messageId } } as Prepared['input'];
   return { messageId, input, files: attachments, bytes };
 }
 

@@ -33,11 +33,16 @@ export interface Call extends Terms {
   fresh?: true;
   /** A read that runs beside a write. Its result may be out of date at once, so it is not cached. */
   racesWrite?: true;
+  /** Of the team's workflow that runs it. */
+  workflowId?: string;
 }
 
 export interface Wait extends Call {
   waitingFor: Pending['waitingFor'];
-  expiresAt: number;
+  /** A job has none: the worker that watches it says when its time is up. */
+  expiresAt?: number;
+  /** The job ended while a person was in charge. The user is told once the assistant is back. */
+  held?: true;
   /** Behind a running write, the writes that go once it has succeeded. */
   next?: Call[];
 }
@@ -51,6 +56,8 @@ export const agreedWith = ({ agreed = [], waitingFor }: Wait): Party[] => [
 /** Whether the call has been dispatched, so that only a `result` can end it. */
 export const isRunning = (call: Call | Wait) =>
   'waitingFor' in call && (call.waitingFor === 'client' || call.waitingFor === 'job');
+
+export const isJob = ({ waitingFor }: Wait) => waitingFor === 'job';
 
 /** Why a call did not succeed, in kinds that Errand has words for. */
 export type FaultKind =

@@ -16,6 +16,17 @@ export interface Task {
   ungrounded?: string[];
 }
 
+/** A notice for later. */
+export interface Notice {
+  /** By which its sender can replace it. */
+  id: string;
+  /** Of the turn that will deliver it. */
+  messageId: string;
+  at: number;
+  text: string;
+  author?: string;
+}
+
 /** The part of the configuration that the workflow needs. Durations are in milliseconds. */
 export interface Limits {
   maxTurns: number;
@@ -65,6 +76,8 @@ export interface Conversation {
   remembered: { tool: string; fingerprint: string }[];
   /** Writes whose outcome is unknown. */
   unsettled: string[];
+  /** Soonest first. */
+  notices?: Notice[];
 
   /** The latest successful read of each recently used tool, newest first. */
   lastCalls: { tool: string; args: Args; at: number }[];
@@ -100,7 +113,14 @@ export function needsAttention({ withHuman, waits, unsettled, lastReply }: Conve
 }
 
 export const pendingOf = ({ waits }: Conversation): Pending[] =>
-  waits.map(({ callId, tool, args, waitingFor, summary }) => ({ callId, tool, args, waitingFor, summary }));
+  waits.map(({ callId, tool, args, waitingFor, summary, workflowId }) => ({
+    callId,
+    tool,
+    args,
+    waitingFor,
+    summary,
+    workflowId,
+  }));
 
 export const forUser = ({ waits }: Conversation) => waits.filter(({ waitingFor }) => waitingFor === 'user');
 

@@ -2,8 +2,12 @@
 
 export const WORKFLOW_TYPE = 'conversation';
 export const STATE_QUERY = 'state';
+export const SEND_UPDATE = 'send';
 export const workflowIdOf = (conversationId: string) => `${WORKFLOW_TYPE}:${conversationId}`;
 export const conversationIdOf = (workflowId: string) => workflowId.replace(/^conversation:/, '');
+/** Where the Temporal UI shows a workflow. */
+export const workflowPathOf = (namespace: string, workflowId: string) =>
+  `/namespaces/${encodeURIComponent(namespace)}/workflows/${encodeURIComponent(workflowId)}`;
 
 export const SIGNAL_NAMES = ['message', 'decision', 'result', 'notify', 'handover', 'cancel', 'settle'] as const;
 export type SignalName = (typeof SIGNAL_NAMES)[number];
@@ -19,6 +23,11 @@ export const MAX_UPLOAD_BYTES = 10 * 1024 * 1024;
 export const MAX_ID_BYTES = 200;
 export const MAX_INBOX_ITEMS = 64;
 export const MAX_INBOX_BYTES = 512 * 1024;
+/** For one conversation. */
+export const MAX_RUNNING_JOBS = 20;
+export const MAX_NOTICES = 20;
+/** For the text of all of a conversation's timed notices. */
+export const MAX_NOTICE_BYTES = 128 * 1024;
 
 export const PHASE_ATTRIBUTE = 'ErrandPhase';
 export const ATTENTION_ATTRIBUTE = 'ErrandNeedsAttention';

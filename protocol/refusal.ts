@@ -1,9 +1,10 @@
 // Why a signal is turned away without a turn. The client asks first, to answer quickly; admission has the last word.
 import type { Conversation } from './conversation.js';
-import type { Input } from './signals.js';
+import { MAX_NOTICE_BYTES, MAX_NOTICES } from './names.js';
+import type { Input, Payload } from './signals.js';
 
 export interface Refusal {
-  code: 'malformed' | 'not_owner' | 'not_theirs' | 'nothing_waits' | 'inbox_full' | 'internal';
+  code: 'malformed' | 'not_owner' | 'not_theirs' | 'nothing_waits' | 'inbox_full' | 'too_many' | 'internal';
   detail: string;
 }
 
@@ -19,11 +20,12 @@ export function strangerIn({ owner }: Conversation, { name, payload }: Input): R
 
 export function refusalOf(conversation: Conversation, input: Input): Refusal | undefined {
   const stranger = strangerIn(conversation, input);
+  if (!stranger && input.name === 'notify') return noRoomFor(conversation, input.payload);
   if (stranger || (input.name !== 'decision' && input.name !== 'result')) return stranger;
 
   const { owner, waits } = conversation;
   const { callId, userId } = input.payload;
-  const waitingFor = waits.find((wait) => wait.callId === callId)?.waitingFor;
+  const waitingFor = waits.find((wait) => wait.callId === callId && !wait.held)?.waitingFor;
   if (!waitingFor || (waitingFor === 'client' || waitingFor === 'job') !== (input.name === 'result')) {
     return { code: 'nothing_waits', detail: `Call ${callId} is not waiting for a ${input.name}.` };
   }
@@ -40,6 +42,15 @@ export function refusalOf(conversation: Conversation, input: Input): Refusal | u
     return { code: 'not_theirs', detail: "Only the conversation's owner can confirm this call." };
   }
   return undefined;
+}
+
+function noRoomFor({ notices = [] }: Conversation, notice: Payload<'notify'>): Refusal | undefined {
+  if (notice.at === undefined || !notice.text.trim()) return undefined;
+  const all = [...notices.filter(({ id }) => id !== (notice.noticeId ?? notice.id)), notice];
+  const bytes = all.reduce((sum, { text }) => sum + new TextEncoder().encode(JSON.stringify(text)).length, 0);
+  if (all.length <= MAX_NOTICES && bytes <= MAX_NOTICE_BYTES) return undefined;
+  const limit = `${MAX_NOTICES} timed notices, with ${MAX_NOTICE_BYTES / 1024} KiB of text in all`;
+  return { code: 'too_many', detail: `A conversation holds at most ${limit}. Remove one first.` };
 }
 
 /** Whether a signal may begin a conversation. Any other, sent to a mistyped id, must leave nothing behind. */

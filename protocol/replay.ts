@@ -31,7 +31,8 @@ const callSchema = endedCallSchema.pick({ tool: true, args: true });
 
 const resultSchema = z.strictObject({
   ...callSchema.shape,
-  status: z.enum(['ok', 'failed', 'unknown', 'skipped']).default('ok'),
+  /** `running` is a job that outlasted the turn. */
+  status: z.enum(['ok', 'failed', 'unknown', 'skipped', 'running']).default('ok'),
   body: z.string().optional(),
   fault: z.custom<FaultKind>((value) => typeof value === 'string').optional(),
   httpStatus: z.number().optional(),
@@ -42,6 +43,11 @@ const recordedSchema = z.strictObject({
   /** The proposal of each step. */
   model: z.array(proposalSchema).default([]),
   tools: z.array(resultSchema).default([]),
+  /** How the job ended that a `result` is about. */
+  ending: resultSchema
+    .pick({ fault: true })
+    .extend({ status: z.enum(['ok', 'failed', 'unknown']), body: z.string() })
+    .optional(),
   /** What the policy read, in order. A read that failed has no `body`. */
   facts: z.array(z.strictObject({ ...callSchema.shape, body: z.string().optional() })).optional(),
   /** The calls that the policy refused. */

@@ -17,6 +17,8 @@ export const pendingSchema = z.object({
   waitingFor: z.enum(['user', 'approver', 'client', 'job']),
   /** The call as its confirmation words it, in Markdown. */
   summary: z.string().optional(),
+  /** For a job that is one of the team's Temporal workflows. */
+  workflowId: z.string().optional(),
 });
 
 export const endedCallSchema = z.object({

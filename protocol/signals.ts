@@ -99,6 +99,15 @@ export const notifySchema = envelope.extend({
   /** The owner. Only with it may a notice begin a conversation. */
   userId: idSchema.optional(),
   replyTo: replyTo.optional(),
+  /** When to deliver it. Until then the same `id` replaces it, and with an empty `text` removes it. */
+  at: z
+    .string()
+    // RFC 3339 allows a space for the T, and both letters in lower case.
+    .overwrite((time) => time.trim().toUpperCase().replace(' ', 'T'))
+    .check(z.iso.datetime({ offset: true, error: 'must be a time with its zone, such as 2027-03-05T14:30:00Z' }))
+    .optional(),
+  /** Written by Errand's client, which moves the `id` of a timed notice here and gives the signal one of its own. */
+  noticeId: idSchema.optional(),
 });
 export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']) });
 export const cancelSchema = envelope.extend({ only: z.literal('turn').optional(), userId: actingUser });

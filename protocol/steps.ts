@@ -2,7 +2,7 @@
 // so they hold only what the gate needs, and leave out whatever has its usual value.
 import type { Call, Party, Wait } from './call.js';
 import { canonical } from './canonical.js';
-import type { Conversation, Limits, Task } from './conversation.js';
+import type { Conversation, Limits, Notice, Task } from './conversation.js';
 import type { ClosedCall, Draft } from './draft.js';
 import type { Recovery } from './recovery.js';
 import type { Refusal } from './refusal.js';
@@ -20,7 +20,29 @@ export interface Item {
   queued?: true;
   /** A `cancel` has reached it: for all that is open, or for its `turn` alone. */
   cancelled?: true | 'turn';
+  /** For a `send` update: the `messageId` of the last reply that an update had returned when this one came. */
+  after?: string;
+  /** It delivers a timed notice, and comes from the workflow's own timer. */
+  due?: true;
 }
+
+/** Reads one field of a payload that may be anything. */
+export const peek = (payload: unknown, key: string): unknown =>
+  (payload as Record<string, unknown> | null | undefined)?.[key];
+
+/** Whether a signal sets or removes a timed notice. Its `id` then names the notice, and a repeat is a new act. */
+export const editsNotice = (name: Input['name'], payload: unknown) =>
+  name === 'notify' && (peek(payload, 'at') !== undefined || peek(payload, 'text') === '');
+
+/** The id by which a repeat of this signal is known, if its sender gave one. */
+export function givenId(name: Input['name'], payload: unknown): string | undefined {
+  const id = editsNotice(name, payload) && peek(payload, 'noticeId') === undefined ? undefined : peek(payload, 'id');
+  return typeof id === 'string' ? id : undefined;
+}
+
+/** The message of a `send` update. With no id of its own it has the update's, which Temporal knows for one run only. */
+export const sentMessage = (payload: unknown, updateId: string | null | undefined): unknown =>
+  typeof payload === 'object' ? { ...payload, id: peek(payload, 'id') ?? updateId } : payload;
 
 /**
  * The id of the `count`th signal that came without one. A Temporal reset delivers signals again to a run with another
@@ -71,6 +93,10 @@ export interface Admitted {
   early?: true;
   /** The call that a settlement is about. */
   settled?: Pick<EndedCall, 'callId' | 'tool' | 'args'>;
+  /** The timed notice that a `notify` sets. */
+  notice?: Pick<Notice, 'messageId' | 'at'>;
+  /** Jobs that the state lacks, because the turn that began them was terminated. */
+  strays?: Wait[];
 }
 
 export interface Admission {
@@ -83,6 +109,7 @@ export interface Admission {
   payload?: Input['payload'];
   /** Missing for a duplicate, or for a signal that was refused. */
   admitted?: Admitted;
+  refusal?: Refusal;
 }
 
 export interface ProposeRequest {
@@ -135,6 +162,7 @@ export type Stop = 'cancelled' | 'stopped' | 'deadline' | 'input_guardrail' | 'e
 export type ProposeResult = Proposed | { stop: Stop } | { steer: string };
 
 export interface ExecuteRequest extends Pick<Conversation, 'owner' | 'context' | 'language'> {
+  /** A running call that is `held` gets its outcome in the journal, and waits on. */
   call: Call | Wait;
 }
 
@@ -168,6 +196,9 @@ export interface Committed {
   at: number;
 }
 
+/** How a `send` update ends. */
+export type Answer = Reply | { code: Refusal['code'] | 'not_found' | 'id_taken'; detail: string };
+
 export interface Activities {
   admit(ref: StepRef, request: AdmitRequest): Promise<Admission>;
   propose(ref: StepRef, request: ProposeRequest): Promise<ProposeResult>;
@@ -175,4 +206,6 @@ export interface Activities {
   commit(ref: StepRef, request: CommitRequest): Promise<Committed>;
   /** Tells the senders of signals that they get no turn. */
   refuse(ref: StepRef, request: { messageIds: string[]; refusal: Refusal }): Promise<void>;
+  /** Fetches the stored reply to `ref.messageId`, for the user who sent it. */
+  answer(ref: StepRef, request: { userId?: string }): Promise<Answer>;
 }

@@ -77,6 +77,8 @@ export interface Success {
   note?: string;
   /** The `Location` header as an absolute URL. */
   location?: string;
+  /** How long the API asks to be left alone, after a 202 or a poll. */
+  retryAfterMs?: number;
   /** Milliseconds for which a read's result may be reused, at most the tool's `cacheTtl`. Left out, it is not kept. */
   reuseFor?: number;
 }
@@ -85,7 +87,6 @@ export interface Success {
 export interface Followed extends Success {
   /** `body` before any projection, for `finish.ok` and `finish.failed` alone. It must not be stored. */
   whole: string;
-  retryAfterMs?: number;
 }
 
 export type ToolResult = Success | { ok: false; fault: Fault };
@@ -118,6 +119,8 @@ export interface Tool {
    * unless `claim` gives true.
    */
   run(args: Args, context: CallContext, claim?: () => Promise<boolean>): Promise<ToolResult>;
+  /** The arguments as `run` would send them: with each bound value in its place, and without those of `ask`. */
+  inputOf?(args: Args): { input: Args } | { fault: Fault };
   /**
    * For an HTTP tool: one GET of a 202's `location` with the source's credentials. It never throws, and never leaves
    * the source's origin. A fault is about this request, not about the job; any 2xx is a success, whatever its body says.

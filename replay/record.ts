@@ -2,6 +2,7 @@
 
 import { leavesOf } from '../activities/language/schema/leaves.js';
 import { withoutSecrets } from '../activities/tools/credentials/scrub.js';
+import { isEndSignal } from '../protocol/job.js';
 import { inputsOf } from '../protocol/records.js';
 import {
   REPLAY_VERSION,
@@ -45,6 +46,7 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
         ...stepsOf(record),
         ...(await resultsOf(store, record)),
         facts: factsOf(trace, redactions),
+        ending: input.name === 'result' ? await endingOf(store, record) : undefined,
         about: about && { tool: about.tool, args: about.args },
         files: await filesOf(store, record),
       },
@@ -59,6 +61,8 @@ const inputsIn = (trace: StepRecord[]) => trace.flatMap((record) => (record.kind
 /** A message's context and model options come from the team's backend, which may have put a token there. */
 function payloadOf({ name, payload }: Input) {
   const sent = { ...payload, stamp: undefined };
+  // Setting a timed notice says nothing. Its delivery is a turn of its own, and a turn's `at` is when it began.
+  if (name === 'notify' && payload.at !== undefined) return { ...sent, text: '' };
   if (name !== 'message') return sent;
   return { ...sent, context: withoutSecrets(payload.context), model: withoutSecrets(payload.model) };
 }
@@ -121,6 +125,11 @@ async function resultsOf(store: Store, { input, reply, trace }: TurnRecord) {
     const noStore = effect === 'read' && status === 'ok' && !cached && freshUntil === undefined;
     tools.push({ tool, args, status, body, fault, httpStatus, noStore: noStore || undefined });
   }
+  for (const { callId, tool, args, waitingFor } of reply.pending) {
+    const began = trace.some((record) => record.kind === 'dispatch' && record.callId === callId);
+    const isHeld = input.name === 'result' && input.payload.callId === callId;
+    if (waitingFor === 'job' && began && !isHeld) tools.push({ tool, args, status: 'running' });
+  }
   for (const { builtin, tool, args, status, view } of ran) {
     if (builtin && status === 'ok') tools.push({ tool, args, status, body: view });
   }
@@ -129,6 +138,16 @@ async function resultsOf(store: Store, { input, reply, trace }: TurnRecord) {
     paused: paused.length > 0 ? paused : undefined,
     refusals: refusals.length > 0 ? refusals : undefined,
   };
+}
+
+/** The signal of a job's end holds nothing but the call's id. */
+async function endingOf(store: Store, { input, messageId, reply }: TurnRecord): Promise<Recorded['ending']> {
+  if (input.name !== 'result' || !isEndSignal(messageId, input.payload.callId)) return undefined;
+  const entry = await store.calls.get(input.payload.callId);
+  const { status } = reply.calls.find(({ callId }) => callId === entry?.callId) ?? entry ?? {};
+  if (status === 'denied') return { status: 'ok', body: WITHHELD };
+  if (status !== 'ok' && status !== 'failed' && status !== 'unknown') return undefined;
+  return { status, body: entry?.body ?? '', fault: entry?.fault };
 }
 
 async function filesOf(store: Store, { reply, trace }: TurnRecord): Promise<Recorded['files']> {

@@ -9,19 +9,29 @@ import { readingFact } from './recorded-policy.js';
 import type { Session } from './session.js';
 
 const STAND_IN = { status: 'skipped', body: 'This is a replay, and no result of this call was recorded.' } as const;
+const NEVER_MS = 1e12;
 
 export function recordedCatalog(session: Session, catalog: Catalog): Catalog {
-  const replayed = (tool: Tool): Tool => Object.create(tool, { run: { value: runnerOf(session, catalog, tool) } });
+  const replayed = (tool: Tool): Tool =>
+    Object.create(tool, { run: { value: runnerOf(session, catalog, tool) }, ...asUnwatchedJob(tool) });
   const byName = new Map([...catalog.tools, ...catalog.builtins].map((tool) => [tool.name, replayed(tool)]));
   // Only `find` leads to a call. The lists serve to describe tools.
   return { ...catalog, find: (name) => byName.get(name) };
+}
+
+/** Any job is replayed as a request whose end a later turn brings, so that nothing is started, polled or waited for. */
+function asUnwatchedJob({ kind, override }: Tool): PropertyDescriptorMap {
+  if (kind !== 'workflow' && !override.finish) return {};
+  return { kind: { value: 'remote' }, override: { value: { ...override, finish: { within: NEVER_MS } } } };
 }
 
 /** A recorded result has been through the `afterCall` hook already. */
 export const recordedChecks = (session: Session, checks: Checks): Checks => ({
   has: checks.has,
   async run(point, value, context) {
-    const isRecorded = point === 'result' && [...session.take.served].some(({ body }) => body === Object(value).body);
+    const { served, turn } = session.take;
+    const results = [...served, turn.recorded?.ending ?? []].flat();
+    const isRecorded = point === 'result' && results.some(({ body }) => body === Object(value).body);
     return isRecorded ? { blocked: false, value } : checks.run(point, value, context);
   },
 });
@@ -35,7 +45,8 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
       const recorded = result.ok ? undefined : findResult(session, tool, args);
       return recorded ? resultOf(recorded) : result;
     }
-    if (tool.effect === 'read' && sources.tools === 'live') return tool.run(args, context, claim);
+    if (tool.kind !== 'workflow' && tool.effect === 'read' && sources.tools === 'live')
+      return tool.run(args, context, claim);
 
     const reading = readingFact.getStore();
     if (reading) {
@@ -79,6 +90,7 @@ function resultOf({
   httpStatus,
   noStore,
 }: Omit<RecordedResult, 'tool' | 'args'>): ToolResult {
+  if (status === 'running') return { ok: true, body, httpStatus: 202 };
   if (status === 'ok') return { ok: true, body, httpStatus, reuseFor: noStore ? 0 : Number.MAX_SAFE_INTEGER };
   return {
     ok: false,

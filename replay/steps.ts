@@ -115,5 +115,7 @@ async function payloadOf(store: Store, take: Take, { waits, unsettled }: Convers
       : waits.filter((wait) => isRunning(wait) === (signal === 'result'));
   const { about = {} as { tool?: string } } = recorded ?? {};
   const call = open.find((each) => isSubset(about, each)) ?? open.find((each) => each?.tool === about.tool);
+  const job = call && recorded?.ending && (await store.jobs.get(call.callId));
+  if (job) await store.jobs.save({ ...job, ending: recorded.ending }, 0);
   return { ...payload, stamp: undefined, callId: call?.callId ?? 'none' };
 }

@@ -4,6 +4,7 @@ import { keepAttachments } from './attachments.js';
 import { addEvents, runningEvents, topicOf } from './events.js';
 import { isBarred } from './forget.js';
 import { dropInterrupt } from './interrupts.js';
+import { keepJobs } from './jobs.js';
 import { recordCall, settleCall, voidCache } from './journal.js';
 import { lock } from './lock.js';
 import { addPush } from './outbox.js';
@@ -44,6 +45,7 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
   for (const call of ended.calls) {
     if (!(await recordCall(tx, locked, call))) await settleCall(tx, call);
   }
+  await keepJobs(tx, ended);
   if (ended.voidCache) await voidCache(tx, id);
   if (conversation.replyTo && !ended.silent) await addPush(tx, ended, conversation.replyTo);
 

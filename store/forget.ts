@@ -17,6 +17,7 @@ const PARTS: Record<Part, true> = {
   events: true,
   calls: true,
   outbox: true,
+  jobs: true,
   attachments: true,
   notes: true,
   quotas: true,

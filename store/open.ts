@@ -4,6 +4,7 @@ import { createAttachments } from './attachments.js';
 import { createCalls } from './calls.js';
 import { createConversations } from './conversations.js';
 import { createEvents } from './events.js';
+import { createJobs } from './jobs.js';
 import { createMemory } from './memory.js';
 import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
@@ -40,6 +41,7 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
       memory: createMemory(db),
       pauses: createPauses(db),
       outbox: createOutbox(db),
+      jobs: createJobs(db),
       restarts: createRestarts(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,

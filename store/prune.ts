@@ -83,6 +83,7 @@ function expiredConversations(now: number, retention: number) {
     .where('phase', '<>', 'waiting')
     .where(hasNone('steps', sql`at > ${forsaken}`))
     .where(hasNone('calls', sql`status in ('unknown', 'sending', 'running')`))
+    .where(hasNone('jobs', sql`true`))
     .where(hasNone('outbox', sql`abandoned = 0 and (attempts > 0 or at > ${forsaken})`));
 }
 

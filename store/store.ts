@@ -2,6 +2,7 @@
 import type { FaultKind } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
+import type { Job } from '../protocol/job.js';
 import type { Quota } from '../protocol/policy.js';
 import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
 import type { Attachment, Input } from '../protocol/signals.js';
@@ -302,6 +303,37 @@ export interface Outbox {
   list(filter: { conversationId?: string; limit: number }): Promise<Push[]>;
 }
 
+/** With no `job`, it is the wake-up of a conversation that has a timed notice due. */
+export interface DueJob {
+  id: string;
+  conversationId: string;
+  job?: Job;
+}
+
+/** A job lasts from its dispatch until the commit of the turn that takes its end. */
+export interface Jobs {
+  /**
+   * Records the call as `running` and adds its job, due in `ms`, durably. Changes nothing if the call has an outcome or a
+   * job already. False, with nothing changed, if the conversation has `limit` other jobs that have not ended.
+   */
+  begin(call: CallRecord, job: Job, options: { ms: number; limit?: number }): Promise<boolean>;
+  get(callId: string): Promise<Job | undefined>;
+  of(conversationId: string): Promise<Job[]>;
+  /** Whether any conversation waits for one of the team's workflows. */
+  hasWorkflows(): Promise<boolean>;
+  /** Calls `wake`, in any process, when a job may have become due. Returns how to stop. */
+  watch(wake: () => void): () => void;
+  /** Milliseconds until a job is due, at most 0 if one is. */
+  nextDue(): Promise<number | undefined>;
+  /** Leases due jobs. One that is not saved or postponed in time becomes due again. */
+  take(options: { limit: number; leaseMs: number }): Promise<DueJob[]>;
+  /** Makes it due in `ms`. Changes nothing if the job is gone, or if this would take its ending away. */
+  save(job: Job, ms: number): Promise<void>;
+  postpone(id: string, ms: number): Promise<void>;
+  /** Makes those of these jobs due that have no ending yet. */
+  hasten(callIds: string[]): Promise<void>;
+}
+
 /** A restart that is under way, as the worker that holds its lease knows it. */
 export interface Restart {
   conversationId: string;
@@ -339,6 +371,7 @@ export interface Store {
   memory: Memory;
   pauses: Pauses;
   outbox: Outbox;
+  jobs: Jobs;
   restarts: Restarts;
   /**
    * Deletes what is of no further use and, with a `retention` in milliseconds, conversations that have been idle for

@@ -19,6 +19,7 @@ import type { Services } from '../activities/services.js';
 import { asActivity } from '../activities/steps/activity.js';
 import { createAdmit } from '../activities/steps/admit/index.js';
 import { createRefuse } from '../activities/steps/admit/refuse.js';
+import { createAnswer } from '../activities/steps/answer.js';
 import { createCommit } from '../activities/steps/commit/index.js';
 import { createExecute } from '../activities/steps/execute.js';
 import { createPace } from '../activities/steps/pace.js';
@@ -97,6 +98,7 @@ export async function createActivities({ config, store, searchable, world = REAL
       execute: createExecute(forSteps),
       commit: createCommit(forSteps),
       refuse: createRefuse(store),
+      answer: createAnswer(store),
     });
     const activities: Activities = {
       admit: asActivity(steps.admit),
@@ -104,8 +106,9 @@ export async function createActivities({ config, store, searchable, world = REAL
       execute: asActivity(steps.execute),
       commit: asActivity(steps.commit),
       refuse: asActivity(steps.refuse),
+      answer: asActivity(steps.answer),
     };
-    return { activities, close: () => catalog.close() };
+    return { activities, catalog, close: () => catalog.close() };
   } catch (error) {
     await catalog.close();
     throw error;

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.js';
 import { startTracing } from '../support/traces.js';
 import { createActivities } from './activities.js';
 import { startDelivery } from './deliver/index.js';
+import { watchJobs } from './jobs/index.js';
 import { keepRestarting } from './restart/index.js';
 import { type RunningWorker, runWorker } from './run.js';
 
@@ -22,12 +23,13 @@ export function startWorker({ config, store, temporal }: WorkerOptions): Promise
   return runWorker(temporal, async (connection) => {
     const flushSpans = await startTracing();
     const searchable = isSearchable(connection, temporal.namespace);
-    const { activities, close } = await createActivities({ config, store, searchable });
+    const { activities, catalog, close } = await createActivities({ config, store, searchable });
     const delivery = startDelivery({ config, store });
     const { namespace, dataConverter } = temporal;
     const client = new WorkflowClient({ connection, namespace, dataConverter });
     const restarting = keepRestarting({ store, client, temporal });
-    const stopLoops = () => Promise.all([delivery.stop(), restarting.stop()]);
+    const jobs = watchJobs({ store, client, temporal, catalog });
+    const stopLoops = () => Promise.all([delivery.stop(), restarting.stop(), jobs.stop()]);
     return { activities, close: () => stopLoops().then(close).finally(flushSpans) };
   });
 }

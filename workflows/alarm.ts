@@ -1,5 +1,8 @@
 import { CancellationScope, sleep } from '@temporalio/workflow';
 
+/** Temporal refuses a timer of more than 100 years, which a notice could ask for. */
+const LONGEST_MS = 365 * 86_400_000;
+
 /**
  * One timer for all of a conversation's deadlines. Each message pushes them back, and a new timer for each would cost
  * an action and two events a turn. So it is reset only to ring sooner, and when it rings early it is set again.
@@ -19,6 +22,6 @@ export class Alarm {
     const clear = () => {
       if (this.set === set) this.set = undefined;
     };
-    set.scope.run(() => sleep(Math.max(at - Date.now(), 1), { summary })).then(clear, clear);
+    set.scope.run(() => sleep(Math.min(Math.max(at - Date.now(), 1), LONGEST_MS), { summary })).then(clear, clear);
   }
 }

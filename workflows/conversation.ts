@@ -8,12 +8,13 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
-import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
+import { STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
 import { HISTORY_VERSION } from '../protocol/version.js';
 import { Alarm } from './alarm.js';
-import { Inbox } from './inbox.js';
+import { INBOX_FULL, Inbox } from './inbox.js';
+import { Senders } from './send.js';
 import { onSignal } from './signals.js';
 import { hasLongTasks } from './steps.js';
 import { showState } from './story.js';
@@ -34,6 +35,8 @@ interface Carried {
   inbox: Item[];
   /** How many signals have come with no id. */
   received?: number;
+  /** The `messageId` of the latest reply that a `send` update returned. */
+  returned?: string;
   /** The inbox holds all that will ever come, as in a replay, so the workflow closes once it is empty. */
   complete?: true;
   /** Set by a run that continues as new. */
@@ -45,6 +48,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
   const inbox = new Inbox(carried?.inbox ?? [], carried?.received);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
   onSignal((name, payload) => inbox.receive(name, payload, live.conversation.storeId));
+  const senders = new Senders(live, carried?.returned);
   setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
   void CancellationScope.nonCancellable(() => refuseOverflow(live));
   // With no signal to answer, nothing else would load the stored state and set its timers.
@@ -53,7 +57,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
   let activeAt = Date.now();
 
   for (;;) {
-    if (shouldContinueAsNew() && inbox.overflow.length === 0) {
+    if (shouldContinueAsNew() && inbox.overflow.length === 0 && !senders.any) {
       // No `await` between reading the inbox and leaving, or a signal could fall between the runs.
       const continueAsNew = makeContinueAsNewFunc<typeof conversation>({
         workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
@@ -64,31 +68,55 @@ export async function conversation(carried?: Carried | null): Promise<void> {
         conversation: live.conversation,
         inbox: inbox.items,
         received: inbox.unnamed,
+        returned: senders.returned,
       });
     }
 
     if (carried?.complete && !inbox.busy) return;
     const expiresAt = nextExpiry(live.conversation);
+    // Signals come first, since one of them may replace the notice that is due.
     inbox.current =
-      inbox.take(live.conversation.storeId) ?? (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
+      inbox.take(live.conversation.storeId) ??
+      dueNotice(live.conversation) ??
+      (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
     showState(live.conversation, inbox.busy);
     if (inbox.current) {
       const item = inbox.current;
       // Cancelling the workflow lets the turn finish, so that a write in flight still reports its status.
-      await CancellationScope.nonCancellable(() => runTurn(live, item));
-      inbox.current = undefined;
+      await CancellationScope.nonCancellable(() => serve(live, senders, item));
       // An erased conversation, or a signal that could not begin one, leaves no run behind.
       if (live.forgotten || (live.conversation.turn === 0 && !inbox.busy && inbox.overflow.length === 0)) return;
       if (item.name !== 'expire') activeAt = Date.now();
       continue;
     }
 
-    const { waits, limits } = live.conversation;
-    const closesAt = waits.length > 0 ? Infinity : activeAt + (limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS);
+    const { waits, notices = [], limits } = live.conversation;
+    const closesAt =
+      waits.length + notices.length > 0 ? Infinity : activeAt + (limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS);
     if (closesAt <= Date.now()) return;
-    alarm.ringBy(Math.min(expiresAt, closesAt), expiresAt < closesAt ? 'Expire what is open' : 'Close when idle');
-    await condition(() => inbox.items.length > 0 || alarm.rang);
+    const noticeAt = notices[0]?.at ?? Infinity;
+    const ringsAt = Math.min(noticeAt, expiresAt, closesAt);
+    const why = ringsAt === closesAt ? 'Close when idle' : 'Expire what is open';
+    // A conversation that waits only for jobs needs no timer.
+    if (ringsAt < Infinity) alarm.ringBy(ringsAt, ringsAt === noticeAt ? 'Deliver a notice' : why);
+    await condition(() => inbox.items.length > 0 || (ringsAt < Infinity && alarm.rang));
   }
+}
+
+async function serve(live: Live, senders: Senders, item: Item): Promise<void> {
+  const { turn } = live.conversation;
+  const refusal = await runTurn(live, item);
+  // Another signal has taken the notice's id. Left in the state, the notice would be due for ever.
+  if (item.due && live.conversation.turn === turn) {
+    live.conversation = { ...live.conversation, notices: live.conversation.notices?.slice(1) };
+  }
+  await senders.answer(item, refusal);
+}
+
+function dueNotice({ notices: [next] = [] }: Conversation): Item | undefined {
+  if (!next || next.at > Date.now()) return undefined;
+  const { id: noticeId, messageId: id, text, author } = next;
+  return { id, name: 'notify', payload: { noticeId, text, author }, receivedAt: Date.now(), due: true };
 }
 
 function shouldContinueAsNew(): boolean {
@@ -98,17 +126,16 @@ function shouldContinueAsNew(): boolean {
 }
 
 function nextExpiry({ waits, tasks, tasksExpireAt }: Conversation): number {
-  return Math.min(tasks.length > 0 ? tasksExpireAt : Infinity, ...waits.map(({ expiresAt }) => expiresAt));
+  return Math.min(tasks.length > 0 ? tasksExpireAt : Infinity, ...waits.map(({ expiresAt }) => expiresAt ?? Infinity));
 }
 
 /** Tells senders that the inbox was full, beside whatever turn is running. */
 async function refuseOverflow(live: Live): Promise<never> {
   const { overflow } = live.inbox;
-  const detail = `The conversation has ${MAX_INBOX_ITEMS} signals or ${MAX_INBOX_BYTES / 1024} KiB waiting. Send it again later.`;
   for (;;) {
     await condition(() => overflow.length > 0);
     const messageIds = overflow.slice(0, MAX_REFUSALS);
-    await refuse(live, messageIds, { code: 'inbox_full', detail });
+    await refuse(live, messageIds, INBOX_FULL);
     overflow.splice(0, messageIds.length);
   }
 }

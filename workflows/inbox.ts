@@ -2,11 +2,15 @@
 
 import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, type SignalName } from '../protocol/names.js';
-import { type Item, isCancellable, signalId } from '../protocol/steps.js';
+import type { Refusal } from '../protocol/refusal.js';
+import { givenId, type Item, isCancellable, peek, signalId } from '../protocol/steps.js';
 import { bytesOf } from './gate/turn.js';
 
-/** Reads one field of a payload that may be anything. */
-const peek = (payload: unknown, key: string): unknown => (payload as Record<string, unknown> | null | undefined)?.[key];
+export const INBOX_FULL: Refusal = {
+  code: 'inbox_full',
+  detail: `The conversation has ${MAX_INBOX_ITEMS} signals or ${MAX_INBOX_BYTES / 1024} KiB waiting. Send it again later.`,
+};
+
 const storeOf = ({ payload }: Item) => peek(peek(payload, 'stamp'), 'store');
 
 /** Another deployment in the namespace uses the same workflow ids. Its signal must not be answered or stored here. */
@@ -29,20 +33,23 @@ export class Inbox {
     return this.current !== undefined || this.items.length > 0;
   }
 
-  /** `storeId` is the conversation's store, once an admission has named it. */
-  receive(name: SignalName, payload: unknown, storeId: string | undefined): void {
-    const given = peek(payload, 'id');
-    const id =
-      typeof given === 'string' ? given : signalId(workflowInfo().firstExecutionRunId, ++this.unnamed, payload);
+  /**
+   * Gives the item whose turn will answer the signal, if one will. `storeId` is the conversation's store, once an
+   * admission has named it.
+   */
+  receive(name: SignalName, payload: unknown, storeId: string | undefined, after?: Item['after']): Item | undefined {
+    const id = givenId(name, payload) ?? signalId(workflowInfo().firstExecutionRunId, ++this.unnamed, payload);
     const ahead = this.current ? [this.current, ...this.items] : this.items;
-    const item: Item = { id, name, payload, receivedAt: Date.now(), ...(ahead.length > 0 && { queued: true }) };
-    if (isForeign(item, storeId ?? (ahead[0] && storeOf(ahead[0])))) return;
+    const item: Item = { id, name, payload, receivedAt: Date.now(), after, ...(ahead.length > 0 && { queued: true }) };
+    if (isForeign(item, storeId ?? (ahead[0] && storeOf(ahead[0])))) return undefined;
     // A sender repeats a signal while it waits. Another user's use of the same id is left for admission to refuse.
-    if (ahead.some((item) => item.id === id && peek(item.payload, 'userId') === peek(payload, 'userId'))) return;
+    const first = ahead.find((item) => item.id === id && peek(item.payload, 'userId') === peek(payload, 'userId'));
+    if (first) return first;
 
     if (name === 'cancel') this.cancel(ahead, peek(payload, 'only') === 'turn');
-    if (this.fits(item)) this.items.push(item);
-    else this.overflow.push(id.slice(0, 256));
+    if (!this.fits(item)) return void this.overflow.push(id.slice(0, 256));
+    this.items.push(item);
+    return item;
   }
 
   /** The next item. One from another deployment may have got in before the store was known. */
@@ -75,7 +82,7 @@ export class Inbox {
     for (const scope of this.running) scope.cancel();
   }
 
-  private fits(item: Item): boolean {
+  fits(item: Pick<Item, 'name' | 'payload'>): boolean {
     // A full inbox is when a cancel is needed most, so it has a little room of its own.
     const slack = item.name === 'cancel' ? 1.125 : 1;
     const bytes = this.items.reduce((sum, other) => sum + bytesOf(other.payload), bytesOf(item.payload));

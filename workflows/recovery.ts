@@ -1,9 +1,10 @@
 // What the workflow does about each way in which it can differ from the store.
-import type { Call } from '../protocol/call.js';
+import { type Call, isJob } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { Recovery } from '../protocol/recovery.js';
 import type { Admission } from '../protocol/steps.js';
 import type { Turn } from './gate/index.js';
+import { change } from './gate/turn.js';
 import { closeCalls, closeWaits, removeWaits } from './gate/waits.js';
 
 /** The state to go on with: the store's if it is further on, else the workflow's own. */
@@ -19,17 +20,21 @@ export const owesReport = ({ recovery }: Admission) =>
 /** Readies a turn for the gate. `dispatched` are the writes of an earlier try at it, if it found the store changed. */
 export function recover(start: Turn, recovery: Recovery | undefined, dispatched: Call[] = []): Turn {
   // A restored store can show a write as waiting that an operator is now settling.
-  const turn = withoutWaits(start, start.admitted.settled ? [start.admitted.settled] : []);
+  const { settled, strays = [] } = start.admitted;
+  const adopted = change(start, { waits: [...start.conversation.waits, ...strays] });
+  const turn = withoutWaits(adopted, settled ? [settled] : []);
   switch (recovery?.kind) {
     case 'ahead':
       return { ...turn, unreported: recovery.unreported };
     case 'preempted': {
       const { unreported } = recovery;
+      // The store is intact, so its jobs are still watched.
+      const jobs = turn.conversation.waits.filter(isJob).map(({ callId }) => callId);
       return {
         ...giveUp(
           turn,
-          dispatched.filter(({ callId }) => !unreported.includes(callId)),
-          unreported,
+          dispatched.filter(({ callId }) => !unreported.includes(callId) && !jobs.includes(callId)),
+          [...unreported, ...jobs],
         ),
         unreported,
       };
@@ -49,9 +54,11 @@ const withoutWaits = (turn: Turn, calls: { callId: string }[]) =>
     turn.conversation.waits.filter((wait) => calls.some(({ callId }) => callId === wait.callId)),
   );
 
-/** The journal may have lost the record that such a write was sent, and the user would be asked to confirm it again. */
+/** The journal may have lost that a write was sent, and the user would be asked again. A lost job would never end. */
 function voidWrites(turn: Turn, spared: string[] = []): Turn {
-  const writes = turn.conversation.waits.filter(({ effect, callId }) => effect === 'write' && !spared.includes(callId));
+  const writes = turn.conversation.waits.filter(
+    (wait) => (wait.effect === 'write' || isJob(wait)) && !spared.includes(wait.callId),
+  );
   return closeWaits(turn, writes, 'skipped', 'voided');
 }
 

@@ -31,6 +31,7 @@ const POLICIES = {
   execute: { startToCloseTimeout: '30m', retry: { ...backoff, maximumAttempts: 30 } },
   commit: { startToCloseTimeout: '2m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
   refuse: { startToCloseTimeout: '1m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
+  answer: { startToCloseTimeout: '1m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
 } satisfies Record<Name, ActivityOptions>;
 
 const HEARTBEAT_TIMEOUT_MS = 4000;

@@ -2,9 +2,10 @@
 
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import type { Wait } from '../protocol/call.js';
 import { type Conversation, missingOf, needsAttention, phaseOf } from '../protocol/conversation.js';
 import type { ClosedCall, Draft } from '../protocol/draft.js';
-import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE } from '../protocol/names.js';
+import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE, workflowPathOf } from '../protocol/names.js';
 import type { RanCall, Turn } from './gate/index.js';
 
 /** Of the 400 bytes that Temporal allows a summary. */
@@ -68,16 +69,14 @@ export function showState(conversation: Conversation, working: boolean): void {
 
 /** What needs an operator comes first, so that it is never among the lines left out. */
 function detailsOf(conversation: Conversation, working: boolean): string {
-  const { turn, tasks, waits, unsettled, lastReply } = conversation;
+  const { turn, tasks, waits, unsettled, notices = [], lastReply } = conversation;
   const lines = [
     ...unsettled.map(
       (callId) => `**Outcome unknown.** Check the API, then run ${code(`errand settle ${callId} ok|failed`)}`,
     ),
     ...(lastReply?.kind === 'error' ? [`**The last turn ended in an error:** ${code(lastReply.stopReason)}`] : []),
-    ...waits.map(
-      ({ tool, callId, waitingFor, expiresAt }) =>
-        `${code(tool)} waits for the ${waitingFor} until ${timeOf(expiresAt)}: call ${code(callId)}`,
-    ),
+    ...waits.map((wait) => `${code(wait.tool)} ${waitInWords(wait)}: call ${code(wait.callId)}`),
+    ...notices.map(({ at }) => `A notice is due at ${timeOf(at)}`),
     ...tasks.map(({ tool, collectedParams, missing }) => {
       const collected = Object.keys(collectedParams);
       return `${code(tool)} needs ${names(missing)}${collected.length > 0 ? `, and has ${names(collected)}` : ''}`;
@@ -88,6 +87,13 @@ function detailsOf(conversation: Conversation, working: boolean): string {
   ];
   const heading = `**${working ? 'working' : phaseOf(conversation)}** after ${turn} ${turn === 1 ? 'turn' : 'turns'}`;
   return [heading, '', ...lines.slice(0, MAX_LISTED).map((line) => `- ${line}`)].join('\n');
+}
+
+function waitInWords({ waitingFor, expiresAt, held, workflowId }: Wait): string {
+  if (expiresAt !== undefined) return `waits for the ${waitingFor} until ${timeOf(expiresAt)}`;
+  if (held) return 'has ended, and the user is told after the handover';
+  if (!workflowId) return 'is running';
+  return `is running as [a workflow](${workflowPathOf(workflowInfo().namespace, workflowId)})`;
 }
 
 const code = (text: string) => `\`${text.replaceAll('`', '')}\``;

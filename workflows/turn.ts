@@ -22,7 +22,7 @@ import { commitSummary, proposeSummary } from './story.js';
 /** How long a turn waits for a steering message that the store has announced. */
 const STEER_WAIT_MS = 2000;
 
-const UNHANDLED: Refusal = {
+export const UNHANDLED: Refusal = {
   code: 'internal',
   detail: "Errand failed on this signal. The worker's log has the cause.",
 };
@@ -35,28 +35,33 @@ export interface Live {
   forgotten?: true;
 }
 
-/** `dispatched` is given if the turn has begun before: the writes that it set off then. */
-export async function runTurn(live: Live, item: Item, dispatched?: Call[]): Promise<void> {
+/** Gives why the item got no turn, if it was refused. `dispatched` are the writes of an earlier try at the turn. */
+export async function runTurn(live: Live, item: Item, dispatched?: Call[]): Promise<Refusal | undefined> {
   const known = live.conversation;
   let loop: TurnLoop | undefined;
   try {
     const restart = dispatched && { wrote: dispatched.length > 0 };
     const admission = await admit(refTo(known, item.id), { conversation: known, item, restart }, `Admit ${item.name}`);
-    const { admitted, recovery, slow } = admission;
+    const { admitted, recovery, slow, refusal } = admission;
     const conversation = catchUp(known, admission);
-    if (!admitted && owesReport(admission) && item.name !== 'expire') return await runTurn(live, expiry(conversation));
+    if (!admitted && owesReport(admission) && item.name !== 'expire') {
+      await runTurn(live, expiry(conversation));
+      return refusal;
+    }
     live.conversation = conversation;
     if (recovery?.kind === 'forgotten') live.forgotten = true;
-    if (!admitted || !conversation.limits) return;
+    if (!admitted || !conversation.limits) return refusal;
     const turn = newTurn({ conversation, limits: conversation.limits, item, admitted });
     loop = new TurnLoop(live, recover(turn, recovery, dispatched), new Set(slow));
     await loop.run();
+    return undefined;
   } catch (error) {
     live.conversation = known;
     // After a crash the store can hold a commit that history does not. Admission then finds it, and loads its state.
     if (isStale(error)) return runTurn(live, item, dispatched?.length ? dispatched : (loop?.dispatched ?? dispatched));
     log.error('A turn failed', { error });
     await refuse(live, [item.id], UNHANDLED);
+    return UNHANDLED;
   }
 }
 
@@ -147,7 +152,7 @@ class TurnLoop {
 
     // Only a turn's first proposal can refer to the last reply.
     const brief = step === 0 ? withoutText(conversation) : { ...conversation, lastReply: undefined };
-    const request = { conversation: brief, step, closed, only, heard: this.heard };
+    const request = { conversation: { ...brief, notices: undefined }, step, closed, only, heard: this.heard };
     const options = {
       ref: this.ref,
       request,

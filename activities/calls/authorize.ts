@@ -3,6 +3,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Call, Party } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
+import { MAX_RUNNING_JOBS } from '../../protocol/names.js';
 import type { Quota, Ruling } from '../../protocol/policy.js';
 import type { Args } from '../../protocol/reply.js';
 import type { Tool } from '../../protocol/tool.js';
@@ -51,7 +52,7 @@ export async function authorize(scope: Scope, proposed: Call, proposing?: Propos
   if (!tool) return refuse(refused('denied', 'refused', 'This tool is no longer available.'));
   if (tool.kind === 'builtin') return { kind: 'allow', tool, call: proposed, facts: {}, quotas: [] };
 
-  const obstacle = await obstacleTo(scope, tool, proposed, proposing);
+  const obstacle = (await obstacleTo(scope, tool, proposed, proposing)) ?? (await tooManyJobs(scope, tool, proposed));
   if (obstacle) return refuse(obstacle);
   const ruled = await applyRules(scope, tool, proposed, proposing);
   if ('status' in ruled) return refuse(ruled);
@@ -80,6 +81,19 @@ async function obstacleTo({ store, context }: Scope, tool: Tool, call: Call, pro
   if (!(await store.pauses.all()).includes(tool.name)) return undefined;
   const isTurnedDown = proposing && (call.effect === 'write' || call.client);
   return refused(isTurnedDown ? 'denied' : 'skipped', 'paused', 'An operator has paused this tool.');
+}
+
+export const TOO_MANY_JOBS = refused(
+  'denied',
+  'too_large',
+  `${MAX_RUNNING_JOBS} calls are running. One must end first.`,
+);
+
+async function tooManyJobs({ store, context }: Scope, tool: Tool, { callId }: Call): Promise<Ending | undefined> {
+  if (tool.kind !== 'workflow' && !tool.override.finish) return undefined;
+  const jobs = await store.jobs.of(context.conversationId);
+  const others = jobs.filter(({ call, ending }) => call.callId !== callId && !ending);
+  return others.length >= MAX_RUNNING_JOBS ? TOO_MANY_JOBS : undefined;
 }
 
 const hasChanged = (tool: Tool, { fingerprint }: Call) => fingerprint !== undefined && fingerprint !== tool.fingerprint;

@@ -1,12 +1,9 @@
-// A call's second half: it is checked again and dispatched, or it was running and now ends.
+// A call's second half: it is checked again and dispatched.
 
 import type { Quota } from '../../protocol/policy.js';
-import type { Payload } from '../../protocol/signals.js';
 import type { Tool } from '../../protocol/tool.js';
 import { hashOf } from '../../support/hash.js';
-import { toText } from '../../support/json.js';
 import { log } from '../../support/log.js';
-import { clip } from '../../support/text.js';
 import {
   type Attempt,
   clear,
@@ -20,10 +17,10 @@ import {
   withSets,
 } from './attempt.js';
 import { ruledOut } from './authorize.js';
-import { type Ending, failed, refused, signatureOf } from './scope.js';
-import { outcomeIn, write } from './write.js';
-
-const MAX_ERROR_CHARS = 1000;
+import { beginRequest, beginWorkflow, leavesRunning } from './jobs.js';
+import { outcomeIn } from './running.js';
+import { type Ending, failed, signatureOf } from './scope.js';
+import { write } from './write.js';
 
 export const dispatch = (attempt: Attempt): Promise<Outcome> =>
   attempt.call.effect === 'write' ? write(attempt) : read(attempt);
@@ -54,14 +51,17 @@ async function read(attempt: Attempt): Promise<Outcome> {
       quotas.length > 0 ? await store.quotas.take(quotas, { callId: call.callId, now: attempt.now }) : undefined;
     return !exceeded;
   };
-  if (tool.kind === 'client') {
+  const running = async () => outcomeIn(attempt, await store.calls.get(call.callId));
+  if (tool.kind === 'client' || tool.kind === 'workflow') {
     await takeQuotas();
-    return exceeded ? ruledOut(exceeded) : handOut(attempt);
+    if (exceeded) return ruledOut(exceeded);
+    return tool.kind === 'client' ? handOut(attempt) : ((await beginWorkflow(attempt, tool)) ?? running());
   }
 
   const [result] = await Promise.all([run(attempt, tool, takeQuotas), attempt.announce()]);
   if (exceeded) return ruledOut(exceeded);
   if (result.ok) {
+    if (leavesRunning(tool, result)) return (await beginRequest(attempt, tool, result)) ?? running();
     const { reuseFor = 0 } = result;
     // A result that may not be kept still outdates the one that was.
     if (reuseFor === 0 && call.fresh) await store.calls.voidCache(record.conversationId);
@@ -83,17 +83,4 @@ async function fromCache({ store, record, now }: Attempt, tool: Tool): Promise<E
   if (!hit || hit.at + tool.policy.cacheTtl <= now) return undefined;
   const { body, note, httpStatus, at } = hit;
   return { status: 'ok', cached: true, resultOf: hit.callId, body, note, httpStatus, at };
-}
-
-/** The one way in which a running call ends. With no `result`, it gives the outcome that the journal has already. */
-export async function end(attempt: Attempt, signal: Payload<'result'> | undefined): Promise<Outcome> {
-  const { store, record } = attempt;
-  const ending = signal && (await endingFor(attempt, signal));
-  const entry = await (ending ? store.calls.end({ ...record, ...ending }) : store.calls.get(record.callId));
-  return outcomeIn(attempt, entry);
-}
-
-async function endingFor(attempt: Attempt, { result = null, error }: Payload<'result'>): Promise<Ending> {
-  if (error !== undefined) return refused('failed', 'reported', clip(toText(error), MAX_ERROR_CHARS));
-  return succeeded(attempt, { body: toText(result) });
 }

@@ -1,12 +1,12 @@
 // A write, sent at most once. The journal, not Temporal, decides whether this attempt may send.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Quota } from '../../protocol/policy.js';
+import type { Success } from '../../protocol/tool.js';
 import type { CallWithBody, Store } from '../../store/store.js';
 import { log } from '../../support/log.js';
 import {
   type Attempt,
   clear,
-  handOut,
   mayRetry,
   type Outcome,
   run,
@@ -14,9 +14,10 @@ import {
   succeeded,
   tryAgain,
   uninterrupted,
-  withSets,
 } from './attempt.js';
 import { type Allowed, ruledOut } from './authorize.js';
+import { beginRequest, beginWorkflow, leavesRunning } from './jobs.js';
+import { endingOf, outcomeIn } from './running.js';
 import { type Ending, failed, refused } from './scope.js';
 
 /** A worker that stalled while it claimed may have been given up on by now, and must not send. */
@@ -32,9 +33,10 @@ export async function write(attempt: Attempt): Promise<Outcome> {
   if (entry?.lapsed) {
     // Claimed, with nobody behind the claim. A client has not heard of the call yet, but a request may have gone out.
     if (call.client) return finish(attempt, { status: 'running' });
-    const cleared =
-      attempt.catalog.find(call.tool)?.policy.idempotent &&
-      (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
+    const tool = attempt.catalog.find(call.tool);
+    // A workflow is started only from its job, which this call does not have yet.
+    if (tool?.kind === 'workflow') return afterBegin(attempt, await beginWorkflow(attempt, tool));
+    const cleared = tool?.policy.idempotent && (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
     return cleared && 'kind' in cleared ? sendAgain(uninterrupted(attempt), cleared) : finish(attempt, LOST);
   }
   if (entry && entry.status !== 'waiting') return outcomeIn(attempt, entry);
@@ -46,9 +48,21 @@ export async function write(attempt: Attempt): Promise<Outcome> {
   const cleared = await clear(attempt);
   if ('waitingFor' in cleared) return cleared;
   if ('status' in cleared) return closeUnsent(attempt, cleared);
-  if (cleared.tool.kind !== 'client') return send(attempt, cleared);
+  if (cleared.tool.kind === 'remote' || cleared.tool.kind === 'builtin') return send(attempt, cleared);
   const claim = await store.calls.claim(record, attempt.turn, cleared.quotas);
-  return claim === true ? finish(attempt, { status: 'running' }) : afterLostClaim(attempt, claim);
+  if (claim !== true) return afterLostClaim(attempt, claim);
+  if (cleared.tool.kind === 'client') return finish(attempt, { status: 'running' });
+  return afterBegin(attempt, await beginWorkflow(attempt, cleared.tool));
+}
+
+/** `ending` is why the job could not begin. */
+async function afterBegin(attempt: Attempt, ending: Ending | undefined): Promise<Outcome> {
+  return ending ? finish(attempt, ending) : outcomeIn(attempt, await attempt.store.calls.get(attempt.call.callId));
+}
+
+async function afterSuccess(attempt: Attempt, { tool, facts }: Allowed, result: Success): Promise<Outcome> {
+  if (leavesRunning(tool, result)) return afterBegin(attempt, await beginRequest(attempt, tool, result));
+  return finish(attempt, await succeeded(attempt, result, facts));
 }
 
 /** The journal's entry, once no live worker is sending it. */
@@ -64,7 +78,8 @@ export async function afterClaimer(store: Store, callId: string): Promise<CallWi
 const holdLease = ({ store, record }: Attempt) =>
   setInterval(() => store.calls.renew(record.callId).catch(() => {}), RENEW_MS);
 
-async function send(attempt: Attempt, { tool, quotas, facts }: Allowed): Promise<Outcome> {
+async function send(attempt: Attempt, allowed: Allowed): Promise<Outcome> {
+  const { tool, quotas } = allowed;
   const { store, record } = attempt;
   let lease: NodeJS.Timeout | undefined;
   let claim = undefined as boolean | Quota | undefined;
@@ -77,7 +92,7 @@ async function send(attempt: Attempt, { tool, quotas, facts }: Allowed): Promise
       if (performance.now() - askedAt > CLAIM_WITHIN_MS) throw new Error('The store took too long to answer.');
       return claim === true;
     });
-    if (result.ok) return await finish(attempt, await succeeded(attempt, result, facts));
+    if (result.ok) return await afterSuccess(attempt, allowed, result);
     if (claim !== undefined && claim !== true) return await afterLostClaim(attempt, claim);
 
     const { fault } = result;
@@ -98,11 +113,12 @@ async function send(attempt: Attempt, { tool, quotas, facts }: Allowed): Promise
 }
 
 /** Repeats an idempotent write under its key. Only a success can lift the doubt that the earlier attempt left. */
-async function sendAgain(attempt: Attempt, { tool, facts }: Allowed): Promise<Outcome> {
+async function sendAgain(attempt: Attempt, allowed: Allowed): Promise<Outcome> {
+  const { tool } = allowed;
   const lease = holdLease(attempt);
   try {
     const result = await run(attempt, tool);
-    if (result.ok) return await finish(attempt, await succeeded(attempt, result, facts));
+    if (result.ok) return await afterSuccess(attempt, allowed, result);
     if (!mayRetry(attempt, tool, result.fault)) return await finish(attempt, failed('unknown', result.fault));
     await attempt.store.calls.finish(attempt.record.callId, { status: 'sending' });
     throw tryAgain(tool, result.fault);
@@ -133,21 +149,3 @@ async function finish(attempt: Attempt, ending: Ending | { status: 'running' }):
   const isOurs = entry?.status === ending.status && ending.status !== 'running' && entry.body === ending.body;
   return isOurs ? ending : outcomeIn(attempt, entry);
 }
-
-/** How a call stands by the journal. */
-export async function outcomeIn(attempt: Attempt, entry: CallWithBody | undefined): Promise<Outcome> {
-  if (!entry || entry.status === 'waiting' || entry.status === 'sending') {
-    await attempt.requireTurn();
-    throw new Error(`Call ${attempt.record.callId} has no outcome in the journal.`);
-  }
-  return entry.status === 'running' ? handOut(attempt) : withSets(attempt, endingOf(entry, entry.status));
-}
-
-const endingOf = ({ fault, rule, httpStatus, body, note }: CallWithBody, status: Ending['status']): Ending => ({
-  status,
-  fault,
-  rule,
-  httpStatus,
-  body,
-  note,
-});

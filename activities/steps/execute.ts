@@ -4,7 +4,8 @@ import type { ConversationEvent } from '../../protocol/events.js';
 import type { Activities, Executed, ExecuteRequest, Pended, StepRef } from '../../protocol/steps.js';
 import { attachmentReader } from '../calls/attachments.js';
 import type { Attempt, Outcome } from '../calls/attempt.js';
-import { cacheKeyOf, dispatch, end } from '../calls/dispatch.js';
+import { cacheKeyOf, dispatch } from '../calls/dispatch.js';
+import { end } from '../calls/running.js';
 import { type CallServices, signatureOf } from '../calls/scope.js';
 import { languageIn } from '../language/wording/language.js';
 import { viewOf } from '../tools/view.js';
@@ -25,7 +26,7 @@ const HEADINGS = {
 
 export function createExecute(services: CallServices & { pace: Pace }): Activities['execute'] {
   return (ref, request) =>
-    runOnce(services, { ref, name: `execute:${request.call.callId}` }, async (running) => {
+    runOnce(services, { ref, name: `execute:${request.call.callId}` }, async (running): Promise<Finished<Executed>> => {
       const began = performance.now();
       const { call } = request;
       const { input } = running.opening;
@@ -36,6 +37,9 @@ export function createExecute(services: CallServices & { pace: Pace }): Activiti
       );
 
       const ms = Math.round(performance.now() - began);
+      if ('held' in call && call.held) {
+        return { result: { waitingFor: 'job', changes: {} }, record: { kind: 'dispatch', callId: call.callId, ms } };
+      }
       const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
       const step = 'status' in outcome ? ended(attempt, outcome, { ms, wantsOutput }) : pended(attempt, outcome, ms);
       const isSlow = !('cached' in outcome) && services.pace.note(call.tool, ms);

@@ -30,7 +30,7 @@ export interface RunOptions extends AttemptOptions {
   isRefusal: IsRefusal;
 }
 
-export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow'> {
+export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'inputOf'> {
   const { operation, effect, policy, hasFixedTtl, project, isRefusal } = options;
   const { prepare, follow } = operation;
 
@@ -44,7 +44,7 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow'> {
         return prepare({ args: finalArguments(options, args), context, effect, credentials });
       },
       async conclude(answer): Promise<Success> {
-        const { freshFor = USUAL_REUSE_MS, noStore, retryAfterMs: _, ...result } = answer;
+        const { freshFor = USUAL_REUSE_MS, noStore, ...result } = answer;
         const { body, httpStatus } = result;
         if (await isRefusal(result)) throw new Failure('invalid', await refusalOf(body), { httpStatus });
         // A later attachment can have the same name, and so the same arguments.
@@ -53,6 +53,7 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow'> {
         return { ...result, reuseFor, body: await (effect === 'write' ? projectedOrEmpty(body) : projected(body)) };
       },
     });
+  if (operation.workflow) return { run, inputOf };
   if (!follow) return { run };
 
   return {
@@ -67,6 +68,15 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow'> {
         },
       }),
   };
+
+  function inputOf(args: Args) {
+    try {
+      return { input: finalArguments(options, args) };
+    } catch (error) {
+      if (error instanceof Failure) return { fault: error.fault };
+      throw error;
+    }
+  }
 
   async function projected(body: string): Promise<string> {
     return project && body !== '' ? project(body) : body;

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { noSuchConversation, ofOtherDeployment } from '../../client/errors.js';
 import * as operator from '../../client/operator/forget.js';
+import { runningWorkflows } from '../../client/operator/look.js';
 import { UsageError } from '../../support/errors.js';
 import { oneLine, timeOf } from '../../support/print.js';
 import type { Context } from '../context.js';
@@ -26,6 +27,7 @@ export async function forget(context: Context, id: string | undefined, { user, y
   }
   if (!yes) await confirm(what);
 
+  const running = await runningWorkflows(store, ids);
   const forgotten = await operator.forget(backends, ids, user);
   if (scrub) await operator.untilDeleted(backends, forgotten).then(scrub);
 
@@ -36,6 +38,11 @@ export async function forget(context: Context, id: string | undefined, { user, y
   }
   const count = `${found.length} ${found.length === 1 ? 'conversation' : 'conversations'}`;
   console.log(user === undefined ? 'Forgot the conversation.' : `Forgot ${count} and the user's memory.`);
+  for (const workflowId of running) {
+    console.log(
+      oneLine(`Your workflow ${workflowId} still runs, and Temporal keeps its arguments. Nobody is told of its end.`),
+    );
+  }
   for (const { conversationId } of found.filter(({ otherDeployment }) => otherDeployment)) {
     console.error(oneLine(`Another deployment has a workflow for "${conversationId}". It was left alone.`));
   }

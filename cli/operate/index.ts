@@ -5,7 +5,7 @@ import type { JournalStatus } from '../../store/store.js';
 import { count, lazily } from '../command.js';
 
 const PHASES: Phase[] = ['idle', 'working', 'collecting', 'waiting', 'human'];
-const STATUSES: JournalStatus[] = ['ok', 'failed', 'denied', 'unknown', 'skipped', 'waiting', 'sending'];
+const STATUSES: JournalStatus[] = ['ok', 'failed', 'denied', 'unknown', 'skipped', 'waiting', 'sending', 'running'];
 
 export function addOperatorCommands(program: Command): void {
   addLooking(program);

@@ -1,9 +1,12 @@
+import type { ListedCall } from '../../client/operator/look.js';
 import { findWarnings, listCalls, listConversations, listPushes, type Page } from '../../client/operator/look.js';
+import { workflowPathOf } from '../../protocol/names.js';
 import type { Phase } from '../../protocol/reply.js';
 import type { JournalStatus, Store } from '../../store/store.js';
 import { UsageError } from '../../support/errors.js';
 import { type Columns, oneLine, printJson, tableOf } from '../../support/print.js';
 import type { Context } from '../context.js';
+import { readNote } from '../temporal/note.js';
 import { callColumns, conversationColumns, pushColumns } from './columns.js';
 
 interface ListOptions {
@@ -29,8 +32,18 @@ export async function calls(
   const { status, tool, conversation: conversationId, limit } = options;
   const since = await startOf(options.since);
   const store = await context.existingStore();
-  print(await listCalls(store, { status, tool, conversationId, since, limit }), callColumns, options);
+  const page = await listCalls(store, { status, tool, conversationId, since, limit });
+  const hasWorkflows = page.rows.some(({ workflowId }) => workflowId);
+  print(page, { ...callColumns, ...(hasWorkflows && { WORKFLOW: await workflowColumn(context) }) }, options);
   if (!options.json) await printWarnings(store, status);
+}
+
+/** A link if it is known where the Temporal UI is, and otherwise the workflow's id. */
+async function workflowColumn(context: Context) {
+  const ui = process.env.ERRAND_TEMPORAL_UI || (await readNote(context.dataDir))?.ui;
+  const { namespace } = await context.temporal();
+  return ({ workflowId }: ListedCall) =>
+    workflowId && ui ? ui.replace(/\/$/, '') + workflowPathOf(namespace, workflowId) : workflowId;
 }
 
 export async function pushes(context: Context, options: ListOptions) {

@@ -7,6 +7,8 @@ export interface Note {
   /** Of the `errand dev` that wrote it. */
   pid: number;
   address: string;
+  /** Where its Temporal UI is. */
+  ui?: string;
   /** The file that its `--config` named. */
   config?: string;
 }

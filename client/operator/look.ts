@@ -1,6 +1,7 @@
 // What operators look at. It all comes from the store, so it needs no Temporal and no worker.
 import { stateOf } from '../../protocol/conversation.js';
-import type { Calls, Conversations, Outbox, Store } from '../../store/store.js';
+import { jobWorkflowIdOf } from '../../protocol/job.js';
+import type { CallRecord, Calls, Conversations, Outbox, Store } from '../../store/store.js';
 import { UsageError } from '../../support/errors.js';
 import { noSuchConversation } from '../errors.js';
 
@@ -20,7 +21,30 @@ async function page<Filter extends { limit: number }, Row>(list: (filter: Filter
 export const listConversations = ({ conversations }: Store, filter: Parameters<Conversations['list']>[0]) =>
   page(conversations.list, filter);
 
-export const listCalls = ({ calls }: Store, filter: Parameters<Calls['list']>[0]) => page(calls.list, filter);
+/** `workflowId` names the team's workflow that a running call waits for. */
+export type ListedCall = CallRecord & { workflowId?: string };
+
+export async function listCalls(
+  { calls, jobs }: Store,
+  filter: Parameters<Calls['list']>[0],
+): Promise<Page<ListedCall>> {
+  const { rows, more } = await page(calls.list, filter);
+  const withWorkflow = async (call: CallRecord) => {
+    const job = call.status === 'running' ? await jobs.get(call.callId) : undefined;
+    return job?.work.kind === 'workflow' ? { ...call, workflowId: jobWorkflowIdOf(call) } : call;
+  };
+  return { rows: await Promise.all(rows.map(withWorkflow)), more };
+}
+
+/** The ids of the team's workflows that these conversations wait for. */
+export async function runningWorkflows({ jobs }: Store, conversationIds: string[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const id of conversationIds) {
+    const running = (await jobs.of(id)).filter(({ work, ending }) => work.kind === 'workflow' && !ending);
+    found.push(...running.map(({ call }) => jobWorkflowIdOf(call)));
+  }
+  return found;
+}
 
 export const listPushes = ({ outbox }: Store, filter: Parameters<Outbox['list']>[0]) => page(outbox.list, filter);
 

@@ -79,6 +79,12 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'create index quotas_by_key on quotas (key, at, millionths, call_id)',
     'create index expiring_quotas on quotas (expires_at) where expires_at is not null',
     'create index quotas_by_conversation on quotas (conversation_id) where conversation_id is not null',
+    `create table jobs (
+      id text primary key, conversation_id text not null, kind text not null, ended integer not null,
+      due_at ${TIME} not null, job text)`,
+    'create index due_jobs on jobs (due_at)',
+    'create index jobs_by_conversation on jobs (conversation_id, id)',
+    `create index running_workflows on jobs (id) where kind = 'workflow' and ended = 0`,
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

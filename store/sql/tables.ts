@@ -78,6 +78,14 @@ export interface Tables {
     error: string | null;
     body: string;
   };
+  /** By `callId`. A conversation's wake-up for its timed notices has no `job`. */
+  jobs: OfConversation & {
+    id: string;
+    kind: 'workflow' | 'request' | 'notices';
+    ended: Flag;
+    due_at: number;
+    job: string | null;
+  };
   attachments: OfConversation & { id: string; unused_since: number | null; bytes: Uint8Array };
   notes: OfConversation & { user_id: string; hash: string; position: number; text: string };
   quotas: {

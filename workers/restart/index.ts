@@ -97,7 +97,7 @@ async function settle(backends: Backends, run: Run): Promise<boolean> {
   const successor = latest?.runId === run.runId ? undefined : latest;
   if (!run.open) {
     const { inbox } = await unanswered(store, conversationId, [history.inboxEvents]);
-    if (inbox.length === 0 && (successor || !conversation?.waits.length)) {
+    if (inbox.length === 0 && (successor || !(conversation?.waits.length || conversation?.notices))) {
       await store.restarts.bar(run.runId);
       return true;
     }

@@ -1,8 +1,8 @@
 // The order in which cleared calls go, and what the conversation keeps of each.
-import type { Call } from '../../protocol/call.js';
+import { type Call, isRunning } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
 import type { Pended } from '../../protocol/steps.js';
-import { conclude, propose } from './conclude.js';
+import { conclude, propose, reply } from './conclude.js';
 import { change, type Event, type RanCall, type Transition, type Turn } from './turn.js';
 import { addWait, closeCall, closeCalls, noteCall, voidConsent } from './waits.js';
 
@@ -73,7 +73,8 @@ function keepPending(before: Turn, earlier: Call, { waitingFor, changes }: Pende
     case 'client':
     case 'job': {
       const running = addWait(turn, { ...call, next: queue.length > 0 ? queue : undefined }, waitingFor);
-      return queue.reduce((next, held) => noteCall(next, held, 'queued'), running);
+      // The user was told of the queue when the call began to run.
+      return isRunning(earlier) ? running : queue.reduce((next, each) => noteCall(next, each, 'queued'), running);
     }
     case 'user':
       return [call, ...queue].reduce<Turn>((next, each) => addWait(next, { ...each, agreed: undefined }, 'user'), turn);
@@ -89,6 +90,9 @@ function keepPending(before: Turn, earlier: Call, { waitingFor, changes }: Pende
 /** All calls of a step have ended or wait: who words the result, and whether the model goes on. */
 export function afterCalls(turn: Turn): Transition {
   const { ran, closed, needsModel, conversation } = turn;
+  if (conversation.waits.some(({ held, callId }) => held && turn.newWaits.includes(callId))) {
+    return reply({ ...turn, newWaits: [] }, { kind: 'pending', stopReason: 'handover', parts: [] });
+  }
   // A model might claim that such a write was made, or that it was not.
   const delicate =
     ran.some(({ effect, status }) => effect === 'write' && status !== 'ok' && status !== 'failed') ||

@@ -1,7 +1,8 @@
 // The start of a turn: what has lapsed since the last one, and what each kind of input asks for.
+import { isJob, type Wait } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
 import type { Part } from '../../protocol/draft.js';
-import type { Message } from '../../protocol/signals.js';
+import type { Message, Payload } from '../../protocol/signals.js';
 import { conclude, handToHuman, phrase, propose, reply, stop } from './conclude.js';
 import { onDecision } from './consent.js';
 import { setTasks } from './tasks.js';
@@ -11,7 +12,7 @@ import { closeWaits, removeWaits, voidConsent } from './waits.js';
 export function lapse(turn: Turn): Turn {
   // The timer runs on Temporal's clock, which may be ahead of the worker's.
   const now = turn.input.name === 'expire' ? Math.max(turn.admitted.at, turn.item.receivedAt) : turn.admitted.at;
-  const due = turn.conversation.waits.filter(({ expiresAt }) => expiresAt <= now);
+  const due = turn.conversation.waits.filter(({ expiresAt = Infinity }) => expiresAt <= now);
   const expired = closeWaits(turn, due, 'skipped', 'expired');
   const { tasks, tasksExpireAt, lastCalls } = expired.conversation;
   const recent = change(expired, { lastCalls: lastCalls.filter((call) => call.at + turn.limits.taskTtl > now) });
@@ -44,17 +45,15 @@ export function onInput(start: Turn): Transition {
       const touched = { ...turn, touchedWaits: true };
       if (!wait) return conclude(touched, []);
       if (input.name === 'decision') return onDecision(touched, wait, input.payload);
-      const { next = [], ...running } = wait;
-      return [
-        { ...removeWaits(touched, [wait]), queue: next },
-        { type: 'execute', calls: [running] },
-      ];
+      return endRunning(touched, [wait], withHuman && isJob(wait) ? true : undefined);
     }
     case 'notify':
-      return announce(takeSender(turn, input.payload), input.payload.text.trim() ? [{ say: 'text' }] : []);
+      return onNotice(takeSender(turn, input.payload), input.payload);
     case 'handover': {
       const toHuman = input.payload.to === 'human';
-      return announce(change(turn, { withHuman: toHuman, ...(!toHuman && { toldOfHuman: undefined }) }), []);
+      const handed = change(turn, { withHuman: toHuman, ...(!toHuman && { toldOfHuman: undefined }) });
+      const held = toHuman ? [] : waits.filter(({ held }) => held);
+      return held.length > 0 ? endRunning({ ...handed, touchedWaits: true }, held) : announce(handed, []);
     }
     case 'cancel': {
       const hasOpen = tasks.length > 0 || waits.some(({ waitingFor, next }) => waitingFor !== 'job' || next);
@@ -70,6 +69,22 @@ export function onInput(start: Turn): Transition {
     case 'expire':
       return announce(turn, []);
   }
+}
+
+/** The writes behind the calls go once these have succeeded. Calls that are to be `held` come back as waits. */
+const endRunning = (turn: Turn, waits: Wait[], held?: true): Transition => [
+  { ...removeWaits(turn, waits), queue: waits.flatMap(({ next = [] }) => next) },
+  { type: 'execute', calls: waits.map(({ next, ...running }) => ({ ...running, held })) },
+];
+
+/** Whatever a notice says, and whenever, it takes the place of a timed one with its id. */
+function onNotice(turn: Turn, { id: given, noticeId, text, author, at }: Payload<'notify'>): Transition {
+  const id = noticeId ?? given ?? turn.item.id;
+  const { notice } = turn.admitted;
+  const others = turn.conversation.notices?.filter((other) => other.id !== id) ?? [];
+  const notices = notice ? [...others, { ...notice, id, text, author }].sort((a, b) => a.at - b.at) : others;
+  const noted = change(turn, { notices: notices.length > 0 ? notices : undefined });
+  return announce(noted, at === undefined && text.trim() ? [{ say: 'text' }] : []);
 }
 
 const announce = (turn: Turn, parts: Part[]) => reply(turn, { kind: 'answer', stopReason: 'completed', parts });

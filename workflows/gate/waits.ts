@@ -39,8 +39,8 @@ export function whyNoWait(turn: Turn, calls: Call[]): End | undefined {
 /** A running call has been dispatched already, so it is kept whatever the limits. */
 export function addWait(turn: Turn, call: Call & Pick<Wait, 'next'>, waitingFor: Wait['waitingFor']): Turn {
   const { admitted, limits, conversation } = turn;
-  const expiresAt = admitted.at + (waitingFor === 'approver' ? limits.approvalTtl : limits.taskTtl);
-  const wait = { ...call, waitingFor, expiresAt };
+  const ttl = waitingFor === 'approver' ? limits.approvalTtl : limits.taskTtl;
+  const wait = { ...call, waitingFor, expiresAt: waitingFor === 'job' ? undefined : admitted.at + ttl };
   const refusal = isRunning(wait) ? undefined : whyNoWait(turn, [call]);
   if (refusal) return { ...closeCall(turn, call, refusal), needsModel: true };
   const added = change(turn, { waits: [...conversation.waits, wait] });
@@ -50,7 +50,7 @@ export function addWait(turn: Turn, call: Call & Pick<Wait, 'next'>, waitingFor:
 export const removeWaits = (turn: Turn, gone: Wait[]): Turn =>
   change(turn, { waits: turn.conversation.waits.filter((wait) => !gone.includes(wait)) });
 
-export const callIn = ({ waitingFor, expiresAt, next, ...call }: Wait): Call => call;
+export const callIn = ({ waitingFor, expiresAt, next, held, ...call }: Wait): Call => call;
 
 /** Ends waits with no result, and tells the user of each with `phrase`. */
 export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skipped', phrase?: CallPhrase): Turn {

@@ -1,8 +1,9 @@
 // The first step of a turn: brings the workflow up to date with the store, and decides whether the signal counts.
-import { isRunning } from '../../../protocol/call.js';
+import { isRunning, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import type { Conversation, Limits } from '../../../protocol/conversation.js';
 import type { ConversationEvent } from '../../../protocol/events.js';
+import { isEndSignal } from '../../../protocol/job.js';
 import type { Recovery } from '../../../protocol/recovery.js';
 import { mayBegin } from '../../../protocol/refusal.js';
 import type { Input } from '../../../protocol/signals.js';
@@ -16,10 +17,12 @@ import {
 } from '../../../protocol/steps.js';
 import type { Store } from '../../../store/store.js';
 import { log } from '../../../support/log.js';
+import { pendedFor } from '../../calls/jobs.js';
 import type { Wording } from '../../language/wording/wording.js';
 import type { Services } from '../../services.js';
 import type { Pace } from '../pace.js';
 import { cancelOf, requireStore, saveStep } from '../step.js';
+import { planNotice } from './notices.js';
 import { examine, parse, tellRefused } from './refuse.js';
 import { type Screened, screen } from './screen.js';
 
@@ -49,7 +52,7 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     const isUnknown = !stored.conversation && request.conversation.turn === 0;
     if (isUnknown && ('name' in parsed ? !mayBegin(parsed) : item.name !== 'message')) {
       if (item.name !== 'expire') log.warn({ conversationId, signal: item.name }, 'There is no such conversation');
-      return {};
+      return 'code' in parsed ? { refusal: parsed } : {};
     }
     // `forget` bars every run that the store has seen, and that includes the first of any chain that continued as new.
     const runs = stored.conversation ? (ref.storeId ? [] : [ref.runId]) : [firstRunId ?? [], ref.runId].flat();
@@ -69,12 +72,20 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     const isIdleExpiry =
       item.name === 'expire' &&
       (loaded ? loaded.unreported.length === 0 && !request.restart?.wrote : conversation.turn === 0);
-    if (stored.handled || isIdleExpiry) return news;
+    // The loaded state may have replaced the notice, or removed it.
+    if (stored.handled || isIdleExpiry || (item.due && loaded)) return news;
 
-    const examined = 'code' in parsed ? parsed : await examine(services, { ref, conversation, input: parsed });
+    const mayHaveStrays = stored.conversation && !joining && (!ref.storeId || recovery || item.name === 'result');
+    const strays = mayHaveStrays ? await straysIn(store, ref, conversation) : [];
+    const withStrays = { ...conversation, waits: [...conversation.waits, ...strays] };
+
+    const examined =
+      'code' in parsed ? parsed : await examine(services, { ref, conversation: withStrays, input: parsed });
     if ('code' in examined) {
-      if (!joining) await tellRefused(store, ref, { messageIds: [item.id], refusal: examined });
-      return news;
+      // A worker repeats the signal of a job's end until it sees that the end was taken.
+      const isRepeat = 'name' in parsed && parsed.name === 'result' && isEndSignal(item.id, parsed.payload.callId);
+      if (!joining && !isRepeat) await tellRefused(store, ref, { messageIds: [item.id], refusal: examined });
+      return { ...news, refusal: examined };
     }
 
     const { input, settled } = examined;
@@ -86,7 +97,17 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     if (joining && verdict !== 'accepted') return news;
 
     const early = isEarly(conversation, item, input) || undefined;
-    const admitted: Admitted = { verdict, at: services.clock(item), settled, early, ...screened.facts };
+    const at = services.clock(item);
+    const admitted: Admitted = {
+      verdict,
+      at,
+      settled,
+      early,
+      notice:
+        input.name === 'notify' ? await planNotice(store, { conversationId, item, now: at }, input.payload) : undefined,
+      strays: strays.length > 0 ? strays : undefined,
+      ...screened.facts,
+    };
     return {
       ...news,
       slow: pace.slow(),
@@ -110,7 +131,7 @@ async function recoveryFor(
 
 /** A terminated run may have sent a waiting write. Check the journal first, or the user would be asked to confirm it again. */
 async function movedOn(store: Store, { waits }: Conversation): Promise<string[]> {
-  const writes = waits.filter(({ effect }) => effect === 'write');
+  const writes = waits.filter(({ effect, held }) => effect === 'write' && !held);
   const entries = await Promise.all(writes.map(({ callId }) => store.calls.get(callId)));
   return writes.flatMap((wait, index) => {
     const status = entries[index]?.status ?? 'waiting';
@@ -118,11 +139,25 @@ async function movedOn(store: Store, { waits }: Conversation): Promise<string[]>
   });
 }
 
+/** The jobs of turns that were never committed. This signal's own are left to its steps, which run again. */
+async function straysIn(store: Store, { conversationId, messageId }: StepRef, { waits }: Conversation) {
+  const known = waits.flatMap((wait) => [wait, ...(wait.next ?? [])]).map(({ callId }) => callId);
+  return (await store.jobs.of(conversationId))
+    .filter((job) => job.messageId !== messageId && !known.includes(job.call.callId))
+    .map((job): Wait => ({ ...job.call, ...pendedFor(job).changes, waitingFor: 'job' }));
+}
+
 /** Whether a message was sent before its sender had seen the confirmation that the latest reply showed. */
-function isEarly({ shown, lastReply }: Conversation, { queued, receivedAt }: Item, { name, payload }: Input): boolean {
+function isEarly(
+  { shown, lastReply }: Conversation,
+  { queued, receivedAt, after }: Item,
+  { name, payload }: Input,
+): boolean {
   if (!shown || name !== 'message') return false;
   if (payload.seen !== undefined) return payload.seen !== lastReply?.messageId;
-  return payload.stamp ? payload.stamp.after < shown.turn : queued === true || receivedAt - shown.at < EARLY_MS;
+  if (payload.stamp) return payload.stamp.after < shown.turn;
+  const followsReply = after !== undefined && after === lastReply?.messageId;
+  return queued === true || (!followsReply && receivedAt - shown.at < EARLY_MS);
 }
 
 /** Gives what the first attempt at this step found. */

@@ -1,0 +1,12 @@
+import type { Job } from '../../protocol/job.js';
+import type { Catalog } from '../../protocol/tool.js';
+import type { Backends } from '../restart/restart.js';
+
+export interface Watching extends Backends {
+  catalog: Catalog;
+  /** Aborts when the worker stops. */
+  signal: AbortSignal;
+}
+
+/** The job as a look at it has found it, and the milliseconds until the next look. */
+export type Looked = [Job, number];
