@@ -9,8 +9,7 @@ import { attachmentSchema, idSchema, messageSchema, signalSchemas } from '../pro
 import { UsageError } from '../support/errors.js';
 import { allow, requireConversation } from './auth/access.js';
 import { signalFrom } from './auth/acting.js';
-import type { Caller } from './auth/caller.js';
-import { WHY_NOBODY } from './auth/caller.js';
+import { type Caller, WHY_NOBODY } from './auth/caller.js';
 import { eventsFor, replyFor, stateFor } from './auth/shown.js';
 import { readBody } from './body.js';
 import type { Backing, Exchange, GatewayEnv } from './context.js';
@@ -75,8 +74,8 @@ export function conversationRoutes(backing: Backing) {
     const signal = await signed(c, { name: 'message', payload: { ...rest, id, attachments: files } });
     requireChannel(rest.replyTo?.channel);
     pace(c.var.caller, idOf(c), rest.userId);
-    if (!/\brespond-async\b/i.test(c.req.header('prefer') ?? ''))
-      return replied(c, await client.start(idOf(c), signal));
+    const waits = !/\brespond-async\b/i.test(c.req.header('prefer') ?? '');
+    if (waits) return replied(c, await client.start(idOf(c), signal));
     const posted = await client.post(idOf(c), signal.payload as MessageInput);
     c.header('preference-applied', 'respond-async');
     return accepted(c, posted);
@@ -122,7 +121,7 @@ export function conversationRoutes(backing: Backing) {
   return app;
 }
 
-/** Aborts also when the caller's session expires. A timer cannot be set for more than 24 days, but a reader can resume. */
+/** Aborts also when the caller's session expires, or after the 24 days that a timer can count. A reader can resume. */
 function whileAdmitted({ var: { caller, signal } }: Exchange): AbortSignal {
   if (!('expiresAt' in caller)) return signal;
   const expiry = new AbortController();

@@ -5,8 +5,10 @@ import { gzipSync } from 'node:zlib';
 import { serve } from '@hono/node-server';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { openTemporal } from '../../client/workflows.js';
 import { createSite } from '../../examples/website/site.js';
 import { startGateway } from '../../gateway/index.js';
+import { workflowIdOf } from '../../protocol/names.js';
 import { latch } from '../gateway/support.js';
 import { calls, eventually, freePort, launch, ROOT, type Stage, says, stage } from '../support/index.js';
 import { chatOn, executablePath, launchChromium } from './browser.js';
@@ -38,7 +40,7 @@ afterAll(() => Promise.all([browser?.close(), errand?.stop()]));
 async function newContext(options = {}) {
   const context = await browser.newContext(options);
   const errors = [];
-  context.setDefaultTimeout(12_000);
+  context.setDefaultTimeout(25_000);
   context.on('weberror', (error) => errors.push(error.error()));
   onTestFinished(async () => {
     await context.close();
@@ -113,7 +115,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     expect(await violations()).toEqual([]);
   });
 
-  it.skip('never lets a "yes" that failed to leave approve a later confirmation', async () => {
+  it('never lets a "yes" that failed to leave approve a later confirmation', async () => {
     errand.model.when('lamp', calls('placeOrder', { product: 'lamp', quantity: 2 }));
     const { page, context, button, say, sees, settled } = await customer();
     await say('Buy 2 bells');
@@ -146,7 +148,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await sees('How can I help?');
   });
 
-  it.skip('stops only the running turn, and keeps its text so far', async () => {
+  it('stops only the running turn, and keeps its text so far', async () => {
     tellEndlessly();
     const { id, page, button, say, sees, settled } = await customer();
     await say('Refund A-1001');
@@ -164,7 +166,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await page.locator('.note').waitFor({ state: 'detached' });
   });
 
-  it.skip('can still stop with seven tabs open and six messages unanswered', async () => {
+  it('can still stop with seven tabs open and six messages unanswered', async () => {
     tellEndlessly();
     const first = await customer();
     let last = first;
@@ -178,7 +180,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await first.sees('Hello 4');
   });
 
-  it.skip('shows what the user wrote, with its files, in another tab and after a reload in a first turn', async () => {
+  it('shows what the user wrote, with its files, in another tab and after a reload in a first turn', async () => {
     const held = latch();
     errand.model.when('total', says('It is 41.', { wait: held.opened }));
     const { page, button, attach, say, sees, texts, newTab } = await customer();
@@ -228,7 +230,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await button('Stop').tap();
   });
 
-  it.skip('renews its session, and shows nothing once the user has signed out', async () => {
+  it('renews its session, and shows nothing once the user has signed out', async () => {
     const { id, page, context, say, sees, texts } = await customer({ ttl: '2s' });
     await page.waitForResponse(/chat-session/);
     await say('Hello');
@@ -251,6 +253,22 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     expect(style).toEqual(['normal', '14px', 'rgb(168, 67, 26)']);
     await page.keyboard.type('jah');
     expect(await page.getByLabel('Sõnum').inputValue()).toBe('jah');
+  });
+
+  it('goes on with a person in charge, and gets its answer when a run is terminated in the middle', async () => {
+    errand.model.next(says(['Once. ', 'Never.'], { pace: 60_000 }), says('Twice.'));
+    const { id, say, sees, settled } = await customer();
+    await say('A story');
+    await sees('Once.');
+    const temporal = await openTemporal(errand.temporal);
+    onTestFinished(() => temporal.connection.close());
+    await temporal.getHandle(workflowIdOf(id)).terminate();
+    await sees('Twice.');
+    await errand.client.handover(id, { to: 'human' });
+    await sees('A person will answer you', '.note');
+    for (const text of ['Hello?', 'Anyone?']) await say(text);
+    await sees('Anyone?');
+    await settled();
   });
 
   it('keeps markup as text, and loads no image', async () => {

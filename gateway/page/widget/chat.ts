@@ -42,8 +42,8 @@ export class Chat {
   private sending = Promise.resolve();
   /** Turns of which the stream has told since its last reply. */
   private readonly begun = new Set<string>();
-  /** Turns that had ended when the chat opened. The stream begins with their events, which are no news. */
-  private readonly past = new Set<string>();
+  /** The transcript's last reply, until the stream reaches it. The stream begins with old events, which are no news. */
+  private catchingUpTo?: string;
   /** The id of the decision that is on its way. */
   private deciding?: string;
   private takeStream = () => {};
@@ -62,21 +62,15 @@ export class Chat {
     const lines = await this.api.transcript();
     const state = lines && (await this.api.state());
     if (this.life.signal.aborted) return;
-    for (const line of lines ?? []) {
-      this.past.add(line.messageId);
-      this.update(line.messageId, (turn) => withLine(turn, line));
-    }
+    for (const line of lines ?? []) this.update(line.messageId, (turn) => withLine(turn, line));
+    this.catchingUpTo = lines?.findLast(({ role }) => role === 'assistant')?.messageId;
     for (const outgoing of this.outbox.all()) {
       if (this.view.turns.has(outgoing.body.id)) this.outbox.drop(outgoing.body.id);
       else this.showOwn(outgoing, { unsent: !outgoing.accepted });
     }
     this.show({ state, latest: state?.lastReply ?? undefined, pending: state?.pending ?? [] });
 
-    const onEvent = (event: ConversationEvent) => {
-      if (event.type === 'reply') this.endOthers(event.data.messageId);
-      else this.begun.add(event.data.messageId);
-      this.receive(event);
-    };
+    const onEvent = (event: ConversationEvent) => this.receiveEvent(event);
     const onConnection = (online: boolean) => {
       if (online === this.view.online) return;
       this.show({ online, ...(online && this.view.problem?.label === 'unreachable' && { problem: undefined }) });
@@ -165,23 +159,30 @@ export class Chat {
     this.show({ problem: problemOf(error) });
   }
 
-  /** The stream tells of replies in their order. A response counts only if it is the first to tell of one. */
-  private receiveResponse(reply: Reply): void {
-    if (!this.view.turns.get(reply.messageId)?.reply) this.receive({ type: 'reply', data: reply });
+  private receiveEvent(event: ConversationEvent): void {
+    const { messageId } = event.data;
+    if (event.type === 'reply') this.endOthers(messageId);
+    else this.begun.add(messageId);
+    if (event.type === 'reply' && this.catchingUpTo === undefined) this.receiveReply(event.data);
+    else this.update(messageId, (turn) => withEvent(turn, event));
+    if (event.type === 'reply' && messageId === this.catchingUpTo) this.catchingUpTo = undefined;
   }
 
-  private receive(event: ConversationEvent): void {
-    const { messageId } = event.data;
+  /** The stream tells of replies in their order. A response counts only if it is the first to tell of one. */
+  private receiveResponse(reply: Reply): void {
+    if (!this.view.turns.get(reply.messageId)?.reply) this.receiveReply(reply);
+  }
+
+  private receiveReply(reply: Reply): void {
+    const { messageId } = reply;
     const isKnown = this.view.turns.get(messageId)?.reply !== undefined;
-    this.update(messageId, (turn) => withEvent(turn, event));
-    if (event.type !== 'reply') return;
+    this.update(messageId, (turn) => withEvent(turn, { type: 'reply', data: reply }));
     this.outbox.drop(messageId);
     this.idleChecks = 0;
-    if (this.past.has(messageId)) return;
     // A reply with no text shows nothing, so it is not what the next message has `seen`.
-    this.show({ pending: event.data.pending, ...(event.data.text && { latest: event.data }) });
+    this.show({ pending: reply.pending, ...(reply.text && { latest: reply }) });
     if (isKnown) return;
-    this.listener.onReply(event.data);
+    this.listener.onReply(reply);
     void this.readState();
   }
 
