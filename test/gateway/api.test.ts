@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { validate } from '@readme/openapi-parser';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { connect } from '../../client/index.js';
+import { connect, RefusedError } from '../../client/index.js';
 import { startGateway } from '../../gateway/index.js';
 import { openStore } from '../../store/open.js';
 import { UsageError } from '../../support/errors.js';
@@ -78,7 +78,12 @@ describe('a conversation over HTTP', () => {
   it("blames a caller for a cursor of its own making, and never for Errand's faults", async () => {
     await json(`${path}/messages`, { text: 'Hello' });
     expect((await errand.request(`${path}/messages?after=soon`)).status).toBe(400);
-    for (const fault of [new TypeError('A bug'), new UsageError('Add that key to ERRAND_ENCRYPTION_KEY.')]) {
+    const failedTurn = new RefusedError({ code: 'internal', detail: 'Errand failed on this signal.' });
+    for (const fault of [
+      failedTurn,
+      new TypeError('A bug'),
+      new UsageError('Add that key to ERRAND_ENCRYPTION_KEY.'),
+    ]) {
       const { request } = await anotherGateway({ client: { ...errand.client, start: () => Promise.reject(fault) } });
       const responses = await Promise.all([
         request(`${path}/messages`, { text: 'Hi' }),

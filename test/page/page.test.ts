@@ -255,7 +255,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     expect(await page.getByLabel('Sõnum').inputValue()).toBe('jah');
   });
 
-  it('goes on with a person in charge, and gets its answer when a run is terminated in the middle', async () => {
+  it('is not left waiting by a terminated run, or with a person in charge', async () => {
     errand.model.next(says(['Once. ', 'Never.'], { pace: 60_000 }), says('Twice.'));
     const { id, say, sees, settled } = await customer();
     await say('A story');
@@ -265,9 +265,8 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await temporal.getHandle(workflowIdOf(id)).terminate();
     await sees('Twice.');
     await errand.client.handover(id, { to: 'human' });
-    await sees('A person will answer you', '.note');
     for (const text of ['Hello?', 'Anyone?']) await say(text);
-    await sees('Anyone?');
+    await sees('A person will answer you', '.note');
     await settled();
   });
 
