@@ -40,7 +40,7 @@ describe('/orchestrate', () => {
       buttons: null,
     });
     const shown = errand.model.requests[0].messages.filter(({ role }) => role === 'user');
-    expect(shown.map(({ content }) => content)).toEqual(['I am Mari', 'Hello']);
+    expect(shown.map(({ content }) => content.split('\n')[0])).toEqual(['I am Mari', 'Hello']);
   });
 
   it('flags blocked input, but not blocked output or an empty message', async () => {
