@@ -18,11 +18,12 @@ const GOOD = any(
   'good to go|good|great|fine|perfect|correct|right|ok|okay|alright|excellent|wonderful|fantastic|awesome|lovely|brilliant',
   'superb?|splendid|terrific|amazing|fabulous|marvell?ous|ideal|cool|nice|accurate|acceptable|agreeable|satisfactory',
   'suitable|convenient|satisfying|incredible|outstanding|delightful|valid|true|exact|spot on|in order|confirmed|approved|agreed',
+  'apt|appropriate|proper|adequate|sufficient|reasonable|decent|neat|swell|dandy|stellar|flawless|precise|pleasing|exciting|on (point|target|the money)',
 );
 const FOR_ME = '( enough)?( (to|for|with|by) (me|us))?';
 const WELL = `( ${VERY}${any('well|fine|great|good|perfect|perfectly|nicely|best|better')})?`;
 const WANT = any(
-  'want|wanted|need|needed|meant|said|asked for|requested|would like|had in mind|asked|wish|desire|like|(am|was) (after|hoping for)|(am|was) looking for',
+  'want|wanted|need|needed|meant|said|asked for|requested|would like|had in mind|asked|wish|desire|like|(am |was )?(after|hoping for|looking for|going for)',
 );
 const IT = any('it all|them all|all of (it|them)|it|that|this|them|those|these|both|everything');
 const THE = any('the|my|our|this|that|these|those|both');
@@ -38,7 +39,7 @@ const PROCEED = any(
   `(go (right )?ahead|proceed|continue|carry on|move forward|go forward|go through)( with ${OBJECT})?`,
   `(confirm|approve|accept|authori[sz]e|finali[sz]e|complete|process|submit)( ${OBJECT})?`,
   `(make|do|place|start|issue|create|put in|put through) ${THE}( THING){0,2} DEED`,
-  'do (it|that|this|so|both)|go for it|go with (it|that)|make it (so|happen)|get it done|lock it in|put it through',
+  'do (it|that|this|so|both)|go for it|go with (it|that|this|(those|these)( details)?)|(set|wrap) (it|that|this) up|make it (so|happen)|get it done|lock it in|put it through',
 );
 const PLEASE = any(
   'lets|let us|you (can|may)|just|(go ahead|proceed) (and|to)|feel free to|(i|we) (do )?(want|wish|need|would like)( you)? to|id like( you)? to',
@@ -74,7 +75,10 @@ const PLAIN = any(
   'that|thats|this|it|its|those|these|they|all|everything|you|youre|youve|me|us|i am|im|the|a|to|for|with|of|by',
   'is|are|be|will|would|does|(has|have)(?! to| been)|got|seems?|sounds?|looks?|(my|our) (needs|wishes|plans?)|idea|choice|details',
   'just|very|really|so|quite|much|exactly|indeed|totally|absolutely|definitely|here|yes|please|thanks',
+  'about|same|news|thing|things|stuff|info|information|case|way|request|NEW|itll|thatll|thatd',
 );
+/** After an agreement and in its clause, these add nothing: "you are correct about that". */
+const PADDING = `(?<=${PRAISE} |ahead )(?:about|on|with|for)( ${PLAIN}| (my|our) (schedule|purposes?)){1,4}(?= (,|and) )`;
 /** It praises, and neither asks nor goes on about the thing itself, as "the order is fine" would at a cancellation. */
 const CHATTER = `(?<!THING )(?!${AUXILIARY} (that|this|it|you|they|the) )(${PLAIN} ){0,6}${PRAISE}( ${PLAIN}){0,6}(?= (,|and) )`;
 
@@ -86,10 +90,10 @@ export const en: Grammar = {
       'sure( thing| (, )?why not)?|for sure|of course|by all means|surely|certainly|absolutely|definitely|exactly( so)?|precisely|very well',
       `((${IS}|${WILL} be|(${SUBJECT}( all)? )?${SEEMS}|${SUBJECT}) )?${VERY}${GOOD}${FOR_ME}`,
       `(${IS}|${WILL} be|(${SUBJECT} )?${SEEMS}( like)?) ${VERY}(an? ${VERY}(${GOOD} )?(plan|idea|deal)|the (one|plan|ticket)|the (right|correct) (one|${DETAILS}))${FOR_ME}`,
-      `${IS} ${VERY}(it|better|the case|my (request|wish)|what (i|we|ive|i have|id) ${WANT}( to do)?|how i (want|like) it)|exactly what i ${WANT}|(good|great) (idea|plan)|much better`,
+      `${IS} ${VERY}(it|better|the case|my (request|wish)|(what|the one) (i|im|we|ive|i have|id) ${WANT}( to do)?|how i (want|like) it)|exactly what i ${WANT}|(good|great) (idea|plan)|much better`,
       `((${SUBJECT}( all)?( does)?|${WILL}|will) )?${VERY}(works?( out)?|(suits?|meets?|fits?) (my|our) (needs|plans|schedule)|suits?( me| us)?)${WELL}${FOR_ME}${WELL}`,
-      `${WILL} (do( it)?|suffice)${WELL}${FOR_ME}|${SUBJECT} (checks? out|fits?( the bill)?|matches|does it)|(${SUBJECT} )?${SEEMS} (like it|so)`,
-      `(you are|youre|your|u r) ${VERY}(right|correct|spot on)|you (heard|understood)( me| it| that)? (right|correctly)`,
+      `${WILL} (do( it)?|suffice)${WELL}${FOR_ME}|${SUBJECT} (checks? out|fits?( the bill)?|matches|does it)|(${SUBJECT} )?${SEEMS} (like (it|what i ${WANT})|so)|${SUBJECT} (all checks out|(about )?(covers it|sums it up))`,
+      `(you are|youre|your|u r) ${VERY}(right|correct|spot on)|(you|youve|you have) (heard|understood)( me| it| that)? (right|correctly)`,
       `((you|u|youve|you have) (got|gotten|have|nailed)|nailed) (it all|it|that|everything|(all )?the details)( ${VERY}(right|correct|correctly|down))?`,
       `(i|we)( do| hereby| can| fully| totally| completely)? (agree|confirm|approve|accept|consent|authori[sz]e)( (to |with |of )?${OBJECT})?`,
       `agree|accepted|(i am|im|we are) ${VERY}(sure|certain|positive|(ok|okay|fine|good|happy|satisfied) with ${OBJECT}|satisfied|good to go)`,
@@ -111,7 +115,7 @@ export const en: Grammar = {
     courtesy: [
       'please|pls|plz|kindly|and|then|so|well|oh|ah|now|right (now|away)|sir|madam|maam|mate|hi|hello|wow|friend|buddy|as (shown|listed|described|stated|you said)',
       '(many )?(thanks|thank (you|u)|thankyou|thx|ty|cheers)( (so|very) much| a (lot|bunch|ton|million)| again| kindly| in advance)?',
-      'for (me|us)|for (all )?(your|the) (help|assistance)|anyway|for (helping( me)?|confirming|checking|asking|that|this|everything|doing (that|this))',
+      'for (me|us)|for (all )?(your|the) (help|assistance)|anyway|for (helping( me)?|confirming|checking|asking|that|this|everything|doing (that|this)|(setting|arranging|handling|sorting) (it|that|this)( up| out)?)',
       '((i )?(really )?appreciate (it|that|this|(your|the) help))|much appreciated|(good|great|nice) (job|work)|(you are|youre) (the best|great|awesome)|well done',
       'no (problems?|worries|changes( needed)?)|got it|i understand|understood|good (morning|afternoon|evening)',
       '🙂|😊|😀|😃|🙏|❤',
@@ -121,12 +125,13 @@ export const en: Grammar = {
       `(it|that|this) (is|does)|(they|those) are|i (do|am|would|did)|you (can|may|do|did)|that(?= , (suits|works|sounds|is) )|(i am|im|we are|were) (ready|all set)|${IS} the (DEED|THING)|(?<=^|, |yes )${THE}( THING){0,2} (THING|DEED)`,
     ],
     remark: [
+      'i (think|believe)(?= (that|thats|this|it|its|everything|you|youre) )|i (cant|cannot|can hardly) wait(?= ,)|(i am |im )?looking forward( to (it|that|this))?',
       `(good ?)?bye|have a ${GOOD} (day|one|evening|night)|(${IS}|${WILL} be) (all|everything)( i ${WANT})?( for (now|today))?`,
       `(${PLEASE} )?(ANYVERB|(proceed|go ahead) with|for)( ${THE})?( THING){0,2}( #)? CODE`,
       'by the way|btw|also|additionally|next(?= ,)|plus|lastly|finally|(just )?(wondering|curious)|i have (a|one|another) question|while (you are|youre) at it|one (more|last) (thing|question)|(just )?(a |one )?(quick )?question|(just )?out of curiosity',
       `(${PLEASE} )?((make|place|confirm|complete|proceed with|go (ahead )?with)( ${THE}| an?)? NEW|MAKE( ${IT}| ${THE} (NEW|THING|tickets?|table|money))?)`,
     ],
-    chatter: [CHATTER],
+    chatter: [CHATTER, PADDING],
     doubt: [
       '(yeah|yea|ya) right|correct (it|them|the|my|(that|this)(?! is| sounds| works| looks))|(please|to|and) correct',
       '(i am|im|we are) (all )?(good|fine|ok|okay|alright)|oh (great|well|sure)|(just|that is just|thats just) great|so so|(it|that) works (now|again)|(good|great) question',
@@ -142,7 +147,7 @@ export const en: Grammar = {
       `(${I_WANT} to|(can|could|may|might) i( please| also)?|(do|would) you( also| happen to)?) (know|ask|find out)( ${OPENS})?|(i wonder|(i am|im|i was) (wondering|curious)( about| to know)?|any idea|do you have any idea)( ${OPENS})?`,
       `(${ASK} )?(give|get|grab|retrieve|help|let me have|fetch|send|show|provide|share|find|look up|check|text|email)( me| us)?( with)? ${A_FACT}`,
       `(${I_WANT}( to (get|have|see))?|(can|could|may) (i|we)( please| also){0,2} (get|have|see)|do you have) ${A_FACT}`,
-      `((the|their|its) )?${FACT}(?=( and ${A_FACT})?( please)? \\?)`,
+      `((the|their|its) )?${FACT}( number)?(?=( and ${A_FACT})?( please)? \\?|( and ${A_FACT})? please ,)`,
     ],
     sequel: [
       `(?<=and )(?!${NO_TOPIC} |\\p{L}+ (it|them|me|us|my|to|by|with) )\\p{L}+`,
