@@ -97,9 +97,10 @@ function wireToolOf(tool: ToolDefinition): WireTool {
   const known = wireTools.get(tool);
   if (known) return known;
   const keys = renamingOf([...new Set(keysIn(tool.parameters))], FIT_KEY);
+  const parameters = mendSchema({ ...tool.parameters, nullable: false }, keys);
   const made = {
     description: withoutMarks(tool.description),
-    parameters: mendSchema({ ...tool.parameters, nullable: false }, keys),
+    parameters: JSON.parse(withoutMarks(JSON.stringify(parameters))),
     keys,
   };
   wireTools.set(tool, made);
@@ -134,7 +135,7 @@ function mendSchema(schema: JsonObject, keys: Renaming, note?: string): JsonObje
     }
   }
   const words = [textOf(schema.description ?? schema.title), described.length > 0 && `(${described.join(', ')})`];
-  const description = withoutMarks(words.filter(Boolean).join(' '));
+  const description = words.filter(Boolean).join(' ');
   // OpenAPI's `nullable` means nothing to a grammar, which would then never let the model write `null`.
   const whole = schema.nullable === true ? { anyOf: [mended, { type: 'null' }] } : mended;
   return description ? { ...whole, description } : whole;
@@ -155,7 +156,7 @@ function objectIn(json: string): string {
 }
 
 /** Matches each string of a JSON text, and the colon that makes it a key. Numbers keep their digits this way. */
-const STRING = /("(?:[^"\\]|\\.)*")(\s*:)?/g;
+const STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
 
 function withKeys(json: string, keys?: Renaming): string {
   if (!keys?.size || parseJson(json) === undefined) return json;

@@ -98,8 +98,12 @@ function asExchange(outcomes: CallOutcome[]): Entry[] {
   ];
 }
 
-/** JSON without the white space between its tokens, which can be a third of what it costs. Any other text as it is. */
-const compact = (text: string) =>
-  parseJson(text) === undefined ? text : text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+/** A result's JSON without the white space between its tokens. Lines about its status and headers may come first. */
+function compact(view: string): string {
+  const start = view.search(/^[{[]/m);
+  const json = view.slice(start);
+  if (start < 0 || parseJson(json) === undefined) return view;
+  return view.slice(0, start) + json.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1');
+}
 
 export const wireId = (seed: unknown) => hashOf(seed).slice(0, 9);

@@ -9,10 +9,10 @@ export const REFRESH_TOOL = 'refresh_results';
 export function ownTools({ config, store }: { config: Config; store: Store }): Tool[] {
   const drop = builtinTool({
     name: 'drop_task',
-    description: 'Calls off an open task or a waiting call that the user no longer wants.',
+    description: 'Calls off open tasks and waiting calls that the user no longer wants.',
     parameters: {
       type: 'object',
-      properties: { tool: { type: 'string', description: 'Its tool. Leave out for all.' } },
+      properties: { tool: { type: 'string', description: 'Leave out for all' } },
     },
     control: 'drop',
   });

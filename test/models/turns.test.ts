@@ -1,6 +1,6 @@
 // The model proposer within whole turns, on Temporal.
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
-import { calls, fails, type Stage, says, stage } from '../support/index.js';
+import { calls, fails, type Stage, says, stage, stageApart } from '../support/index.js';
 import { holdVariedConversation } from './varied.js';
 
 let errand: Stage;
@@ -20,6 +20,16 @@ it('gives a fallback three tries of its own', async () => {
   errand.model.next(...Array(5).fill(fails(503)), says('Spare here.'));
   expect((await errand.chat().say('Hello there')).text).toBe('Spare here.');
   expect(errand.model.requests.map(({ model }) => model).join()).toBe('scripted,scripted,scripted,spare,spare,spare');
+});
+
+it("says on a worker's console why a model is refused, without the server's words", async () => {
+  const apart = await stageApart({ env: { ERRAND_LOG_LEVEL: 'info' } });
+  onTestFinished(apart.stop);
+  apart.model.script(() => fails(404, 'The model `scripted` does not exist'));
+  await apart.chat().say('Tell me a joke');
+  const [line] = await apart.worker.printed(/A model request failed.*/);
+  expect(line).toMatch(/HTTP 404\. The server has no model of that name/);
+  expect(line).not.toContain('does not exist');
 });
 
 it('gives reasoning back where it was written, and an empty one with the call that a button confirmed', async () => {
@@ -47,7 +57,7 @@ it('begins each request with the one before, through all that can happen in a co
     expect([next.tools, next.messages.slice(0, messages.length)]).toEqual([tools, messages]);
   }
   expect(objections).toEqual([]);
-  expect(JSON.stringify(requests.at(-1))).toMatch(/Open tasks.*waiting for the user to confirm.*Call no more tools/);
+  expect(JSON.stringify(requests.at(-1))).toMatch(/Open tasks.*Waiting for the user to confirm.*Call no more tools/);
 });
 
 it('keeps an open task through a summary that leaves it out', async () => {

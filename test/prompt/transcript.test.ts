@@ -53,6 +53,7 @@ it('leaves out the text beside a call, which the user sees only as part of a rep
 it('shows JSON without white space, with its digits and strings as they were, and other text as it is', () => {
   const shown = (view) => entriesOf([said('Hi'), proposed(['a'], {})], [outcome('a', { view })]).at(-1).text;
   expect(shown('{ "id": 12345678901234567890, "ts": 1.500 }')).toBe('{"id":12345678901234567890,"ts":1.500}');
+  expect(shown('HTTP 201 Created\n{\n  "id": 1\n}')).toBe('HTTP 201 Created\n{"id":1}');
   expect(shown('Open  at\nnine')).toBe('Open  at\nnine');
   const property = fc.property(fc.jsonValue(), (value) => {
     expect(shown(JSON.stringify(value, null, 2))).toBe(JSON.stringify(value));
