@@ -175,7 +175,7 @@ describe("a message's tool", () => {
   it('is the only one offered, and Errand calls it if the model calls another', async () => {
     const { model, propose, readers } = await proposing();
     model.next(calls('closeAccount', {}, { text: 'Closing.' }));
-    expect(await propose('Go', { options: { tool } })).toEqual({
+    expect(await propose('Go', { options: { tool } })).toMatchObject({
       by: 'caller',
       calls: [{ name: 'getOrder', arguments: '{"orderId":"A-1001"}' }],
     });

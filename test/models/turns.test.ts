@@ -1,6 +1,6 @@
 // The model proposer within whole turns, on Temporal.
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
-import { calls, fails, type Stage, says, stage, stageApart } from '../support/index.js';
+import { calls, eventually, fails, type Stage, says, stage, stageApart } from '../support/index.js';
 import { holdVariedConversation } from './varied.js';
 
 let errand: Stage;
@@ -27,7 +27,7 @@ it("says on a worker's console why a model is refused, without the server's word
   onTestFinished(apart.stop);
   apart.model.script(() => fails(404, 'The model `scripted` does not exist'));
   await apart.chat().say('Tell me a joke');
-  const [line] = await apart.worker.printed(/A model request failed.*/);
+  const [line] = await eventually(() => apart.worker.output.stderr.match(/A model request failed.*/));
   expect(line).toMatch(/HTTP 404\. The server has no model of that name/);
   expect(line).not.toContain('does not exist');
 });
