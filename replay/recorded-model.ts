@@ -31,7 +31,9 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
     // Rules served then because there was no model, or it was down. Only the latter says what a model would do.
     const leftToRules = proposal?.by === 'rules' && (!model || Boolean(usage?.modelCalls));
     if (leftToRules || !(model || proposer)) return undefined;
-    if (onlyCallsCount(services, turn)) return { by: 'caller', ending: 'outcomes' };
+    // A value that is turned down goes back to the model once. A recording that asks the user at this point mended none.
+    const askedUser = turn.step > 0 && turn.step === proposals.length && scripted.expect?.kind === 'question';
+    if (askedUser || onlyCallsCount(services, turn)) return { by: 'caller', ending: 'outcomes' };
     notes.add('model');
     return { by: 'caller', ending: turn.outcomes.length > 0 ? 'outcomes' : 'error', stopReason: 'not_recorded' };
   };

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { openTemporal } from '../../client/workflows.js';
 import { calls, eventually, fails, MODEL_KEY, respond, SHOP_TOKEN, says, serve } from '../support/index.js';
-import { running } from './support.js';
+import { idle, running } from './support.js';
 
 const bells = { product: 'bell', quantity: 2 };
 const never = new Promise(() => {});
@@ -166,6 +166,13 @@ it('shows what a changed configuration changes, and says that the prompt differs
     'Ordered D-4004.',
   ]);
   expect(errand.shop.requests).toHaveLength(1);
+});
+
+it('replays a question that was recorded without a second try by the model', async () => {
+  const errand = await idle();
+  const model = [{ calls: [{ name: 'placeOrder', arguments: '{"product":"bell","quantity":99}' }] }];
+  const turns = [{ text: 'Buy 99 bells', expect: { kind: 'question', missing: ['quantity'] }, recorded: { model } }];
+  expect(await errand.replay([{ turns }])).toMatchObject({ differences: [], notes: [] });
 });
 
 it('judges each turn of a live model from the recorded state', async () => {
