@@ -12,7 +12,7 @@ export interface PolicyCall {
   now: number;
 }
 
-/** Calls a read past the cache and the policy. Gives its parsed result, and rejects if it fails. */
+/** Calls a read past the cache and the policy. Gives its parsed result, or rejects with a message fit for the log. */
 export type ReadFact = (tool: string, args: Args) => Promise<unknown>;
 
 /** What one call would take of one `limit`. */

@@ -128,9 +128,9 @@ describe('facts', () => {
 
   it.each([ORDER, ({ $read }) => $read('getOrder').catch(() => 'fine')])('refuse if a read fails', async (order) => {
     const policy = await policyOf([{ tools: ['*'], facts: { order } }]);
-    const ruling = await policy.check(callOf(), () => Promise.reject(new Error('secret')));
+    const ruling = await policy.check(callOf(), () => Promise.reject(new Error('getOrder → 503')));
     expect(ruling).toMatchObject({ allowed: false, rule: 'policy[0].facts.order' });
-    expect(ruling.fault).toBe('Configuration: policy[0].facts.order: $read of getOrder failed.');
+    expect(ruling.fault).toBe('Configuration: policy[0].facts.order: $read failed: getOrder → 503');
   });
 
   it('cannot be changed by a function', async () => {

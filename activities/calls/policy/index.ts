@@ -32,7 +32,11 @@ export async function loadPolicy(config: Config, catalog: Pick<Catalog, 'tools'>
       }
     },
 
-    async setBy(call, result, { facts = {}, read = () => Promise.reject() } = {}) {
+    async setBy(
+      call,
+      result,
+      { facts = {}, read = () => Promise.reject(new Error('There is nothing to read with.')) } = {},
+    ) {
       const expressions = sets.get(call.tool);
       if (!expressions) return undefined;
       const inquiry = openInquiry({ call, result, read, whyUnreadable });

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { canonical } from '../../../protocol/canonical.js';
 import type { PolicyCall, PolicyScope, ReadFact } from '../../../protocol/policy.js';
 import type { Args } from '../../../protocol/reply.js';
+import { messageOf } from '../../../support/errors.js';
 import { isObject } from '../../../support/json.js';
 import { lazy } from '../../../support/lazy.js';
 import { CheckFailure, causeOf, runWithin } from '../../checks/team-code.js';
@@ -120,7 +121,7 @@ function sharedReads({ read, whyUnreadable }: Pick<Subject, 'read' | 'whyUnreada
     await setImmediate();
     ended.throwIfAborted();
     const result = await read(tool, args).catch((cause: unknown) => {
-      throw new CheckFailure(`$read of ${tool} failed.`, { cause });
+      throw new CheckFailure(`$read failed: ${messageOf(cause)}`, { cause });
     });
     return asData(result);
   }
