@@ -17,6 +17,8 @@ import { Problem, problemResponse } from './problem.js';
 import { dataFrame, streamResponse } from './sse.js';
 import { fileSchema, uploadOf } from './uploads.js';
 
+const REFUSAL_WAIT_MS = 2000;
+
 export const messageBodySchema = messageSchema.extend({
   attachments: z
     .array(z.union([fileSchema, attachmentSchema], 'must be {name, mediaType, data}, with the data in base64'))
@@ -45,10 +47,15 @@ export function conversationRoutes(backing: Backing) {
 
   /** The route of a signal whose body is its payload. */
   const relay = (name: Exclude<Signal['name'], 'message'>) => async (c: Exchange) => {
-    const payload = await readBody<object>(c, signalSchemas[name]);
+    const payload = await readBody<{ id?: string }>(c, signalSchemas[name]);
     const turn = await client.start(idOf(c), await signed(c, { name, payload } as Signal));
-    const isForLater = 'at' in payload;
-    return isForLater ? accepted(c, turn) : replied(c, turn);
+    if (!('at' in payload)) return replied(c, turn);
+    // Only a worker can refuse a timed notice. With none at hand, it is safe in Temporal and so accepted all the same.
+    const patience = AbortSignal.timeout(REFUSAL_WAIT_MS);
+    await turn.reply({ signal: patience }).catch((error: unknown) => {
+      if (!patience.aborted) throw error;
+    });
+    return accepted(c, { messageId: payload.id ?? turn.messageId });
   };
 
   function requireChannel(channel: string | undefined) {

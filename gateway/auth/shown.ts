@@ -1,15 +1,19 @@
-// What a caller is shown. A user's session gets no reasoning and no usage, and nothing that a stranger wrote.
+// What a caller is shown. A user's session gets no reasoning, usage or workflow id, and nothing that a stranger wrote.
 import type { Client } from '../../client/client.js';
 import type { StoredEvent } from '../../protocol/events.js';
-import type { Reply, State } from '../../protocol/reply.js';
+import type { Pending, Reply, State } from '../../protocol/reply.js';
 import { requireOwner } from './access.js';
 import type { Caller } from './caller.js';
 
+const pendingFor = (caller: Caller, pending: Pending[]) =>
+  caller.kind === 'user' ? pending.map(({ workflowId, ...call }) => call) : pending;
+
 export const replyFor = (caller: Caller, reply: Reply) =>
-  caller.kind === 'user' ? { ...reply, usage: undefined } : reply;
+  caller.kind === 'user' ? { ...reply, usage: undefined, pending: pendingFor(caller, reply.pending) } : reply;
 
 export const stateFor = (caller: Caller, state: State) => ({
   ...state,
+  pending: pendingFor(caller, state.pending),
   lastReply: state.lastReply && replyFor(caller, state.lastReply),
 });
 

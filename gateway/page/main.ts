@@ -17,11 +17,20 @@ address.set('conversation', conversationId);
 history.replaceState(null, '', `#${address}`);
 addEventListener('hashchange', () => location.reload());
 
+const { workflowsUrl } = await (await fetch('page/settings.json')).json();
+
+function linkTo(workflowId: string) {
+  const href = `${workflowsUrl}/${encodeURIComponent(workflowId)}`;
+  return workflowsUrl ? Object.assign(el('a', '', 'Open in Temporal'), { href, target: '_blank' }) : undefined;
+}
+
 // The key stands in for a session, since a session would be shown no reasoning and no usage.
 const chat = document.createElement('errand-chat') as ErrandChat;
 chat.getSession = async () => ({ token: await apiKey(byId('key-dialog')), conversationId, userId });
 chat.toggleAttribute('inline');
-chat.addEventListener('errand-change', (event) => drawPanel(byId('facts'), (event as CustomEvent<View>).detail));
+chat.addEventListener('errand-change', (event) =>
+  drawPanel(byId('facts'), (event as CustomEvent<View>).detail, linkTo),
+);
 byId('main').append(chat);
 chat.focus();
 
@@ -30,18 +39,11 @@ function showPanel(shown: boolean): void {
   byId('toggle-panel').ariaExpanded = String(shown);
 }
 
-async function linkToTemporal(): Promise<void> {
-  const { workflowsUrl } = await (await fetch('page/settings.json')).json();
-  if (!workflowsUrl) return;
-  const href = `${workflowsUrl}/${encodeURIComponent(workflowIdOf(conversationId))}`;
-  byId('conversation-id').before(Object.assign(el('a', '', 'Open in Temporal'), { href, target: '_blank' }));
-}
-
 byId('conversation-id').textContent = conversationId;
+byId('conversation-id').before(linkTo(workflowIdOf(conversationId)) ?? '');
 byId('toggle-panel').addEventListener('click', () => showPanel(byId('toggle-panel').ariaExpanded !== 'true'));
 addEventListener('keydown', ({ key }) => key === 'Escape' && showPanel(false));
 byId('new-chat').addEventListener('click', () => {
   address.delete('conversation');
   location.hash = String(address);
 });
-void linkToTemporal();

@@ -1,5 +1,5 @@
 // The side panel: what the workflow holds, and what the conversation has used.
-import type { Phase, State, Usage } from '../../protocol/reply.js';
+import type { Phase, Usage } from '../../protocol/reply.js';
 import { el, fill, whenChanged } from './dom.js';
 import { isRunning, type Turn } from './thread/turn.js';
 import { argumentList, callLine } from './values.js';
@@ -18,17 +18,16 @@ const PHASES: Record<Phase, string> = {
 const count = new Intl.NumberFormat('en');
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
+/** A link to a workflow in Temporal's UI, if the gateway knows where that is. */
+type LinkTo = (workflowId: string) => HTMLElement | undefined;
+
 const ifChanged = whenChanged();
 
-export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View): void {
+export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View, linkTo: LinkTo): void {
   const turns = [...byId.values()];
   const phase = turns.some(isRunning) ? 'working' : (state?.phase ?? 'idle');
   const calls = turns.flatMap(({ reply }) => reply?.calls ?? []).slice(-CALLS_SHOWN);
   const usage = usageOf(turns);
-  const tasks = [
-    ...(state?.tasks ?? []),
-    ...(state?.pending ?? []).map(({ tool, args }) => ({ tool, collectedParams: args, missing: [] })),
-  ];
   ifChanged([phase, state, calls, usage, problem], () =>
     fill(
       panel,
@@ -40,7 +39,14 @@ export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: V
           Language: state?.language ?? '–',
         }),
       ]),
-      section('Open tasks', tasks.map(task)),
+      section('Open tasks', [
+        ...(state?.tasks ?? []).map(({ tool, collectedParams, missing }) =>
+          task(tool, argumentList(collectedParams, missing)),
+        ),
+        ...(state?.pending ?? []).map(({ tool, args, workflowId }) =>
+          task(tool, argumentList(args), workflowId && linkTo(workflowId)),
+        ),
+      ]),
       section('Latest calls', calls.reverse().map(callLine)),
       section('Usage', [figures(usage)]),
     ),
@@ -68,6 +74,6 @@ function figures(rows: Record<string, string | HTMLElement>) {
   return el('dl', 'figures', ...Object.entries(rows).map(row));
 }
 
-function task({ tool, collectedParams: collected, missing }: State['tasks'][number]) {
-  return el('div', 'task', el('h3', '', el('code', '', tool)), argumentList(collected, missing));
+function task(tool: string, ...details: (HTMLElement | string | undefined)[]) {
+  return el('div', 'task', el('h3', '', el('code', '', tool)), ...details);
 }

@@ -52,6 +52,14 @@ describe('a conversation over HTTP', () => {
     await eventually(async () => (await json(path)).lastReply.messageId === messageId);
   });
 
+  it('answers 202 to a notice for later, with the id that its reply will have', async () => {
+    const notice = { id: 'n1', text: 'Your visit is today.', at: new Date(Date.now() + 500).toISOString() };
+    expect((await errand.request(`${path}/notify`, notice)).status).toBe(404);
+    const response = await errand.request(`${path}/notify`, { ...notice, userId: 'ann' });
+    expect([response.status, await response.json()]).toEqual([202, { conversationId: id, messageId: 'n1' }]);
+    await eventually(async () => (await json(path)).lastReply.messageId === 'n1');
+  });
+
   it('keeps every digit of a long integer', async () => {
     const body = '{"id":"m1","text":"Hello","context":{"customerId":9007199254740993}}';
     await fetch(`${errand.url}${path}/messages`, { method: 'POST', body });
