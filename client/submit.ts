@@ -53,7 +53,7 @@ export async function submit(
   async function renew() {
     if (await workflows.isRunning(conversationId, runId)) return;
     // A barred run has been restarted with its signals, or forgotten. Sending again would undo the forgetting.
-    if (runId && (await store.restarts.barred([runId])).length > 0) {
+    if (runId && (await store.restarts.isBarred(runId))) {
       if ((await look(store, conversationId)).conversation || (await workflows.isRunning(conversationId))) return;
       throw noSuchConversation(conversationId);
     }

@@ -50,7 +50,8 @@ const selectBar = statement(({ runId }: { runId: string }) =>
   query.selectFrom('barred_runs').select('run_id').where('run_id', '=', runId),
 );
 
-export const isBarred = async (tx: Transaction, runId: string) => (await tx.run(selectBar({ runId }))).length > 0;
+export const isBarred = async (tx: Pick<Transaction, 'run'>, runId: string) =>
+  (await tx.run(selectBar({ runId }))).length > 0;
 
 export async function forget(db: Database, id: string, runIds: string[], { scrub = true } = {}): Promise<boolean> {
   // Bars first, on their own: a run that is about to create the conversation must find them.

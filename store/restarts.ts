@@ -92,11 +92,5 @@ export const createRestarts = (db: Database): Restarts => ({
     await db.write((tx) => tx.run(barRun({ runId })));
   },
 
-  async barred(runIds) {
-    if (runIds.length === 0) return [];
-    const rows = await db.read(
-      query.selectFrom('barred_runs').select('run_id').where('run_id', 'in', runIds).compile(),
-    );
-    return rows.map(({ run_id }) => run_id);
-  },
+  isBarred: (runId) => isBarred({ run: db.read }, runId),
 });

@@ -355,8 +355,7 @@ export interface Restarts {
   /** Leases the restarts whose workers have gone silent. */
   takeOver(taskQueue: string): Promise<Restart[]>;
   bar(runId: string): Promise<void>;
-  /** Those of these runs that are barred. */
-  barred(runIds: string[]): Promise<string[]>;
+  isBarred(runId: string): Promise<boolean>;
 }
 
 export interface Store {

@@ -67,7 +67,7 @@ export async function conversationsOf(backends: Backends, userId: string): Promi
 export async function unsettledWrites({ calls }: Store, ids: string[]): Promise<CallRecord[]> {
   const found: CallRecord[] = [];
   for (const conversationId of ids) {
-    for (const status of ['unknown', 'sending'] as const) {
+    for (const status of ['unknown', 'sending', 'running'] as const) {
       found.push(...(await calls.list({ conversationId, status, limit: MAX_UNSETTLED })));
     }
   }

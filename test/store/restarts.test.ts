@@ -11,7 +11,7 @@ onEachDatabase(({ fresh }) => {
     expect(await restarts.takeOver('errand')).toEqual([]);
     await restarts.finish(begun[0]);
     expect(await restarts.begin('c', run('old'))).toBeUndefined();
-    expect(await restarts.barred(['old', 'new'])).toEqual(['old']);
+    expect([await restarts.isBarred('old'), await restarts.isBarred('new')]).toEqual([true, false]);
     expect(await restarts.begin('c', run('new'))).toBeDefined();
   });
 

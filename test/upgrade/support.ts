@@ -7,7 +7,7 @@ import { openTemporal } from '../../client/workflows.js';
 import { openStore, type StoreLocation } from '../../store/open.js';
 import { parseConfig } from '../../support/load-config.js';
 import { startWorker } from '../../workers/index.js';
-import { createSweep } from '../../workers/restart/index.js';
+import { completeLapsed, createSweep } from '../../workers/restart/index.js';
 import { askPostgres } from '../store/stores.js';
 import { eventually, type StageOptions, setting } from '../support/index.js';
 
@@ -39,7 +39,8 @@ export async function openToday(world: World) {
       (await errand.transcript(id)).messages.filter(({ role }) => role === 'user').map(({ text }) => text),
     startWorker: async () => world.owned(await startWorker({ config, store, temporal })),
     /** Sweeps without a worker's pauses, until `done`. */
-    sweepUntil: (done: () => Promise<unknown>) => eventually(() => createSweep(backends)().then(done)),
+    sweepUntil: (done: () => Promise<unknown>) =>
+      eventually(() => completeLapsed(backends).then(createSweep(backends)).then(done)),
     async lapseLeases() {
       const sql = 'update restarts set leased_at = 0';
       if (url) return void (await askPostgres(sql, url));

@@ -20,18 +20,21 @@ const TERMINATED_WITHIN_MS = 24 * 3_600_000;
 const LIST_LAG_MS = 60_000;
 const HOUR_MS = 3_600_000;
 
-export function keepRestarting(backends: Backends): { stop(): Promise<void> } {
+export function keepRestarting(backends: Backends): { stop(): Promise<unknown> } {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const sweep = createSweep(backends, signal);
-  const done = backends.client.withAbortSignal(signal, async () => {
+  async function repeat(work: () => Promise<unknown>) {
     while (!signal.aborted) {
-      await sweep().catch((error: unknown) => {
+      await work().catch((error: unknown) => {
         if (!signal.aborted) log.warn({ error: messageOf(error) }, 'Could not look for conversations to restart');
       });
       await sleep(SWEEP_MS, undefined, { signal, ref: false }).catch(() => {});
     }
-  });
+  }
+  // Two loops, because a sweep through a large upgrade takes minutes, and a dead worker's restarts must not wait for it.
+  const done = backends.client.withAbortSignal(signal, () =>
+    Promise.all([repeat(createSweep(backends, signal)), repeat(() => completeLapsed(backends, signal))]),
+  );
   return {
     stop() {
       stopping.abort();
@@ -40,27 +43,38 @@ export function keepRestarting(backends: Backends): { stop(): Promise<void> } {
   };
 }
 
-export function createSweep(backends: Backends, signal?: AbortSignal): () => Promise<void> {
-  const { store, client, temporal } = backends;
-  const ours = conversationsOn(temporal.taskQueue);
-  const takeSlot = createSlots(AT_ONCE);
-  /** Terminated runs that are still to be settled, which the next list may no longer have. */
-  const postponed = new Map<string, Run>();
-  let sweptAt = 0;
+/** Goes on with the restarts whose workers have died. */
+export async function completeLapsed(backends: Backends, signal?: AbortSignal): Promise<void> {
+  const attempt = createAttempts(signal);
+  const lapsed = await backends.store.restarts.takeOver(backends.temporal.taskQueue);
+  await Promise.all(lapsed.map((each) => attempt(each.conversationId, () => completeRestart(backends, each))));
+}
 
-  const attempt = (conversationId: string, work: () => Promise<void>) =>
+/** Works on a few conversations at a time. One that fails is logged, and found again later. */
+function createAttempts(signal?: AbortSignal) {
+  const takeSlot = createSlots(AT_ONCE);
+  return (conversationId: string, work: () => Promise<void>) =>
     withSlot(takeSlot, async () => {
       if (!signal?.aborted) await work();
     }).catch((error: unknown) => {
       if (!signal?.aborted) log.warn({ conversationId, error: messageOf(error) }, 'Could not restart a conversation');
     });
+}
+
+export function createSweep(backends: Backends, signal?: AbortSignal): () => Promise<void> {
+  const { store, client, temporal } = backends;
+  const ours = conversationsOn(temporal.taskQueue);
+  const attempt = createAttempts(signal);
+  /** Terminated runs that are still to be settled, which the next list may no longer have. */
+  const postponed = new Map<string, Run>();
+  let sweptAt = 0;
 
   async function visit(runs: Run[]) {
-    const barred = new Set(await store.restarts.barred(runs.map(({ runId }) => runId)));
     const visits = runs.map((run) =>
       attempt(conversationIdOf(run.workflowId), async () => {
         if (!run.open) postponed.set(run.runId, run);
-        if (barred.has(run.runId) || (await settle(backends, run))) postponed.delete(run.runId);
+        // Every worker goes through the same list, so another may have just restarted this run.
+        if ((await store.restarts.isBarred(run.runId)) || (await settle(backends, run))) postponed.delete(run.runId);
       }),
     );
     await Promise.all(visits);
@@ -75,8 +89,6 @@ export function createSweep(backends: Backends, signal?: AbortSignal): () => Pro
       `${ours} AND ExecutionStatus = 'Terminated' AND CloseTime > ${quoted(since)}`,
     ];
 
-    const lapsed = await store.restarts.takeOver(temporal.taskQueue);
-    await Promise.all(lapsed.map((each) => attempt(each.conversationId, () => completeRestart(backends, each))));
     await visit([...postponed.values()]);
     for (const query of queries) for await (const runs of listRuns(client, query)) await visit(runs);
     sweptAt = now;
