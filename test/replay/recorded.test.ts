@@ -1,5 +1,7 @@
+import { defaultPayloadConverter } from '@temporalio/common';
 import { expect, it } from 'vitest';
 import { openTemporal } from '../../client/workflows.js';
+import { HISTORY_VERSION, patchIdOf } from '../../protocol/version.js';
 import { calls, eventually, fails, MODEL_KEY, respond, SHOP_TOKEN, says, serve } from '../support/index.js';
 import { idle, running } from './support.js';
 
@@ -220,7 +222,7 @@ it('names an open conversation whose history this code could not carry on', asyn
   };
   expect(await eventually(check)).toMatchObject({ code: 0, failures: [] });
 
-  // As another version of the code would have it, this one began with an activity.
+  // As code that was changed without a new HISTORY_VERSION would have it, this one began with an activity.
   const service = client.workflowService;
   const elsewhere = { namespace: 'default', taskQueue: { name: `${taskQueue}-old` } };
   await client.start('conversation', { workflowId: 'conversation:old', taskQueue: elsewhere.taskQueue.name });
@@ -231,7 +233,12 @@ it('names an open conversation whose history this code could not carry on', asyn
     activityType: { name: 'old' },
     startToCloseTimeout: { seconds: 60 },
   };
-  const commands = [{ commandType: 1, scheduleActivityTaskCommandAttributes: activity }];
+  const version = defaultPayloadConverter.toPayload([patchIdOf(HISTORY_VERSION)]);
+  const mark = { searchAttributes: { indexedFields: { TemporalChangeVersion: version } } };
+  const commands = [
+    { commandType: 13, upsertWorkflowSearchAttributesCommandAttributes: mark },
+    { commandType: 1, scheduleActivityTaskCommandAttributes: activity },
+  ];
   await service.respondWorkflowTaskCompleted({ namespace: 'default', taskToken, commands });
   errand.env.TEMPORAL_TASK_QUEUE = elsewhere.taskQueue.name;
   expect(await eventually(check)).toMatchObject({ code: 1, failures: [{ id: 'old' }] });
