@@ -1,4 +1,5 @@
 // Opens every source, names its operations, applies the overrides, and adds Errand's own tools.
+import { createShare } from '../../support/share.js';
 import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
@@ -8,12 +9,13 @@ import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';
 import { noSuch } from './sources/select.js';
 
-/** `builtinsFor` gives Errand's own tools, once the team's are known. */
+/** `builtinsFor` gives Errand's own tools, once the team's are known. Catalogs of one `share` must be closed together. */
 export async function loadCatalog(
   config: Config,
   builtinsFor: (tools: readonly Tool[]) => Tool[] = () => [],
+  share = createShare(),
 ): Promise<Catalog> {
-  const opening = config.tools.map((source) => openSource(source, config.dir));
+  const opening = config.tools.map((source) => openSource(source, config.dir, share));
   const close = async () => void (await Promise.allSettled(opening.map(async (source) => (await source).close?.())));
   try {
     const listings = listingsOf(await Promise.all(opening), config.overrides);

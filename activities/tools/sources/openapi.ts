@@ -1,5 +1,6 @@
 // Finds the operations of an OpenAPI 3 or Swagger 2 document.
 
+import { type Share } from '../../../support/share.js';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SourceOf } from '../../../protocol/config/tools.js';
@@ -20,8 +21,7 @@ import { METHODS, mendKeys, proofreaderFor } from './openapi-proofread.js';
 
 export async function loadOpenApi(
   config: SourceOf<'openapi'>,
-  dir: string,
-  credentials: CredentialSource,
+  { dir, credentials, share }: { dir: string; credentials: CredentialSource; share: Share },
 ): Promise<Source> {
   const location = /^https?:\/\//i.test(config.openapi)
     ? URL.parse(config.openapi)
@@ -30,7 +30,8 @@ export async function loadOpenApi(
   const label = labelOf(location);
   // The API's own origin may want its credentials for the description too. No other origin is shown them.
   const isOwnOrigin = config.baseUrl !== undefined && new URL(config.baseUrl).origin === location.origin;
-  const document = objectOf(await readDocument(location, isOwnOrigin ? credentials.fixed : { headers: {}, query: {} }));
+  const shown = isOwnOrigin ? credentials.fixed : { headers: {}, query: {} };
+  const document = objectOf(await share(['document', location.href, shown], () => readDocument(location, shown)));
   requireKnownVersion(label, mendKeys(document, 'document'));
   if (config.baseUrl) credentials.alsoHide(secretsNamed(new URL(config.baseUrl).searchParams));
 
