@@ -4,6 +4,7 @@ import type { PolicyTester } from './protocol/policy.js';
 
 export { z } from 'zod';
 export type { CheckContext } from './protocol/checks.js';
+export { configOf } from './protocol/config/assistants.js';
 export type { Check, CustomProposer, Hooks, ProposerAnswer, ProposerTurn, Ruling } from './protocol/config/checks.js';
 export type { Config, ConfigInput } from './protocol/config/index.js';
 export { SUGGESTED_MODEL } from './protocol/config/model.js';

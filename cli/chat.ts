@@ -8,6 +8,7 @@ import { printable } from '../support/printable.js';
 import type { Context } from './context.js';
 
 interface ChatOptions {
+  assistant?: string;
   user?: string;
   context?: Message['context'];
 }
@@ -19,7 +20,7 @@ const PATIENCE_MS = 15_000;
 const print = (text: string) => process.stdout.write(text);
 
 export async function chat(context: Context, id: string = randomUUID(), options: ChatOptions): Promise<void> {
-  const sender = { userId: options.user, context: options.context };
+  const sender = { assistant: options.assistant, userId: options.user, context: options.context };
   const client = await context.client();
   const typed = process.stdin.isTTY;
   const sent = new Set<string>();

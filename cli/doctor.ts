@@ -9,11 +9,14 @@ import { definitionOf } from '../activities/prompt/tool-definition.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { createWorkflows, openTemporal } from '../client/workflows.js';
 import type { ToolDefinition } from '../protocol/checks.js';
+import { configsOf, faultOf } from '../protocol/config/assistants.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Endpoint } from '../protocol/config/model.js';
 import type { Tool } from '../protocol/tool.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { printable } from '../support/printable.js';
+import { createShare, type Share } from '../support/share.js';
+import { configFor } from './assistant.js';
 import type { Context } from './context.js';
 import { NO_ADDRESS } from './starter.js';
 import { installedTemporal } from './temporal/find.js';
@@ -27,28 +30,42 @@ const PROBE = {
   parameters: { type: 'object', properties: {} },
 };
 
-export async function doctor(context: Context): Promise<void> {
-  await examine('Configuration', async () => `valid, in ${(await context.config()).dir}`);
+export async function doctor(context: Context, { assistant }: { assistant?: string }): Promise<void> {
+  await examine('Configuration', async () => `valid, in ${(await configFor(context, assistant)).dir}`);
   await examine('Temporal', () => tryTemporal(context));
   await examine('Store', async () => {
     await context.store();
     return process.env.ERRAND_STORE ? 'Postgres' : `SQLite, in ${context.dataDir}`;
   });
 
-  const config = await context.config().catch(() => undefined);
+  const config = await configFor(context, assistant).catch(() => undefined);
   if (!config) return;
+  const share = createShare();
+  const configs = assistant === undefined ? configsOf(config) : [config];
+  for (const each of configs) {
+    if (configs.length > 1) console.log(`\nAssistant ${each.assistant}`);
+    await examineAssistant(context, each, share);
+  }
+}
+
+async function examineAssistant(context: Context, config: Config, share: Share): Promise<void> {
   let tools: readonly Tool[] = [];
   await examine('Tools', async () => {
-    tools = await loadTools(config);
+    tools = await loadTools(context, config, share).catch((cause: unknown) => {
+      throw new UsageError(faultOf(config, messageOf(cause)), { cause });
+    });
     const writes = tools.filter(({ effect }) => effect === 'write').length;
     return `reads: ${tools.length - writes}, writes: ${writes}`;
   });
   const { model } = config;
   if (!model) return examine('Model', async () => 'none, so rules alone answer');
   const definitions = [PROBE, ...tools.slice(0, MAX_TOOLS - 1).map(definitionOf)];
-  for (const endpoint of [model, ...model.fallbacks]) await examine('Model', () => tryModel(endpoint, definitions));
+  // A request costs something, so assistants with the same model and tools share one.
+  const tryOnce = (endpoint: Endpoint, offered: ToolDefinition[]) =>
+    examine('Model', () => share(['model', endpoint, offered], () => tryModel(endpoint, offered)));
+  for (const endpoint of [model, ...model.fallbacks]) await tryOnce(endpoint, definitions);
   const { summariser } = model;
-  if (summariser) await examine('Model', () => tryModel(summariser, []));
+  if (summariser) await tryOnce(summariser, []);
 }
 
 async function examine(part: string, attempt: () => Promise<string>): Promise<void> {
@@ -81,12 +98,13 @@ async function tryTemporal(context: Context): Promise<string> {
 }
 
 /** Reads each document and lists each MCP server's tools. It calls no tool, since even a read may cost something. */
-async function loadTools(config: Config): Promise<readonly Tool[]> {
+async function loadTools(context: Context, config: Config, share: Share): Promise<readonly Tool[]> {
   if (config.tools.some((source) => 'baseUrl' in source && source.baseUrl === NO_ADDRESS)) {
     throw new UsageError(`A baseUrl is still ${NO_ADDRESS}. Set it to the address of your API.`);
   }
-  const catalog = await loadCatalog(config);
-  await loadPolicy(config, catalog).finally(() => catalog.close());
+  const catalog = await loadCatalog(config, undefined, share);
+  context.defer(() => catalog.close());
+  await loadPolicy(config, catalog);
   return catalog.tools;
 }
 

@@ -47,6 +47,7 @@ program
   .command('chat')
   .description('talk in the terminal, beside a running errand dev or worker')
   .argument('[id]', 'the conversation to continue (default: a new one)')
+  .option('--assistant <name>', 'the assistant to talk to (default: the top level)')
   .option('--user <id>', 'the userId to send')
   .option('--context <json>', 'the context to send, as a JSON object', json)
   .action(lazily(async () => (await import('./chat.js')).chat));
@@ -54,12 +55,14 @@ program
 program
   .command('tools')
   .description('list the tools in the catalog')
+  .option('--assistant <name>', "this assistant's (default: the top level's)")
   .option('--json', 'print JSON, with each parameter schema')
   .action(lazily(async () => (await import('./tools.js')).tools));
 
 program
   .command('doctor')
   .description('check the configuration, Temporal, the store, the tools and the models')
+  .option('--assistant <name>', "only this assistant's tools and models")
   .action(lazily(async () => (await import('./doctor.js')).doctor));
 
 addOperatorCommands(program);

@@ -2,6 +2,7 @@ import { type DescribedRule, describeRules } from '../activities/calls/policy/de
 import { loadCatalog } from '../activities/tools/catalog.js';
 import type { Tool } from '../protocol/tool.js';
 import { type Columns, oneLine, printJson, shortened, tableOf } from '../support/print.js';
+import { configFor } from './assistant.js';
 import type { Context } from './context.js';
 
 const columns: Columns<Tool> = {
@@ -11,8 +12,11 @@ const columns: Columns<Tool> = {
   DESCRIPTION: ({ description }) => shortened(description.split('\n', 1).join('')),
 };
 
-export async function tools(context: Context, { json }: { json?: boolean }): Promise<void> {
-  const config = await context.config();
+export async function tools(
+  context: Context,
+  { json, assistant }: { json?: boolean; assistant?: string },
+): Promise<void> {
+  const config = await configFor(context, assistant);
   const catalog = await loadCatalog(config);
   context.defer(() => catalog.close());
   const rulesOn = await describeRules(config, catalog);

@@ -71,6 +71,8 @@ export interface Client {
   state(conversationId: string): Promise<State | undefined>;
   /** The user whose conversation it is, if it has one. */
   owner(conversationId: string): Promise<string | undefined>;
+  /** The assistant whose conversation it is, once a first signal has been admitted. The top level is `errand`. */
+  assistant(conversationId: string): Promise<string | undefined>;
   /** How many turns have ended. */
   turns(conversationId: string): Promise<number>;
   transcript(

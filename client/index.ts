@@ -1,5 +1,6 @@
 // The client that backend services import. It talks to Temporal and the store, and loads no worker code.
 import { z } from 'zod';
+import { assistantOf } from '../protocol/assistant.js';
 import { stateOf } from '../protocol/conversation.js';
 import type { StoredEvent } from '../protocol/events.js';
 import type { Reply } from '../protocol/reply.js';
@@ -101,6 +102,7 @@ function createClient(store: Store, settings: TemporalSettings): Client {
       return conversation && stateOf(conversation, working);
     },
     owner: async (conversationId) => (await look(store, conversationId)).conversation?.owner,
+    assistant: async (conversationId) => assistantOf(await look(store, conversationId)),
     turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
     async transcript(conversationId, { limit = 100, after } = {}) {
       const { lines, next } = await reachStore(() => store.conversations.transcript(conversationId, { limit, after }));

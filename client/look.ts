@@ -1,7 +1,7 @@
 // What the store says about a signal, asked before it is sent and again while its reply is awaited.
 
 import { newConversation } from '../protocol/conversation.js';
-import { refusalOf, strangerIn } from '../protocol/refusal.js';
+import { misdirected, refusalOf } from '../protocol/refusal.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Conversations, Store } from '../store/store.js';
 import { RefusedError } from './errors.js';
@@ -23,7 +23,7 @@ export function checkAdmissible({ conversation = newConversation(), working }: S
 /** The signal's reply, if it has one. Whoever reuses someone else's id is refused instead of being shown their reply. */
 export function storedReply(sight: Sight, prepared: Prepared): Reply | undefined {
   const { input, messageId } = prepared;
-  const stranger = sight.conversation && strangerIn(sight.conversation, input);
+  const stranger = sight.conversation && misdirected(sight.conversation, input);
   if (stranger) throw new RefusedError(stranger);
   const { handled } = sight;
   if (handled?.messageId === messageId && handled.input.name !== input.name) {

@@ -7,6 +7,7 @@ import { noSuchConversation } from '../client/errors.js';
 import { parseOrRefuse } from '../client/prepare.js';
 import { attachmentSchema, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
 import { UsageError } from '../support/errors.js';
+import { configFor } from './assistant.js';
 import { allow, requireConversation } from './auth/access.js';
 import { signalFrom } from './auth/acting.js';
 import { type Caller, WHY_NOBODY } from './auth/caller.js';
@@ -34,10 +35,9 @@ export const resumeSchema = z.object({
 });
 
 export function conversationRoutes(backing: Backing) {
-  const { client, config, pace } = backing;
+  const { client, pace } = backing;
   const app = new Hono<GatewayEnv>().onError(problemResponse);
   const idOf = (c: Exchange) => c.req.param('id') ?? '';
-  const signed = (c: Exchange, signal: Signal) => signalFrom(client, c.var.caller, idOf(c), signal);
   const accepted = (c: Exchange, { messageId }: { messageId: string }) =>
     c.json({ conversationId: idOf(c), messageId }, 202);
 
@@ -58,10 +58,18 @@ export function conversationRoutes(backing: Backing) {
     return accepted(c, { messageId: payload.id ?? turn.messageId });
   };
 
-  function requireChannel(channel: string | undefined) {
-    if (channel === undefined || Object.hasOwn(config.channels, channel)) return;
-    const known = Object.keys(config.channels).join(', ') || 'none';
-    throw new Problem('malformed', `replyTo.channel: "${channel}" is not configured. The channels are: ${known}.`);
+  /** The signal in its caller's name. Not every sender waits for the admission, so what it would refuse is refused here. */
+  async function signed(c: Exchange, given: Signal): Promise<Signal> {
+    const signal = await signalFrom(client, c.var.caller, idOf(c), given);
+    if (signal.name !== 'message' && signal.name !== 'notify') return signal;
+    const { assistant, replyTo } = signal.payload;
+    const { channels } = await configFor(backing, idOf(c), assistant);
+    if (!replyTo || Object.hasOwn(channels, replyTo.channel)) return signal;
+    const known = Object.keys(channels).join(', ') || 'none';
+    throw new Problem(
+      'malformed',
+      `replyTo.channel: "${replyTo.channel}" is not configured. The channels are: ${known}.`,
+    );
   }
 
   async function stateOrRefuse(id: string) {
@@ -79,7 +87,6 @@ export function conversationRoutes(backing: Backing) {
     const { attachments, id = idempotencyKeyOf(c), ...rest } = await readBody(c, messageBodySchema);
     const files = attachments?.map((file) => ('data' in file ? uploadOf(file) : file));
     const signal = await signed(c, { name: 'message', payload: { ...rest, id, attachments: files } });
-    requireChannel(rest.replyTo?.channel);
     pace(c.var.caller, idOf(c), rest.userId);
     const waits = !/\brespond-async\b/i.test(c.req.header('prefer') ?? '');
     if (waits) return replied(c, await client.start(idOf(c), signal));

@@ -17,6 +17,8 @@ export const PROBLEMS = {
   too_many: { status: 429, title: 'The conversation has too many timed notices' },
   id_taken: { status: 409, title: 'The id is taken' },
   other_deployment: { status: 409, title: 'The conversation belongs to another deployment' },
+  other_assistant: { status: 409, title: 'The conversation belongs to another assistant' },
+  assistant_removed: { status: 409, title: "The conversation's assistant has been removed" },
   too_large: { status: 413, title: 'The request is too large' },
   inbox_full: { status: 429, title: 'The inbox is full' },
   rate_limited: { status: 429, title: 'Too many requests' },

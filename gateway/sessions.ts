@@ -6,6 +6,7 @@ import { parseOrRefuse } from '../client/prepare.js';
 import { duration } from '../protocol/config/duration.js';
 import { idSchema, messageSchema } from '../protocol/signals.js';
 import { childOf } from '../support/json.js';
+import { configFor } from './assistant.js';
 import { allow, requireKind, requireOwner } from './auth/access.js';
 import type { Session } from './auth/tokens.js';
 import { readJson } from './body.js';
@@ -21,6 +22,7 @@ const ttl = duration.refine((ms) => ms > 0 && ms <= YEAR_MS, 'must be above 0 an
 const userSchema = z.strictObject({
   userId: idSchema,
   conversationId: idSchema.optional(),
+  assistant: messageSchema.shape.assistant,
   context: messageSchema.shape.context,
   ttl,
 });
@@ -33,7 +35,9 @@ export const sessionSchema = z.object({
   expiresAt: z.iso.datetime(),
 });
 
-export function sessionRoutes({ client, tokens }: Backing) {
+export function sessionRoutes(backing: Backing) {
+  const { client, tokens } = backing;
+
   async function issue(session: Session, ttlMs: number) {
     const { token, expiresAt } = await tokens.issue(session, ttlMs);
     if (token.length > MAX_TOKEN_BYTES) {
@@ -52,6 +56,7 @@ export function sessionRoutes({ client, tokens }: Backing) {
     }
     const { ttl, conversationId = randomUUID(), ...user } = parseOrRefuse(userSchema, body);
     requireOwner(await client.owner(conversationId), user.userId);
+    await configFor(backing, conversationId, user.assistant);
     return c.json({ ...(await issue({ kind: 'user', conversationId, ...user }, ttl)), conversationId });
   });
 }

@@ -46,6 +46,8 @@ export interface Conversation {
   storeId?: string;
   /** How many turns have been committed. */
   turn: number;
+  /** Left out for the top level. */
+  assistant?: string;
   limits?: Limits;
   owner?: string;
   context: Args;
@@ -129,6 +131,7 @@ export const missingOf = ({ tasks }: Conversation): string[] => [...new Set(task
 /** What the `state` query and `GET /v1/conversations/{id}` show. */
 export function stateOf(conversation: Conversation, working = false): State {
   return {
+    assistant: conversation.assistant,
     phase: working ? 'working' : phaseOf(conversation),
     tasks: conversation.tasks.map(({ tool, collectedParams, missing }) => ({ tool, collectedParams, missing })),
     turnCount: conversation.turnCount,

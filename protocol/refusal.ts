@@ -1,10 +1,20 @@
 // Why a signal is turned away without a turn. The client asks first, to answer quickly; admission has the last word.
+import { assistantOf } from './assistant.js';
 import type { Conversation } from './conversation.js';
 import { MAX_NOTICE_BYTES, MAX_NOTICES } from './names.js';
 import type { Input, Payload } from './signals.js';
 
 export interface Refusal {
-  code: 'malformed' | 'not_owner' | 'not_theirs' | 'nothing_waits' | 'inbox_full' | 'too_many' | 'internal';
+  code:
+    | 'malformed'
+    | 'not_owner'
+    | 'not_theirs'
+    | 'other_assistant'
+    | 'assistant_removed'
+    | 'nothing_waits'
+    | 'inbox_full'
+    | 'too_many'
+    | 'internal';
   detail: string;
 }
 
@@ -18,8 +28,24 @@ export function strangerIn({ owner }: Conversation, { name, payload }: Input): R
   return { code: 'not_owner', detail: 'This conversation belongs to another user.' };
 }
 
+export function otherAssistant(fixed: string | undefined, named: string | undefined): Refusal | undefined {
+  if (fixed === undefined || named === undefined || fixed === named) return undefined;
+  return { code: 'other_assistant', detail: `This conversation belongs to assistant "${fixed}". Begin another one.` };
+}
+
+export const assistantRemoved = (name: string): Refusal => ({
+  code: 'assistant_removed',
+  detail: `This conversation belongs to assistant "${name}", which the configuration no longer has. It goes on once that is back.`,
+});
+
+export const assistantNamedIn = ({ payload }: Input) => ('assistant' in payload ? payload.assistant : undefined);
+
+/** Whether the signal has come to another user's conversation, or another assistant's. */
+export const misdirected = (conversation: Conversation, input: Input) =>
+  strangerIn(conversation, input) ?? otherAssistant(assistantOf({ conversation }), assistantNamedIn(input));
+
 export function refusalOf(conversation: Conversation, input: Input): Refusal | undefined {
-  const stranger = strangerIn(conversation, input);
+  const stranger = misdirected(conversation, input);
   if (!stranger && input.name === 'notify') return noRoomFor(conversation, input.payload);
   if (stranger || (input.name !== 'decision' && input.name !== 'result')) return stranger;
 

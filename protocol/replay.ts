@@ -122,6 +122,8 @@ const turnSchema = z.discriminatedUnion(
 export const scriptSchema = z.object({
   version: z.literal(REPLAY_VERSION, `must be ${REPLAY_VERSION}. A newer format needs a newer Errand`).optional(),
   id: z.union([z.string(), z.number()]).transform(String).optional(),
+  /** For each message and notice that names none. */
+  assistant: messageSchema.shape.assistant,
   turns: z.array(turnSchema).min(1, 'must hold at least one turn'),
 });
 

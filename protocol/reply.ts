@@ -49,6 +49,8 @@ export const replySchema = z.object({
 });
 
 export const stateSchema = z.object({
+  /** Left out for the top level. */
+  assistant: z.string().optional(),
   phase: z.enum(['idle', 'working', 'collecting', 'waiting', 'human']),
   tasks: z.array(z.object({ tool: z.string(), collectedParams: args, missing: z.array(z.string()) })),
   turnCount: z.number(),

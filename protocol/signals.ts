@@ -33,6 +33,9 @@ const envelope = z.strictObject({ id: idSchema.optional(), stamp: stamp.optional
 
 const replyTo = z.strictObject({ channel: z.string().max(200), address: z.string().max(1000) });
 
+/** The signal that begins a conversation fixes it. A later one may leave it out. */
+const assistant = idSchema.optional();
+
 /** Set when an end user acts, who must then be the conversation's owner. `null` is a guest. */
 const actingUser = idSchema.nullable().optional();
 
@@ -55,6 +58,7 @@ export const modelOptionsSchema = z.strictObject({
 export const messageSchema = envelope.extend({
   text,
   userId: idSchema.optional(),
+  assistant,
   context: object
     .refine(
       (context) => within(MAX_CONTEXT_BYTES)(JSON.stringify(context)),
@@ -98,6 +102,7 @@ export const notifySchema = envelope.extend({
   author: idSchema.optional(),
   /** The owner. Only with it may a notice begin a conversation. */
   userId: idSchema.optional(),
+  assistant,
   replyTo: replyTo.optional(),
   /** When to deliver it. Until then the same `id` replaces it, and with an empty `text` removes it. */
   at: z

@@ -64,6 +64,7 @@ export interface StepRef {
   messageId: string;
   runId: string;
   storeId?: string;
+  assistant?: string;
   /** Attempts made locally before this activity was scheduled. */
   tried?: number;
 }
@@ -102,6 +103,7 @@ export interface Admitted {
 export interface Admission {
   recovery?: Recovery;
   storeId?: string;
+  assistant?: string;
   limits?: Limits;
   /** The tools, and the model, that this worker does not know to be quick enough for a local activity. */
   slow?: string[];

@@ -53,7 +53,8 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
     } as ScriptTurn);
     pending = reply.pending;
   }
-  return { version: REPLAY_VERSION, id, turns };
+  const { conversation } = await store.conversations.look(id);
+  return { version: REPLAY_VERSION, id, assistant: conversation?.assistant, turns };
 }
 
 const inputsIn = (trace: StepRecord[]) => trace.flatMap((record) => (record.kind === 'input' ? [record.input] : []));

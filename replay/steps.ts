@@ -2,7 +2,6 @@
 import { isRunning } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { Recovery } from '../protocol/recovery.js';
-import { refusalOf } from '../protocol/refusal.js';
 import type { Input, Message } from '../protocol/signals.js';
 import type { Activities, Admission, AdmitRequest, StepRef } from '../protocol/steps.js';
 import type { Store } from '../store/store.js';
@@ -37,6 +36,7 @@ export function replaySteps(replaying: Replaying): Activities {
 export function replayStore(store: Store, session: Session): Store {
   return {
     ...store,
+    scopedTo: (assistant) => replayStore(store.scopedTo(assistant), session),
     ...separateTotals(store, session),
     memory: { ...store.memory, add: async () => {} },
     pauses: { ...store.pauses, all: async () => session.take.turn.recorded?.paused ?? [] },
@@ -75,7 +75,9 @@ async function admit(
 
   playback.current = take;
   const conversation = load ?? request.conversation;
-  const payload = joined ? messageOf(store, take, joined) : await payloadOf(store, take, conversation);
+  const given = joined ? messageOf(store, take, joined) : await payloadOf(store, take, conversation);
+  const { assistant } = playback.line.script;
+  const payload = 'text' in given ? ({ assistant, ...given } as Input['payload']) : given;
   const { stopped, model, tools, files = {} } = take.turn.recorded ?? {};
   for (const bytes of Object.values(files)) {
     await store.attachments.put(ref.conversationId, { name: '', mediaType: '', bytes: Buffer.from(bytes, 'base64') });
@@ -85,7 +87,7 @@ async function admit(
   const admission = await activities.admit(ref, { ...request, conversation, item: { ...item, payload, cancelled } });
 
   if (!admission.admitted && !joined) {
-    const refusal = refusalOf(conversation, { name: item.name, payload } as Input);
+    const { refusal } = admission;
     const nothingWaits = !refusal || refusal.code === 'nothing_waits';
     playback.end(take, { refusal: nothingWaits ? `Nothing could take this ${item.name}.` : refusal.detail });
   }

@@ -25,11 +25,12 @@ export function startReplayWorker({
 }: ReplayOptions): Promise<RunningWorker> {
   return runWorker(temporal, async () => {
     const { activities, close } = await createActivities({
-      config: offlineConfig(config, sources, session),
+      config,
       store: replayStore(store, session),
       searchable: Promise.resolve(false),
       world: {
         clock: () => session.take.at,
+        config: (live) => offlineConfig(live, sources, session),
         catalog: (live) => recordedCatalog(session, live),
         checks: (live) => recordedChecks(session, live),
         policy: (live) => recordedPolicy(session, live),

@@ -1,3 +1,5 @@
+import { sql } from 'kysely';
+import { unlessTopLevel } from '../protocol/assistant.js';
 import { STATUS, selectCalls, selectWholeCalls, toCall } from './call-row.js';
 import { claimCall, endRunningCall, finishCall, renewLease, voidCache } from './journal.js';
 import { type Database, paged, type Run } from './sql/database.js';
@@ -6,6 +8,8 @@ import type { Calls } from './store.js';
 
 /** Few, since each can be megabytes. */
 const BODIES_A_PAGE = 8;
+
+const ASSISTANT = sql<string>`(select assistant from conversations where conversations.id = calls.conversation_id)`;
 
 type Signed = { id: string; signature: string };
 
@@ -80,13 +84,21 @@ export const createCalls = (db: Database): Calls => ({
     for await (const { body } of rows) yield body;
   },
 
-  async list({ conversationId, status, tool, since, limit }) {
-    let found = selectCalls.orderBy('at', 'desc').orderBy('call_id', 'desc').limit(limit);
+  async list({ conversationId, assistant, status, tool, since, limit }) {
+    let found = selectCalls
+      .select(ASSISTANT.as('assistant'))
+      .orderBy('at', 'desc')
+      .orderBy('call_id', 'desc')
+      .limit(limit);
     if (conversationId !== undefined) found = found.where('conversation_id', '=', conversationId);
     // The stored status narrows it first, since that one is in the index.
     if (status !== undefined) found = found.where('status', 'in', [status, 'sending']).where(STATUS, '=', status);
+    if (assistant !== undefined) found = found.where(ASSISTANT, '=', assistant);
     if (tool !== undefined) found = found.where('tool', '=', tool);
     if (since !== undefined) found = found.where('at', '>=', since);
-    return (await db.read(found.compile())).map(toCall);
+    return (await db.read(found.compile())).map((row) => ({
+      ...toCall(row),
+      assistant: unlessTopLevel(row.assistant),
+    }));
   },
 });

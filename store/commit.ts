@@ -1,3 +1,4 @@
+import { TOP_LEVEL } from '../protocol/assistant.js';
 import { needsAttention, phaseOf } from '../protocol/conversation.js';
 import type { ConversationEvent } from '../protocol/events.js';
 import { keepAttachments } from './attachments.js';
@@ -28,10 +29,10 @@ const deleteSteps = statement(({ id }: { id: string }) => query.deleteFrom('step
 
 type State = Omit<Tables['conversations'], 'last_seq' | 'cache_epoch' | 'updated_at'>;
 
-const updateState = statement(({ id, turn, committed_seq, owner, phase, attention, state }: State) =>
+const updateState = statement(({ id, turn, committed_seq, assistant, owner, phase, attention, state }: State) =>
   query
     .updateTable('conversations')
-    .set({ turn, committed_seq, owner, phase, attention, state, updated_at: NOW })
+    .set({ turn, committed_seq, assistant, owner, phase, attention, state, updated_at: NOW })
     .where('id', '=', id),
 );
 
@@ -56,6 +57,7 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
       id,
       turn,
       committed_seq: lastSeq,
+      assistant: conversation.assistant ?? TOP_LEVEL,
       owner: conversation.owner ?? null,
       phase: phaseOf(conversation),
       attention: flag(needsAttention(conversation)),

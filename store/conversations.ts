@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { TOP_LEVEL, unlessTopLevel } from '../protocol/assistant.js';
 import { newConversation } from '../protocol/conversation.js';
 import type { Phase } from '../protocol/reply.js';
 import { forget, isBarred } from './forget.js';
@@ -41,6 +42,7 @@ const insertConversation = statement(({ id }: { id: string }) => {
       last_seq: floor,
       committed_seq: floor,
       cache_epoch: 0,
+      assistant: TOP_LEVEL,
       phase: 'idle',
       attention: 0,
       updated_at: NOW,
@@ -48,6 +50,10 @@ const insertConversation = statement(({ id }: { id: string }) => {
     })
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ updated_at: NOW }));
 });
+
+const updateAssistant = statement(({ id, assistant, state }: { id: string; assistant: string; state: string }) =>
+  query.updateTable('conversations').set({ assistant, state }).where('id', '=', id).where('turn', '=', 0),
+);
 
 const insertRun = statement(({ id, runId }: { id: string; runId: string }) =>
   query
@@ -60,8 +66,9 @@ const selectRuns = statement(({ id }: { id: string }) =>
   query.selectFrom('runs').select('run_id').where('conversation_id', '=', id),
 );
 
-function matching({ userId, since }: { userId?: string; since?: number }) {
+function matching({ assistant, userId, since }: Parameters<Conversations['ids']>[0]) {
   let found = query.selectFrom('conversations');
+  if (assistant !== undefined) found = found.where('assistant', '=', assistant);
   if (userId !== undefined) found = found.where('owner', '=', userId);
   if (since !== undefined) found = found.where('updated_at', '>=', since);
   return found;
@@ -89,6 +96,11 @@ export const createConversations = (db: Database): Conversations => ({
       return true;
     }),
 
+  async assign(id, assistant) {
+    const state = JSON.stringify({ ...newConversation(), assistant });
+    await db.write((tx) => tx.run(updateAssistant({ id, assistant, state })));
+  },
+
   runs: async (id) => (await db.read(selectRuns({ id }))).map(({ run_id }) => run_id),
 
   async list({ phase, attention, limit, ...filter }) {
@@ -97,13 +109,14 @@ export const createConversations = (db: Database): Conversations => ({
     if (attention !== undefined) found = found.where(ATTENTION, '=', sql.lit(attention ? 1 : 0));
     const rows = await db.read(
       found
-        .select(['id', 'owner', PHASE.as('phase'), ATTENTION.as('attention'), 'turn', 'updated_at'])
+        .select(['id', 'assistant', 'owner', PHASE.as('phase'), ATTENTION.as('attention'), 'turn', 'updated_at'])
         .orderBy('updated_at', 'desc')
         .limit(limit)
         .compile(),
     );
     return rows.map((row) => ({
       id: row.id,
+      assistant: unlessTopLevel(row.assistant),
       owner: unlessNull(row.owner),
       phase: row.phase,
       attention: row.attention === 1,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { TOP_LEVEL } from '../protocol/assistant.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { createAttachments } from './attachments.js';
 import { createCalls } from './calls.js';
@@ -30,23 +31,25 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
     engine = await openEngine({ dataDir, url });
     const id = await migrate(engine);
     const db = createDatabase(engine);
-    return {
+    const scopedTo = (assistant: string): Store => ({
       id,
+      scopedTo,
       conversations: createConversations(db),
       turns: createTurns(db),
       calls: createCalls(db),
       quotas: createQuotas(db),
       events: createEvents(db),
       attachments: createAttachments(db),
-      memory: createMemory(db),
-      pauses: createPauses(db),
-      outbox: createOutbox(db),
+      memory: createMemory(db, assistant),
+      pauses: createPauses(db, assistant),
+      outbox: createOutbox(db, assistant),
       jobs: createJobs(db),
       restarts: createRestarts(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,
       close: db.close,
-    };
+    });
+    return scopedTo(TOP_LEVEL);
   } catch (cause) {
     await engine?.close();
     // The URL may hold a password.

@@ -1,22 +1,34 @@
 // Replies on their way to a channel. Of one conversation's pushes to one channel, only the oldest is ever due.
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
+import { TOP_LEVEL, unlessTopLevel } from '../protocol/assistant.js';
 import { lock } from './lock.js';
 import type { Database, Transaction } from './sql/database.js';
 import { NOW, query, statement, unlessNull } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
 import type { Commit, Outbox, Push } from './store.js';
 
-const topicOf = (channel: string) => `channel:${channel}`;
+/** One assistant's channel. Another's may have the same name. */
+type Target = { assistant: string; channel: string };
+
+const topicOf = ({ assistant, channel }: Target) => `channel:${assistant}/${channel}`;
 const after = (ms: number) => sql<number>`${NOW} + ${ms}`;
 
-type Line = Pick<Push, 'conversationId' | 'channel'>;
+type Line = Pick<Push, 'conversationId' | 'channel' | 'assistant'>;
 
-const insertPush = statement((push: Omit<Push, 'at' | 'attempts'> & { body: string }) => {
-  const { conversationId, turn, channel, id, body } = push;
-  return query
-    .insertInto('outbox')
-    .values({ conversation_id: conversationId, turn, channel, id, at: NOW, attempts: 0, abandoned: 0, body });
+const insertPush = statement((push: Omit<Push, 'at' | 'attempts'> & Target & { body: string }) => {
+  const { conversationId, turn, assistant, channel, id, body } = push;
+  return query.insertInto('outbox').values({
+    conversation_id: conversationId,
+    turn,
+    assistant,
+    channel,
+    id,
+    at: NOW,
+    attempts: 0,
+    abandoned: 0,
+    body,
+  });
 });
 
 const makeOldestDue = statement(({ conversationId, channel }: Line) => {
@@ -36,15 +48,23 @@ const makeOldestDue = statement(({ conversationId, channel }: Line) => {
     .where('due_at', 'is', null);
 });
 
-const scheduled = (channel: string) =>
-  query.selectFrom('outbox').where('channel', '=', channel).where('due_at', 'is not', null).orderBy('due_at');
+const scheduled = ({ assistant, channel }: Target) =>
+  query
+    .selectFrom('outbox')
+    .where('assistant', '=', assistant)
+    .where('channel', '=', channel)
+    .where('due_at', 'is not', null)
+    .orderBy('due_at');
 
-const selectNextDue = statement(({ channel }: { channel: string }) =>
-  scheduled(channel).select(sql<number>`due_at - ${NOW}`.as('wait')).limit(1),
+const selectNextDue = statement((target: Target) =>
+  scheduled(target).select(sql<number>`due_at - ${NOW}`.as('wait')).limit(1),
 );
 
-const leaseDue = statement(({ channel, limit, leaseMs }: { channel: string; limit: number; leaseMs: number }) => {
-  const due = scheduled(channel).select(['conversation_id', 'turn']).where('due_at', '<=', NOW).limit(limit);
+const leaseDue = statement(({ assistant, channel, limit, leaseMs }: Target & { limit: number; leaseMs: number }) => {
+  const due = scheduled({ assistant, channel })
+    .select(['conversation_id', 'turn'])
+    .where('due_at', '<=', NOW)
+    .limit(limit);
   // Postgres checks the outer condition again after waiting for another worker's lock, so only one gets the row.
   return query
     .updateTable('outbox')
@@ -71,6 +91,7 @@ const toPush = (row: Omit<Tables['outbox'], 'body' | 'due_at'>): Push => ({
   id: row.id,
   conversationId: row.conversation_id,
   turn: row.turn,
+  assistant: unlessTopLevel(row.assistant),
   channel: row.channel,
   at: Math.round(row.at),
   attempts: row.attempts,
@@ -80,20 +101,20 @@ const toPush = (row: Omit<Tables['outbox'], 'body' | 'due_at'>): Push => ({
 
 export async function addPush(
   tx: Transaction,
-  { conversationId, turn, reply }: Commit,
+  { conversationId, turn, reply, conversation: { assistant = TOP_LEVEL } }: Commit,
   { channel, address }: { channel: string; address: string },
 ): Promise<void> {
   const body = JSON.stringify({ address, reply });
-  await tx.run(insertPush({ conversationId, turn, channel, id: `msg_${randomUUID()}`, body }));
-  await advance(tx, { conversationId, channel });
+  await tx.run(insertPush({ conversationId, turn, assistant, channel, id: `msg_${randomUUID()}`, body }));
+  await advance(tx, { conversationId, assistant, channel });
 }
 
 async function advance(tx: Transaction, line: Line) {
   await tx.run(makeOldestDue(line));
-  tx.wake(topicOf(line.channel));
+  tx.wake(topicOf({ assistant: line.assistant ?? TOP_LEVEL, channel: line.channel }));
 }
 
-export function createOutbox(db: Database): Outbox {
+export function createOutbox(db: Database, assistant: string): Outbox {
   const end = (push: Push, how: typeof deletePush | typeof abandonPush) =>
     db.write(async (tx) => {
       await lock(tx, push.conversationId);
@@ -102,10 +123,10 @@ export function createOutbox(db: Database): Outbox {
     });
 
   return {
-    watch: (channel, wake) => db.watch(topicOf(channel), wake),
-    nextDue: async (channel) => (await db.read(selectNextDue({ channel })))[0]?.wait,
+    watch: (channel, wake) => db.watch(topicOf({ assistant, channel }), wake),
+    nextDue: async (channel) => (await db.read(selectNextDue({ assistant, channel })))[0]?.wait,
     async take(channel, options) {
-      const rows = await db.write((tx) => tx.run(leaseDue({ channel, ...options })));
+      const rows = await db.write((tx) => tx.run(leaseDue({ assistant, channel, ...options })));
       return rows.map((row) => ({ ...toPush(row), body: row.body }));
     },
     delivered: (push) => end(push, deletePush),
@@ -113,11 +134,12 @@ export function createOutbox(db: Database): Outbox {
     async postpone(push, ms) {
       await db.write((tx) => tx.run(postponePush({ ...push, ms })));
     },
-    async list({ conversationId, limit }) {
+    async list({ conversationId, assistant: only, limit }) {
       let found = query
         .selectFrom('outbox')
-        .select(['id', 'conversation_id', 'turn', 'channel', 'at', 'attempts', 'error', 'abandoned']);
+        .select(['id', 'conversation_id', 'turn', 'assistant', 'channel', 'at', 'attempts', 'error', 'abandoned']);
       if (conversationId !== undefined) found = found.where('conversation_id', '=', conversationId);
+      if (only !== undefined) found = found.where('assistant', '=', only);
       return (await db.read(found.orderBy('at').orderBy('turn').limit(limit).compile())).map(toPush);
     },
   };

@@ -130,6 +130,8 @@ export interface Conversations {
    * while the conversation is being restarted.
    */
   ensure(conversationId: string, runId: string): Promise<boolean>;
+  /** Gives a conversation with no committed turn to another assistant than the top level. */
+  assign(conversationId: string, assistant: string): Promise<void>;
   /** Does nothing if that message was handled already. A cancel replaces a steer, never the reverse. Lapses in 30 s. */
   interrupt(conversationId: string, interrupt: Interrupt): Promise<void>;
   /** Oldest first. `next` is present only if more lines follow. */
@@ -141,12 +143,23 @@ export interface Conversations {
   list(filter: {
     phase?: Phase;
     attention?: boolean;
+    assistant?: string;
     userId?: string;
     since?: number;
     limit: number;
-  }): Promise<{ id: string; owner?: string; phase: Phase; attention: boolean; turns: number; updatedAt: number }[]>;
+  }): Promise<
+    {
+      id: string;
+      assistant?: string;
+      owner?: string;
+      phase: Phase;
+      attention: boolean;
+      turns: number;
+      updatedAt: number;
+    }[]
+  >;
   /** Ids of the conversations that match, read a page at a time. */
-  ids(filter: { userId?: string; since?: number }): AsyncIterable<string>;
+  ids(filter: { assistant?: string; userId?: string; since?: number }): AsyncIterable<string>;
   /** Ids of the conversations whose first turn this user has begun. They have no owner until it ends. */
   begunBy(userId: string): Promise<string[]>;
   /** The runs that `ensure` has seen. */
@@ -219,11 +232,12 @@ export interface Calls {
   /** Newest first. */
   list(filter: {
     conversationId?: string;
+    assistant?: string;
     status?: JournalStatus;
     tool?: string;
     since?: number;
     limit: number;
-  }): Promise<CallRecord[]>;
+  }): Promise<(CallRecord & { assistant?: string })[]>;
 }
 
 export interface Taker {
@@ -265,12 +279,14 @@ export interface Memory {
   add(userId: string, note: { text: string; conversationId: string }): Promise<void>;
   /** Newest first. */
   of(userId: string, limit: number): Promise<string[]>;
+  /** Erases what any assistant has noted. */
   forget(userId: string): Promise<void>;
 }
 
 export interface Pauses {
   set(tool: string, paused: boolean): Promise<void>;
   all(): Promise<string[]>;
+  ofEveryAssistant(): Promise<{ assistant: string; tool: string }[]>;
 }
 
 /** A reply that its channel has not taken yet. */
@@ -279,6 +295,8 @@ export interface Push {
   id: string;
   conversationId: string;
   turn: number;
+  /** Left out for the top level. */
+  assistant?: string;
   channel: string;
   at: number;
   attempts: number;
@@ -299,8 +317,8 @@ export interface Outbox {
   postpone(push: Push, ms: number): Promise<void>;
   /** Keeps it, with `push.error`, only for operators to see. The conversation's next push becomes due. */
   abandon(push: Push): Promise<void>;
-  /** Oldest first. */
-  list(filter: { conversationId?: string; limit: number }): Promise<Push[]>;
+  /** Oldest first, of every assistant unless the filter names one. */
+  list(filter: { conversationId?: string; assistant?: string; limit: number }): Promise<Push[]>;
 }
 
 /** With no `job`, it is the wake-up of a conversation that has a timed notice due. */
@@ -361,6 +379,8 @@ export interface Restarts {
 export interface Store {
   /** Drawn when the store is created. */
   id: string;
+  /** The same store, with the notes, pauses and channels of this assistant. As opened, it has the top level's. */
+  scopedTo(assistant: string): Store;
   conversations: Conversations;
   turns: Turns;
   calls: Calls;

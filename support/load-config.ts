@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { TOP_LEVEL } from '../protocol/assistant.js';
 import { type Config, configSchema } from '../protocol/config/index.js';
 import { type ConfigFault, faultsOf, likeliestIssues, type Path } from './config-faults.js';
 import { type ConfigFile, readConfigFile } from './config-file.js';
@@ -51,7 +52,7 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
     result = configSchema.safeParse(expanded, { reportInput: true });
   }
   if (!result.success) throw refuse(faultsOf(likeliestIssues(result.error.issues.slice(0, MAX_FAULTS_SHOWN))));
-  return { ...result.data, dir, placeOf };
+  return { ...result.data, dir, assistant: TOP_LEVEL, placeOf };
 }
 
 /** YAML reads `{ apiKey:secret }`, with no space, as one key. */

@@ -18,21 +18,23 @@ import { whenNoToolServes } from '../activities/proposers/unserved.js';
 import type { Services } from '../activities/services.js';
 import { asActivity } from '../activities/steps/activity.js';
 import { createAdmit } from '../activities/steps/admit/index.js';
-import { createRefuse } from '../activities/steps/admit/refuse.js';
-import { createAnswer } from '../activities/steps/answer.js';
 import { createCommit } from '../activities/steps/commit/index.js';
 import { createExecute } from '../activities/steps/execute.js';
 import { createPace } from '../activities/steps/pace.js';
 import { createPropose } from '../activities/steps/propose/index.js';
+import { type AssistantSteps, routeSteps } from '../activities/steps/route.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { ownTools } from '../activities/tools/own-tools.js';
 import { readResultTool } from '../activities/tools/view.js';
 import type { Checks } from '../protocol/checks.js';
+import { configsOf, faultOf } from '../protocol/config/assistants.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Policy } from '../protocol/policy.js';
 import type { Activities } from '../protocol/steps.js';
 import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
+import { UsageError } from '../support/errors.js';
+import { createShare, type Share } from '../support/share.js';
 
 export interface Assembly {
   config: Config;
@@ -45,6 +47,7 @@ export interface Assembly {
 /** Where a worker meets the world outside. A replay stands its recordings in for each. */
 export interface World {
   clock(): number;
+  config(live: Config): Config;
   catalog(live: Catalog): Catalog;
   checks(live: Checks): Checks;
   /** `live` asks the team's own proposer, then the model. */
@@ -55,6 +58,7 @@ export interface World {
 
 const REAL: World = {
   clock: Date.now,
+  config: (live) => live,
   catalog: (live) => live,
   checks: (live) => live,
   model: (_, live) => live,
@@ -63,7 +67,42 @@ const REAL: World = {
 };
 
 export async function createActivities({ config, store, searchable, world = REAL }: Assembly) {
-  const [knowledge, others] = await Promise.all([loadKnowledge(config), loadSources({ config, store })]);
+  const share = createShare();
+  const loading = configsOf(config).map((own) =>
+    loadAssistant({ config: world.config(own), store: store.scopedTo(own.assistant), searchable, world }, share).catch(
+      (cause: unknown) => {
+        throw cause instanceof UsageError ? new UsageError(faultOf(own, cause.message), { cause }) : cause;
+      },
+    ),
+  );
+  const loaded = await Promise.allSettled(loading);
+  const assistants = loaded.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []));
+  const close = async () => void (await Promise.all(assistants.map(({ catalog }) => catalog.close())));
+  // The first in order, so that a fault which every assistant inherits is reported as the top level's.
+  const failed = loaded.find((each) => each.status === 'rejected');
+  if (failed) {
+    await close();
+    throw failed.reason;
+  }
+
+  const steps = world.steps(routeSteps(store, new Map(assistants.map(({ name, steps }) => [name, steps]))));
+  const activities: Activities = {
+    admit: asActivity(steps.admit),
+    propose: asActivity(steps.propose),
+    execute: asActivity(steps.execute),
+    commit: asActivity(steps.commit),
+    refuse: asActivity(steps.refuse),
+    answer: asActivity(steps.answer),
+  };
+  return { activities, catalogs: new Map(assistants.map(({ name, catalog }) => [name, catalog])), close };
+}
+
+/** All that one assistant works with is made here, for it alone. Only what goes through `share` can serve another. */
+async function loadAssistant({ config, store, searchable, world }: Required<Assembly>, share: Share) {
+  const [knowledge, others] = await Promise.all([
+    share(['knowledge', config.knowledge], () => loadKnowledge(config)),
+    loadSources({ config, store }, share),
+  ]);
   const sources = knowledge ? [...others, knowledge] : others;
   const builtins = [
     ...ownTools({ config, store }),
@@ -71,7 +110,7 @@ export async function createActivities({ config, store, searchable, world = REAL
     ...sources.flatMap(({ tools }) => tools ?? []),
   ];
   const catalog = world.catalog(
-    await loadCatalog(config, (tools) => builtins.concat(shortlistOf(config, tools).searchTool ?? [])),
+    await loadCatalog(config, (tools) => builtins.concat(shortlistOf(config, tools).searchTool ?? []), share),
   );
 
   try {
@@ -92,23 +131,13 @@ export async function createActivities({ config, store, searchable, world = REAL
     const pace = createPace({ hasModel: Boolean(config.model ?? config.proposer) });
     const forSteps = { ...services, wording, pace, policy: world.policy(await loadPolicy(config, catalog)) };
 
-    const steps = world.steps({
+    const steps: AssistantSteps = {
       admit: createAdmit({ ...forSteps, limits, clock: world.clock }),
       propose: createPropose({ ...forSteps, proposer }),
       execute: createExecute(forSteps),
       commit: createCommit(forSteps),
-      refuse: createRefuse(store),
-      answer: createAnswer(store),
-    });
-    const activities: Activities = {
-      admit: asActivity(steps.admit),
-      propose: asActivity(steps.propose),
-      execute: asActivity(steps.execute),
-      commit: asActivity(steps.commit),
-      refuse: asActivity(steps.refuse),
-      answer: asActivity(steps.answer),
     };
-    return { activities, catalog, close: () => catalog.close() };
+    return { name: config.assistant, steps, catalog };
   } catch (error) {
     await catalog.close();
     throw error;

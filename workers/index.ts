@@ -23,12 +23,12 @@ export function startWorker({ config, store, temporal }: WorkerOptions): Promise
   return runWorker(temporal, async (connection) => {
     const flushSpans = await startTracing();
     const searchable = isSearchable(connection, temporal.namespace);
-    const { activities, catalog, close } = await createActivities({ config, store, searchable });
+    const { activities, catalogs, close } = await createActivities({ config, store, searchable });
     const delivery = startDelivery({ config, store });
     const { namespace, dataConverter } = temporal;
     const client = new WorkflowClient({ connection, namespace, dataConverter });
     const restarting = keepRestarting({ store, client, temporal });
-    const jobs = watchJobs({ store, client, temporal, catalog });
+    const jobs = watchJobs({ store, client, temporal, catalogs });
     const stopLoops = () => Promise.all([delivery.stop(), restarting.stop(), jobs.stop()]);
     return { activities, close: () => stopLoops().then(close).finally(flushSpans) };
   });

@@ -26,6 +26,9 @@ const MIN_RUN_MS = 1000;
 /** For a run that got no signal, and so no limits. */
 const CLOSE_UNUSED_AFTER_MS = 3_600_000;
 
+/** How often a timer that is due asks whether a removed assistant is back. */
+const REST_MS = 600_000;
+
 const MAX_REFUSALS = 1000;
 
 /** What one run hands to the next. Senders start the workflow with no argument. */
@@ -46,7 +49,7 @@ interface Carried {
 export async function conversation(carried?: Carried | null): Promise<void> {
   requireCurrentHistory(carried?.version);
   const inbox = new Inbox(carried?.inbox ?? [], carried?.received);
-  const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox };
+  const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox, restsUntil: 0 };
   onSignal((name, payload) => inbox.receive(name, payload, live.conversation.storeId));
   const senders = new Senders(live, carried?.returned);
   setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
@@ -73,11 +76,11 @@ export async function conversation(carried?: Carried | null): Promise<void> {
     }
 
     if (carried?.complete && !inbox.busy) return;
-    const expiresAt = nextExpiry(live.conversation);
+    const expiresAt = Math.max(nextExpiry(live.conversation), live.restsUntil);
     // Signals come first, since one of them may replace the notice that is due.
     inbox.current =
       inbox.take(live.conversation.storeId) ??
-      dueNotice(live.conversation) ??
+      dueNotice(live) ??
       (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
     showState(live.conversation, inbox.busy);
     if (inbox.current) {
@@ -94,7 +97,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
     const closesAt =
       waits.length + notices.length > 0 ? Infinity : activeAt + (limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS);
     if (closesAt <= Date.now()) return;
-    const noticeAt = notices[0]?.at ?? Infinity;
+    const noticeAt = Math.max(notices[0]?.at ?? Infinity, live.restsUntil);
     const ringsAt = Math.min(noticeAt, expiresAt, closesAt);
     const why = ringsAt === closesAt ? 'Close when idle' : 'Expire what is open';
     // A conversation that waits only for jobs needs no timer.
@@ -106,15 +109,16 @@ export async function conversation(carried?: Carried | null): Promise<void> {
 async function serve(live: Live, senders: Senders, item: Item): Promise<void> {
   const { turn } = live.conversation;
   const refusal = await runTurn(live, item);
+  live.restsUntil = refusal?.code === 'assistant_removed' ? Date.now() + REST_MS : 0;
   // Another signal has taken the notice's id. Left in the state, the notice would be due for ever.
-  if (item.due && live.conversation.turn === turn) {
+  if (item.due && live.conversation.turn === turn && !live.restsUntil) {
     live.conversation = { ...live.conversation, notices: live.conversation.notices?.slice(1) };
   }
   await senders.answer(item, refusal);
 }
 
-function dueNotice({ notices: [next] = [] }: Conversation): Item | undefined {
-  if (!next || next.at > Date.now()) return undefined;
+function dueNotice({ conversation: { notices: [next] = [] }, restsUntil }: Live): Item | undefined {
+  if (!next || Math.max(next.at, restsUntil) > Date.now()) return undefined;
   const { id: noticeId, messageId: id, text, author } = next;
   return { id, name: 'notify', payload: { noticeId, text, author }, receivedAt: Date.now(), due: true };
 }

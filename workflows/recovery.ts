@@ -8,9 +8,14 @@ import { change } from './gate/turn.js';
 import { closeCalls, closeWaits, removeWaits } from './gate/waits.js';
 
 /** The state to go on with: the store's if it is further on, else the workflow's own. */
-export function catchUp(known: Conversation, { recovery, storeId, limits }: Admission): Conversation {
+export function catchUp(known: Conversation, { recovery, storeId, assistant, limits }: Admission): Conversation {
   const conversation = recovery && 'stored' in recovery ? recovery.stored : known;
-  return { ...conversation, storeId: storeId ?? conversation.storeId, limits: limits ?? conversation.limits };
+  return {
+    ...conversation,
+    storeId: storeId ?? conversation.storeId,
+    assistant: assistant ?? conversation.assistant,
+    limits: limits ?? conversation.limits,
+  };
 }
 
 /** Whether a write has gone out that the user has not been told of, so that a turn is due even if no signal gets one. */

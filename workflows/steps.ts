@@ -69,9 +69,9 @@ export async function runStep<N extends Name>(name: N, options: StepOptions<N>):
   }
 }
 
-export function refTo({ turn, storeId }: Conversation, messageId: string): StepRef {
+export function refTo({ turn, storeId, assistant }: Conversation, messageId: string): StepRef {
   const { workflowId, runId } = workflowInfo();
-  return { conversationId: conversationIdOf(workflowId), turn: turn + 1, messageId, runId, storeId };
+  return { conversationId: conversationIdOf(workflowId), turn: turn + 1, messageId, runId, storeId, assistant };
 }
 
 /** A bare signal starts a run with a long task timeout. A local activity would hold a `cancel`, or recovery, up for it. */

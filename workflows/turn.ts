@@ -33,6 +33,8 @@ export interface Live {
   inbox: Inbox;
   /** The store has erased the conversation, so the run must end. */
   forgotten?: true;
+  /** No timer begins a turn before this, since the worker lacked the conversation's assistant. */
+  restsUntil: number;
 }
 
 /** Gives why the item got no turn, if it was refused. `dispatched` are the writes of an earlier try at the turn. */

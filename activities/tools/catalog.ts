@@ -1,9 +1,9 @@
 // Opens every source, names its operations, applies the overrides, and adds Errand's own tools.
-import { createShare } from '../../support/share.js';
 import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
+import { createShare } from '../../support/share.js';
 import { buildTool, type Listing } from './build-tool.js';
 import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';

@@ -1,3 +1,4 @@
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import type { CallRecord, Conversations, Push } from '../../store/store.js';
 import { type Columns, shortened, timeOf } from '../../support/print.js';
 
@@ -33,3 +34,9 @@ export const pushColumns: Columns<Push> = {
 
 /** For the table of one conversation's rows. */
 export const withinConversation = <Row>({ CONVERSATION: _, ...others }: Columns<Row>) => others;
+
+/** Adds the column only where it tells something. */
+export const withAssistant = <Row extends { assistant?: string }>(columns: Columns<Row>, rows: Row[]): Columns<Row> =>
+  rows.some(({ assistant }) => assistant)
+    ? { ...columns, ASSISTANT: ({ assistant }) => assistant ?? TOP_LEVEL }
+    : columns;

@@ -2,23 +2,33 @@ import { createInterface } from 'node:readline/promises';
 import { noSuchConversation, ofOtherDeployment } from '../../client/errors.js';
 import * as operator from '../../client/operator/forget.js';
 import { runningWorkflows } from '../../client/operator/look.js';
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { UsageError } from '../../support/errors.js';
 import { oneLine, timeOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { temporalToErase } from './dev-database.js';
 
-export async function forget(context: Context, id: string | undefined, { user, yes }: { user?: string; yes?: true }) {
+interface ForgetOptions {
+  user?: string;
+  assistant?: string;
+  yes?: true;
+}
+
+export async function forget(context: Context, id: string | undefined, options: ForgetOptions) {
+  const { user, assistant, yes } = options;
   if ((id === undefined) === (user === undefined)) {
     throw new UsageError('Name either a conversation or a user: errand forget ID, or errand forget --user USER.');
   }
-  const what = user === undefined ? `conversation "${id}"` : `the conversations and memory of user "${user}"`;
+  if (assistant !== undefined && user === undefined) throw new UsageError('--assistant goes only with --user.');
+  const whose = `user "${user}"${assistant === undefined ? '' : ` with assistant "${assistant}"`}`;
+  const what = user === undefined ? `conversation "${id}"` : `the conversations and memory of ${whose}`;
   if (!yes && !process.stdin.isTTY) throw new UsageError(`This erases ${what} for good. Add --yes to go ahead.`);
 
   const store = await context.existingStore();
   const { temporal, scrub } = await temporalToErase(context);
   const backends = { store, temporal };
-  const ids = user === undefined ? [String(id)] : await operator.conversationsOf(backends, user);
-  const hasNotes = user !== undefined && (await store.memory.of(user, 1)).length > 0;
+  const ids = user === undefined ? [String(id)] : await operator.conversationsOf(backends, user, assistant);
+  const hasNotes = user !== undefined && (await store.scopedTo(assistant ?? TOP_LEVEL).memory.of(user, 1)).length > 0;
   for (const { callId, tool, at } of await operator.unsettledWrites(store, ids)) {
     const call = `${tool} of ${timeOf(at)}, call ${callId}`;
     console.error(
@@ -28,12 +38,13 @@ export async function forget(context: Context, id: string | undefined, { user, y
   if (!yes) await confirm(what);
 
   const running = await runningWorkflows(store, ids);
-  const forgotten = await operator.forget(backends, ids, user);
+  // One assistant's notes go with the conversations in which it made them.
+  const forgotten = await operator.forget(backends, ids, assistant === undefined ? user : undefined);
   if (scrub) await operator.untilDeleted(backends, forgotten).then(scrub);
 
   const found = forgotten.filter((each) => each.found);
   if (found.length === 0 && !hasNotes) {
-    if (id === undefined) throw new UsageError(`There is no conversation and no memory of user "${user}".`);
+    if (id === undefined) throw new UsageError(`There is no conversation and no memory of ${whose}.`);
     throw forgotten[0]?.otherDeployment ? ofOtherDeployment(id) : noSuchConversation(id);
   }
   const count = `${found.length} ${found.length === 1 ? 'conversation' : 'conversations'}`;

@@ -17,6 +17,7 @@ function addLooking(program: Command) {
     program
       .command(name)
       .description(description)
+      .option('--assistant <name>', "only this assistant's")
       .option('--limit <number>', 'the most rows to print', count, 100)
       .option('--json', 'print JSON');
 
@@ -68,17 +69,22 @@ function addActing(program: Command) {
   program
     .command('pause <tool>')
     .description('stop all workers from calling a tool')
+    .option('--assistant <name>', 'for this assistant (default: the top level)')
+    .addOption(new Option('--all', 'for every assistant').conflicts('assistant'))
     .action(lazily(async () => (await import('./pause.js')).pause));
 
   program
     .command('resume <tool>')
     .description('let a paused tool be called again')
+    .option('--assistant <name>', 'for this assistant (default: the top level)')
+    .addOption(new Option('--all', 'for every assistant').conflicts('assistant'))
     .action(lazily(async () => (await import('./pause.js')).resume));
 
   program
     .command('forget [id]')
     .description('erase a conversation from Temporal and the store, for good')
     .option('--user <id>', "erase all of this user's conversations, and their memory")
+    .option('--assistant <name>', 'with --user: only what this assistant has (default: what any has)')
     .option('--yes', 'do not ask first')
     .action(lazily(async () => (await import('./forget.js')).forget));
 }

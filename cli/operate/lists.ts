@@ -1,5 +1,6 @@
 import type { ListedCall } from '../../client/operator/look.js';
 import { findWarnings, listCalls, listConversations, listPushes, type Page } from '../../client/operator/look.js';
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { workflowPathOf } from '../../protocol/names.js';
 import type { Phase } from '../../protocol/reply.js';
 import type { JournalStatus, Store } from '../../store/store.js';
@@ -7,32 +8,37 @@ import { UsageError } from '../../support/errors.js';
 import { type Columns, oneLine, printJson, tableOf } from '../../support/print.js';
 import type { Context } from '../context.js';
 import { readNote } from '../temporal/note.js';
-import { callColumns, conversationColumns, pushColumns } from './columns.js';
+import { callColumns, conversationColumns, pushColumns, withAssistant } from './columns.js';
 
 interface ListOptions {
   limit: number;
   json?: boolean;
   since?: string;
+  assistant?: string;
 }
 
 export async function list(
   context: Context,
   options: ListOptions & { phase?: Phase; attention?: true; user?: string },
 ) {
-  const { phase, attention, user: userId, limit } = options;
+  const { phase, attention, user: userId, assistant, limit } = options;
   const since = await startOf(options.since);
   const store = await context.existingStore();
-  print(await listConversations(store, { phase, attention, userId, since, limit }), conversationColumns, options);
+  print(
+    await listConversations(store, { phase, attention, userId, assistant, since, limit }),
+    conversationColumns,
+    options,
+  );
 }
 
 export async function calls(
   context: Context,
   options: ListOptions & { status?: JournalStatus; tool?: string; conversation?: string },
 ) {
-  const { status, tool, conversation: conversationId, limit } = options;
+  const { status, tool, conversation: conversationId, assistant, limit } = options;
   const since = await startOf(options.since);
   const store = await context.existingStore();
-  const page = await listCalls(store, { status, tool, conversationId, since, limit });
+  const page = await listCalls(store, { status, tool, conversationId, assistant, since, limit });
   const hasWorkflows = page.rows.some(({ workflowId }) => workflowId);
   print(page, { ...callColumns, ...(hasWorkflows && { WORKFLOW: await workflowColumn(context) }) }, options);
   if (!options.json) await printWarnings(store, status);
@@ -47,13 +53,18 @@ async function workflowColumn(context: Context) {
 }
 
 export async function pushes(context: Context, options: ListOptions) {
-  print(await listPushes(await context.existingStore(), { limit: options.limit }), pushColumns, options);
+  const { assistant, limit } = options;
+  print(await listPushes(await context.existingStore(), { assistant, limit }), pushColumns, options);
 }
 
 /** Remarks go to standard error, so that the rows can be piped. */
-function print<Row>({ rows, more }: Page<Row>, columns: Columns<Row>, { limit, json }: ListOptions) {
+function print<Row extends { assistant?: string }>(
+  { rows, more }: Page<Row>,
+  columns: Columns<Row>,
+  { limit, json }: ListOptions,
+) {
   if (json) printJson(rows);
-  else if (rows.length > 0) console.log(tableOf(rows, columns));
+  else if (rows.length > 0) console.log(tableOf(rows, withAssistant(columns, rows)));
   else console.error('There are none.');
   if (more) console.error(`There are more than these ${limit}. Raise --limit to see them.`);
 }
@@ -63,8 +74,11 @@ async function printWarnings(store: Store, listed?: JournalStatus) {
   if (unknownWrites && listed !== 'unknown')
     console.error('Some writes have an unknown outcome. See: errand calls --status unknown');
   if (undeliveredPushes) console.error('Some replies have not reached their channel. See: errand pushes');
-  if (paused.length > 0) console.error(oneLine(`Paused: ${paused.join(', ')}`));
+  if (paused.length > 0) console.error(oneLine(`Paused: ${paused.map(pauseOf).join(', ')}`));
 }
+
+const pauseOf = ({ assistant, tool }: { assistant: string; tool: string }) =>
+  assistant === TOP_LEVEL ? tool : `${tool} for ${assistant}`;
 
 export async function startOf(since: string | undefined): Promise<number | undefined> {
   if (since === undefined) return undefined;

@@ -20,10 +20,11 @@ function sectionsOf(report: ConversationReport): (string | false)[] {
   ];
 }
 
-function standingOf({ id, owner, phase, tasks, pending, calls }: ConversationReport): string[] {
+function standingOf({ id, assistant, owner, phase, tasks, pending, calls }: ConversationReport): string[] {
   const whole = (call: { tool: string; args: object }) => `${call.tool} ${JSON.stringify(call.args)}`;
   return [
     `Conversation: ${id}`,
+    ...(assistant === undefined ? [] : [`Assistant: ${assistant}`]),
     ...(owner === undefined ? [] : [`User: ${owner}`]),
     `Phase: ${phase}`,
     ...tasks.map(

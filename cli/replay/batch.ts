@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { WorkflowClient } from '@temporalio/client';
 import { type TemporalSettings, temporalSettings } from '../../client/temporal.js';
 import { createWorkflows, openTemporal } from '../../client/workflows.js';
+import { configsOf } from '../../protocol/config/assistants.js';
 import { workflowIdOf } from '../../protocol/names.js';
 import type { Batch } from '../../protocol/replay.js';
 import type { Outcome } from '../../replay/outcome.js';
@@ -59,7 +60,7 @@ export async function runBatch(context: Context, options: BatchOptions): Promise
   const session = new Session({
     ...options,
     id,
-    hasPolicy: config.policy.length > 0,
+    hasPolicy: configsOf(config).some(({ policy }) => policy.length > 0),
     async onEnd(conversationId, outcome) {
       if (outcome) options.onOutcome(outcome);
       await erase(workflowIdOf(conversationId));

@@ -9,8 +9,9 @@ import { startOf } from '../operate/lists.js';
 export async function exportConversations(
   context: Context,
   named: string[],
-  options: { since?: string; sample?: number },
+  options: { assistant?: string; since?: string; sample?: number },
 ): Promise<void> {
+  const { assistant } = options;
   const since = await startOf(options.since);
   const store = await context.existingStore();
   const wanted = new Set(named);
@@ -20,8 +21,8 @@ export async function exportConversations(
   }
 
   async function* matching() {
-    if (wanted.size > 0 && since === undefined) return yield* wanted;
-    for await (const id of store.conversations.ids({ since })) {
+    if (wanted.size > 0 && since === undefined && assistant === undefined) return yield* wanted;
+    for await (const id of store.conversations.ids({ assistant, since })) {
       if (wanted.size > 0 && !wanted.has(id)) continue;
       if ((await store.conversations.look(id)).conversation?.turn) yield id;
     }
@@ -39,7 +40,7 @@ export async function exportConversations(
   }
 
   await printAll(lines());
-  if (printed === 0) console.error('No conversation matches. Check --since, --data and ERRAND_STORE.');
+  if (printed === 0) console.error('No conversation matches. Check --since, --assistant, --data and ERRAND_STORE.');
 }
 
 /** Reservoir sampling: every id has the same chance, and only the sample is held. */

@@ -13,6 +13,7 @@ export function addReplayCommands(program: Command): void {
     .command('export [ids...]')
     .description('print conversations in the replay format (default: all of them)')
     .option('--since <duration>', 'only those active in the last 30m, 1h, 7d, …')
+    .option('--assistant <name>', "only this assistant's")
     .option('--sample <number>', 'only this many, drawn at random', count)
     .action(lazily(async () => (await import('./export.js')).exportConversations));
 

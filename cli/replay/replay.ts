@@ -3,6 +3,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { requirePrices } from '../../activities/proposers/model/index.js';
+import { configsOf } from '../../protocol/config/assistants.js';
 import { Ledger } from '../../replay/ledger.js';
 import { withSharedLimits } from '../../replay/limits.js';
 import type { ReplayOptions } from '../../replay/options.js';
@@ -33,7 +34,9 @@ export async function replay(context: Context, file: string | undefined, options
 
   const { total, hash } = await checkFile(file);
   const config = await context.config();
-  if (config.model && options.budgetUsd && options.model === 'live') requirePrices(config.model, '--budget-usd');
+  for (const { model } of configsOf(config)) {
+    if (model && options.budgetUsd && options.model === 'live') requirePrices(model, '--budget-usd');
+  }
   for (const path of [options.report, options.junit]) if (path) await requirePlace(path, file);
 
   const sources = { model: options.model, tools: options.tools };

@@ -1,6 +1,7 @@
 // Forgetting, which reaches past the conversation's signals: into Temporal's histories and the store's files.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowClient } from '@temporalio/client';
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { conversationIdOf, workflowIdOf } from '../../protocol/names.js';
 import type { CallRecord, Store } from '../../store/store.js';
 import { childOf } from '../../support/json.js';
@@ -31,7 +32,7 @@ export interface Forgotten {
   otherDeployment: boolean;
 }
 
-/** Erases the conversations and, if `userId` is given, that user's memory. */
+/** Erases the conversations and, if `userId` is given, what any assistant has noted of that user. */
 export async function forget(backends: Backends, ids: string[], userId?: string): Promise<Forgotten[]> {
   const { store } = backends;
   const forgotten = await withTemporal(backends, async (ask) => {
@@ -45,21 +46,24 @@ export async function forget(backends: Backends, ids: string[], userId?: string)
 }
 
 /** The conversations that a user owns, and those that will be theirs once the first turn has ended. */
-export async function conversationsOf(backends: Backends, userId: string): Promise<string[]> {
+export async function conversationsOf(backends: Backends, userId: string, assistant?: string): Promise<string[]> {
   const { store, temporal } = backends;
   // In the order that a conversation goes through, so that none slips between two of the three.
   const ids = new Set<string>();
+  const isWanted = (name: unknown) => assistant === undefined || assistant === (name ?? TOP_LEVEL);
   await withTemporal(backends, async (ask) => {
     const query = `${conversationsOn(temporal.taskQueue)} AND ExecutionStatus = 'Running' AND ${UNMARKED}`;
     for (const run of await ask((client) => allRuns(client, query))) {
       const id = conversationIdOf(run.workflowId);
       if (!isOurs(backends, run) || (await store.conversations.look(id)).conversation?.turn) continue;
       const [first] = signalsOf((await ask((client) => fetchHistory(client, run)))?.inboxEvents ?? []);
-      if (childOf(first?.payload, 'userId') === userId) ids.add(id);
+      if (childOf(first?.payload, 'userId') === userId && isWanted(childOf(first?.payload, 'assistant'))) ids.add(id);
     }
   });
-  for (const id of await store.conversations.begunBy(userId)) ids.add(id);
-  for await (const id of store.conversations.ids({ userId })) ids.add(id);
+  for (const id of await store.conversations.begunBy(userId)) {
+    if (isWanted((await store.conversations.look(id)).conversation?.assistant)) ids.add(id);
+  }
+  for await (const id of store.conversations.ids({ userId, assistant })) ids.add(id);
   return [...ids];
 }
 

@@ -22,7 +22,7 @@ export const listConversations = ({ conversations }: Store, filter: Parameters<C
   page(conversations.list, filter);
 
 /** `workflowId` names the team's workflow that a running call waits for. */
-export type ListedCall = CallRecord & { workflowId?: string };
+export type ListedCall = CallRecord & { assistant?: string; workflowId?: string };
 
 export async function listCalls(
   { calls, jobs }: Store,
@@ -53,7 +53,7 @@ export async function findWarnings({ calls, outbox, pauses }: Store) {
   return {
     unknownWrites: (await calls.list({ status: 'unknown', limit: 1 })).length > 0,
     undeliveredPushes: (await outbox.list({ limit: 1 })).length > 0,
-    paused: await pauses.all(),
+    paused: await pauses.ofEveryAssistant(),
   };
 }
 

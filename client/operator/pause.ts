@@ -3,12 +3,7 @@ import type { Store } from '../../store/store.js';
 
 export const pauseTool = ({ pauses }: Store, tool: string) => pauses.set(tool, true);
 
-/** False if it was not paused. */
-export async function resumeTool({ pauses }: Store, tool: string): Promise<boolean> {
-  const wasPaused = (await pauses.all()).includes(tool);
-  if (wasPaused) await pauses.set(tool, false);
-  return wasPaused;
-}
+export const resumeTool = ({ pauses }: Store, tool: string) => pauses.set(tool, false);
 
-export const hasBeenCalled = async ({ calls }: Store, tool: string) =>
-  (await calls.list({ tool, limit: 1 })).length > 0;
+export const hasBeenCalled = async ({ calls }: Store, filter: { tool: string; assistant?: string }) =>
+  (await calls.list({ ...filter, limit: 1 })).length > 0;

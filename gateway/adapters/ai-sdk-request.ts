@@ -31,7 +31,7 @@ const uiMessageSchema = z.object({
 });
 
 export const chatSchema = messageSchema
-  .pick({ userId: true, context: true, timeZone: true })
+  .pick({ userId: true, assistant: true, context: true, timeZone: true })
   .extend({ id: idSchema, messages: z.array(uiMessageSchema).min(1) })
   .strip();
 
@@ -48,7 +48,7 @@ export function signalsOf(request: ChatRequest, { withHistory }: { withHistory: 
 }
 
 function messageSignal(
-  { messages, userId, context, timeZone }: ChatRequest,
+  { messages, userId, assistant, context, timeZone }: ChatRequest,
   last: UiMessage,
   withHistory: boolean,
 ): Signal {
@@ -63,7 +63,17 @@ function messageSignal(
   const seen = messages.findLast(({ role }) => role === 'assistant')?.metadata?.reply.messageId;
   return {
     name: 'message',
-    payload: { id, text: textOf(last), attachments, history: recentHistory(history), userId, context, timeZone, seen },
+    payload: {
+      id,
+      text: textOf(last),
+      attachments,
+      history: recentHistory(history),
+      userId,
+      assistant,
+      context,
+      timeZone,
+      seen,
+    },
   };
 }
 

@@ -2,9 +2,11 @@
 
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
+import { assistantNames } from '../../protocol/config/assistants.js';
 import type { StoredEvent } from '../../protocol/events.js';
 import type { Reply } from '../../protocol/reply.js';
 import { hashOf } from '../../support/hash.js';
+import { assistantIn } from '../assistant.js';
 import { allow } from '../auth/access.js';
 import { readBody } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
@@ -17,16 +19,21 @@ import { type CompletionRequest, completionSchema, messageOfCompletion } from '.
 const CONVERSATION_HEADER = 'x-conversation-id';
 
 export function openaiRoutes(backing: Backing) {
-  const { client, pace } = backing;
+  const { client, config, pace } = backing;
   const app = new Hono<GatewayEnv>().onError(errorResponse);
 
   app.get('/models', allow('backend'), (c) => {
-    return c.json({ object: 'list', data: [{ id: 'errand', object: 'model', created: 0, owned_by: 'errand' }] });
+    const data = assistantNames(config).map((id) => ({ id, object: 'model', created: 0, owned_by: 'errand' }));
+    return c.json({ object: 'list', data });
   });
 
   app.post('/chat/completions', allow('backend'), async (c) => {
     const request = await readBody(c, completionSchema);
-    const payload = { ...messageOfCompletion(request), id: idempotencyKeyOf(c) };
+    const payload = {
+      ...messageOfCompletion(request),
+      assistant: assistantIn(config, request.model),
+      id: idempotencyKeyOf(c),
+    };
     // A retry under the same key must find the same conversation.
     const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? hashOf(payload) : randomUUID());
     pace(c.var.caller, conversationId, payload.userId);

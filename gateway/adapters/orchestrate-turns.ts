@@ -2,6 +2,7 @@
 import type { Turn } from '../../client/client.js';
 import type { Reply } from '../../protocol/reply.js';
 import { hashOf } from '../../support/hash.js';
+import { assistantIn } from '../assistant.js';
 import type { Backing } from '../context.js';
 import { Problem } from '../problem.js';
 import { messageOfRequest, type OrchestrateRequest } from './orchestrate-request.js';
@@ -14,18 +15,19 @@ interface SharedTurn {
   reply: Promise<Reply>;
 }
 
-export function sharedTurns({ client }: Backing) {
+export function sharedTurns({ client, config }: Backing) {
   const running = new Map<string, SharedTurn>();
 
   async function start(key: string, request: OrchestrateRequest) {
     // Until the turn ends, every other gateway derives the same id.
     const id = hashOf([key, await client.turns(request.chatId)]);
-    return client.start(request.chatId, { name: 'message', payload: { ...messageOfRequest(request), id } });
+    const assistant = assistantIn(config, request.connection_id);
+    return client.start(request.chatId, { name: 'message', payload: { ...messageOfRequest(request), assistant, id } });
   }
 
   /** `charge` runs only for a request that begins a turn, and may throw to refuse it. */
   return function join(request: OrchestrateRequest, charge: () => void): SharedTurn {
-    const key = hashOf([request.chatId, request.authorId, request.message]);
+    const key = hashOf([request.chatId, request.authorId, request.message, assistantIn(config, request.connection_id)]);
     const joined = running.get(key);
     if (joined) return joined;
 

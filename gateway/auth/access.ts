@@ -1,7 +1,9 @@
 // Which routes and conversations a caller may reach.
 import type { MiddlewareHandler } from 'hono';
 import type { Client } from '../../client/client.js';
+import { RefusedError } from '../../client/errors.js';
 import { checkConversationId } from '../../client/prepare.js';
+import { otherAssistant } from '../../protocol/refusal.js';
 import type { GatewayEnv } from '../context.js';
 import { Problem } from '../problem.js';
 import { type Caller, WHY_NOBODY } from './caller.js';
@@ -25,7 +27,7 @@ export function requireKind(caller: Caller, ...kinds: Kind[]): void {
   throw new Problem('outside_session', `A ${caller.kind} session cannot do this.`);
 }
 
-/** A user's session reaches its own conversation, and that only while no other user owns it. */
+/** A user's session reaches its own conversation, and that only while no other user or assistant has it. */
 export async function requireConversation(client: Client, caller: Caller, conversationId: string): Promise<void> {
   checkConversationId(conversationId);
   if (caller.kind !== 'user') return;
@@ -33,6 +35,8 @@ export async function requireConversation(client: Client, caller: Caller, conver
     throw new Problem('outside_session', 'The session is for another conversation.');
   }
   requireOwner(await client.owner(conversationId), caller.userId);
+  const refusal = caller.assistant && otherAssistant(await client.assistant(conversationId), caller.assistant);
+  if (refusal) throw new RefusedError(refusal);
 }
 
 export function requireOwner(owner: string | undefined, userId: string): void {

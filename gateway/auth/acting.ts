@@ -31,12 +31,12 @@ export async function signalFrom(client: Client, caller: Caller, conversationId:
   return caller.kind === 'staff' && field ? withFixed(signal, { [field]: caller.name }) : signal;
 }
 
-function fromUser({ userId, context }: UserSession, signal: Signal): Signal {
+function fromUser({ userId, assistant, context }: UserSession, signal: Signal): Signal {
   const names = { userId, ...(signal.name === 'decision' && { by: userId }) };
   const allowed = [...(USER_FIELDS[signal.name] ?? []), ...Object.keys(names)];
   const [field] = Object.entries(signal.payload).find(([key, value]) => isGiven(value) && !allowed.includes(key)) ?? [];
   if (field) throw new Problem('outside_session', `${field}: a user session cannot set this.`);
-  return withFixed(signal, { ...names, ...(signal.name === 'message' && { context }) });
+  return withFixed(signal, { ...names, ...(signal.name === 'message' && { assistant, context }) });
 }
 
 function withFixed(signal: Signal, fixed: Record<string, unknown>): Signal {

@@ -9,6 +9,7 @@ export interface UserSession {
   kind: 'user';
   conversationId: string;
   userId: string;
+  assistant?: string;
   context?: Args;
 }
 

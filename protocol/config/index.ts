@@ -1,5 +1,6 @@
 // The one schema of `errand.yaml`, `.json` and `.ts`. Each file beside this holds the keys of one subject.
 import { z } from 'zod';
+import { assistantsSchema } from './assistants-schema.js';
 import { checksKeys } from './checks.js';
 import { deliveryKeys } from './delivery.js';
 import { dialogueKeys } from './dialogue.js';
@@ -12,7 +13,7 @@ import { promptKeys } from './prompt.js';
 import { searchKeys } from './search.js';
 import { toolsKeys } from './tools.js';
 
-export const configSchema = z.strictObject({
+const topLevel = {
   ...promptKeys,
   ...modelKeys,
   ...toolsKeys,
@@ -24,7 +25,9 @@ export const configSchema = z.strictObject({
   ...handoverKeys,
   ...gatewayKeys,
   limits: limitsSchema.prefault({}),
-});
+};
+
+export const configSchema = z.strictObject({ ...topLevel, assistants: assistantsSchema(topLevel) });
 
 /** A configuration as written. */
 export type ConfigInput = z.input<typeof configSchema>;
@@ -32,6 +35,8 @@ export type ConfigInput = z.input<typeof configSchema>;
 /** A configuration as parsed. Its paths are relative to `dir`. */
 export type Config = z.output<typeof configSchema> & {
   dir: string;
+  /** Whose configuration this is. `configOf` gives another assistant's. */
+  assistant: string;
   /** Where a key was written, as `file:line:column` in YAML and JSON, for faults that show only after parsing. */
   placeOf(path: readonly PropertyKey[]): string;
 };

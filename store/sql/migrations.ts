@@ -85,6 +85,16 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'create index due_jobs on jobs (due_at)',
     'create index jobs_by_conversation on jobs (conversation_id, id)',
     `create index running_workflows on jobs (id) where kind = 'workflow' and ended = 0`,
+    // All that is there belongs to the top-level assistant.
+    ...['conversations', 'notes', 'outbox'].map(
+      (table) => `alter table ${table} add column assistant text not null default 'errand'`,
+    ),
+    'create index conversations_by_assistant on conversations (assistant, updated_at)',
+    'drop index due_pushes',
+    'create index due_pushes on outbox (assistant, channel, due_at) where due_at is not null',
+    'create table paused_tools (assistant text not null, tool text not null, primary key (assistant, tool))',
+    `insert into paused_tools select 'errand', tool from pauses`,
+    'drop table pauses',
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

@@ -24,6 +24,7 @@ export interface Tables {
     committed_seq: number;
     /** Reads of an earlier epoch are void. */
     cache_epoch: number;
+    assistant: string;
     owner: string | null;
     phase: Phase;
     attention: Flag;
@@ -68,6 +69,7 @@ export interface Tables {
   };
   outbox: OfConversation & {
     turn: number;
+    assistant: string;
     channel: string;
     id: string;
     at: number;
@@ -87,7 +89,7 @@ export interface Tables {
     job: string | null;
   };
   attachments: OfConversation & { id: string; unused_since: number | null; bytes: Uint8Array };
-  notes: OfConversation & { user_id: string; hash: string; position: number; text: string };
+  notes: OfConversation & { assistant: string; user_id: string; hash: string; position: number; text: string };
   quotas: {
     call_id: string;
     key: string;
@@ -100,5 +102,5 @@ export interface Tables {
   };
   /** By conversation. Forgetting one marks its row, which the worker then drops. */
   restarts: { id: string; task_queue: string; token: string; leased_at: number; forgotten: Flag; run_ids: string };
-  pauses: { tool: string };
+  paused_tools: { assistant: string; tool: string };
 }

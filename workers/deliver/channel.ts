@@ -35,7 +35,8 @@ async function deliver(push: Push & { body: string }, channel: Channel, outbox: 
   if (!failure) return outbox.delivered(push);
 
   const { error, retryAfterMs = 0 } = failure;
-  const facts = { channel: push.channel, conversationId: push.conversationId, attempts: push.attempts, error };
+  const { assistant, conversationId, attempts } = push;
+  const facts = { assistant, channel: push.channel, conversationId, attempts, error };
   if (Date.now() - push.at >= channel.giveUpAfter) {
     log.error(facts, 'Abandoned a push');
     return outbox.abandon({ ...push, error });

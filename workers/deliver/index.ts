@@ -1,14 +1,20 @@
 // The work that a worker does outside any turn: pushing replies to channels, and pruning the store.
+import { setMaxListeners } from 'node:events';
 import type { Services } from '../../activities/services.js';
+import { configsOf } from '../../protocol/config/assistants.js';
 import { keepPruning } from './prune.js';
 
 export function startDelivery({ config, store }: Pick<Services, 'config' | 'store'>): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const loops = Object.entries(config.channels).map(async ([name, channel]) => {
-    const { serveChannel } = await import('./channel.js');
-    await serveChannel({ name, channel, outbox: store.outbox, signal });
-  });
+  const loops = configsOf(config).flatMap(({ assistant, channels }) =>
+    Object.entries(channels).map(async ([name, channel]) => {
+      const { serveChannel } = await import('./channel.js');
+      await serveChannel({ name, channel, outbox: store.scopedTo(assistant).outbox, signal });
+    }),
+  );
+  // Each loop listens, and Node takes more than ten listeners for a leak.
+  setMaxListeners(0, signal);
   loops.push(keepPruning({ store, retention: config.retention, signal }));
 
   return {

@@ -2,7 +2,9 @@
 // repeated: a row whose worker dies becomes due again for any other.
 import { randomUUID } from 'node:crypto';
 import { describeRun, encodeArgument, startRequest } from '../../client/runs.js';
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { endSignalId, type Job, QUICK_JOB_MS } from '../../protocol/job.js';
+import type { Catalog } from '../../protocol/tool.js';
 import type { DueJob } from '../../store/store.js';
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
@@ -19,6 +21,7 @@ const TEMPORAL_DEADLINE_MS = 10_000;
 /** Until the conversation has taken an end, it is told again: first after this, then ever more rarely. */
 const SIGNAL_AGAIN_MS = 10_000;
 const LONGEST_PAUSE_MS = 600_000;
+const NO_ASSISTANT_MS = 30_000;
 /** Time for the turn that began a job to record a quick end. */
 const QUICK_MARGIN_MS = 300;
 
@@ -52,6 +55,10 @@ async function handle(watching: Watching, { id, conversationId, job }: DueJob): 
   const { store, client } = watching;
   const withDeadline = <Result>(work: () => Promise<Result>) =>
     client.withDeadline(Date.now() + TEMPORAL_DEADLINE_MS, work);
+  const { assistant = TOP_LEVEL } = (await store.conversations.look(conversationId)).conversation ?? {};
+  const catalog = watching.catalogs.get(assistant);
+  // Another worker may have the assistant, or it may be put back.
+  if (!catalog) return store.jobs.postpone(id, NO_ASSISTANT_MS);
   if (!job) {
     // Postponed first, since the turn that delivers a notice sets the next wake-up.
     await store.jobs.postpone(id, SIGNAL_AGAIN_MS);
@@ -59,11 +66,11 @@ async function handle(watching: Watching, { id, conversationId, job }: DueJob): 
   }
 
   const lease = setInterval(() => store.jobs.postpone(id, LEASE_MS).catch(() => {}), RENEW_MS);
-  const looked = await withDeadline(() => look(watching, job)).finally(() => clearInterval(lease));
+  const looked = await withDeadline(() => look({ ...watching, catalog }, job)).finally(() => clearInterval(lease));
   await store.jobs.save(...looked);
 }
 
-function look(watching: Watching, job: Job): Promise<Looked> {
+function look(watching: Watching & { catalog: Catalog }, job: Job): Promise<Looked> {
   if (job.ending) return signalEnd(watching, job);
   return job.work.kind === 'workflow' ? checkWorkflow(watching, job, job.work) : pollRequest(watching, job, job.work);
 }

@@ -1,8 +1,9 @@
 // A request that was answered 202: one poll of its `Location`, or its end when time is up.
 import type { Job, JobEnding, RequestJob } from '../../protocol/job.js';
+import type { Catalog } from '../../protocol/tool.js';
 import { log } from '../../support/log.js';
 import { clip } from '../../support/text.js';
-import type { Looked, Watching } from './watching.js';
+import type { Looked } from './watching.js';
 
 /** The pause grows with a job's age, and after faults, to at most this many times `finish.poll`. */
 const MAX_BACKOFF = 10;
@@ -14,7 +15,11 @@ const OVERDUE: JobEnding = {
   body: 'The API accepted it, but has not said in time how it ended.',
 };
 
-export async function pollRequest({ catalog, signal }: Watching, job: Job, work: RequestJob): Promise<Looked> {
+export async function pollRequest(
+  { catalog, signal }: { catalog: Catalog; signal: AbortSignal },
+  job: Job,
+  work: RequestJob,
+): Promise<Looked> {
   const { call, conversationId, startedAt } = job;
   const { location, deadline, notBefore = 0, userId, context } = work;
   const tool = catalog.find(call.tool);

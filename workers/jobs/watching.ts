@@ -3,7 +3,8 @@ import type { Catalog } from '../../protocol/tool.js';
 import type { Backends } from '../restart/restart.js';
 
 export interface Watching extends Backends {
-  catalog: Catalog;
+  /** By assistant. */
+  catalogs: ReadonlyMap<string, Catalog>;
   /** Aborts when the worker stops. */
   signal: AbortSignal;
 }

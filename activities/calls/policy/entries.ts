@@ -1,4 +1,3 @@
-// Compiles the policy's entries against the catalog. Each mistake stops the start, with its file and line.
 import type { Config } from '../../../protocol/config/index.js';
 import type { PolicyEntry, PolicyExpression } from '../../../protocol/config/policy.js';
 import type { Catalog } from '../../../protocol/tool.js';
@@ -53,7 +52,7 @@ export async function compileEntries(config: Config, catalog: Pick<Catalog, 'too
     const { per, sum, max, every } = limit;
     return {
       ...ruleAt(config, path),
-      identity: limitIdentity(tools, limit),
+      identity: `${config.assistant}/${limitIdentity(tools, limit)}`,
       per: per === 'user' || per === 'conversation' ? per : await expression([...path, 'per'], per),
       sum: sum === undefined ? undefined : await expression([...path, 'sum'], sum),
       max,

@@ -1,4 +1,5 @@
 // The first step of a turn: brings the workflow up to date with the store, and decides whether the signal counts.
+import { TOP_LEVEL } from '../../../protocol/assistant.js';
 import { isRunning, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import type { Conversation, Limits } from '../../../protocol/conversation.js';
@@ -38,7 +39,7 @@ interface Admitting extends Services {
 }
 
 export function createAdmit(services: Admitting): Activities['admit'] {
-  const { store, limits, pace } = services;
+  const { store, config, limits, pace } = services;
   const limitsText = canonical(limits);
 
   return async (ref, request) => {
@@ -95,6 +96,10 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     const cancel = isCancellable(item) ? (signalled ?? cancelOf(turn, stored.interrupt)) : undefined;
     const verdict = screened.verdict ?? cancel ?? 'accepted';
     if (joining && verdict !== 'accepted') return news;
+
+    // Before anything is done in its name, so that a first turn that is terminated leaves its calls to no other.
+    if (turn === 1 && config.assistant !== TOP_LEVEL)
+      await store.conversations.assign(conversationId, config.assistant);
 
     const early = isEarly(conversation, item, input) || undefined;
     const at = services.clock(item);

@@ -1,9 +1,10 @@
 // Which signals are turned away without a turn, and how their senders learn of it.
 
 import { z } from 'zod';
+import { hasAssistant, noSuchAssistant } from '../../../protocol/config/assistants.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import { MAX_CONTEXT_BYTES } from '../../../protocol/names.js';
-import { type Refusal, refusalOf } from '../../../protocol/refusal.js';
+import { assistantNamedIn, otherAssistant, type Refusal, refusalOf } from '../../../protocol/refusal.js';
 import { type Decision, type Input, type Message, signalSchemas } from '../../../protocol/signals.js';
 import type { Activities, Admitted, Item, StepRef } from '../../../protocol/steps.js';
 import type { Store } from '../../../store/store.js';
@@ -35,7 +36,12 @@ export async function examine(
   services: Services,
   { ref, conversation, input }: { ref: StepRef; conversation: Conversation; input: Input },
 ): Promise<Refusal | { input: Input; settled?: Admitted['settled'] }> {
-  const refusal = refusalOf(conversation, input);
+  const { config } = services;
+  const named = assistantNamedIn(input);
+  if (named !== undefined && !hasAssistant(config, named))
+    return malformed(`assistant: ${noSuchAssistant(config, named)}`);
+  // During a first turn, the state does not show that the top level has taken the conversation.
+  const refusal = refusalOf(conversation, input) ?? otherAssistant(config.assistant, named);
   if (refusal) return refusal;
   switch (input.name) {
     case 'message':

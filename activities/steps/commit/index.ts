@@ -45,7 +45,7 @@ export function createCommit(services: Committing): Activities['commit'] {
     });
     if (!committed) throw staleTurn();
     const newWaits = reply.pending.filter(({ callId }) => draft.newWaits.includes(callId));
-    if (!silent) observeTurn(reply, { startedAt, newWaits, outcomes: ended.outcomes });
+    if (!silent) observeTurn(reply, { assistant: ref.assistant, startedAt, newWaits, outcomes: ended.outcomes });
     return { reply: kept, at };
   };
 }

@@ -1,6 +1,6 @@
+import type { SourceConfig } from '../../../protocol/config/tools.js';
 import { lazy } from '../../../support/lazy.js';
 import { createShare, type Share } from '../../../support/share.js';
-import type { SourceConfig } from '../../../protocol/config/tools.js';
 import { createSlots, type TakeSlot } from '../../../support/slots.js';
 import { parametersFrom } from '../../language/schema/parameters.js';
 import { type CredentialSource, credentialsOf } from '../credentials/credentials.js';

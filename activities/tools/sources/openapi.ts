@@ -1,12 +1,12 @@
 // Finds the operations of an OpenAPI 3 or Swagger 2 document.
 
-import { type Share } from '../../../support/share.js';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SourceOf } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, isObject, type JsonObject, listOf, objectOf, own, textOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
+import type { Share } from '../../../support/share.js';
 import { plainText } from '../../language/markup.js';
 import { resolverFor } from '../../language/schema/resolve.js';
 import type { CredentialSource } from '../credentials/credentials.js';
