@@ -6,7 +6,7 @@ import type { Arrival } from './outside.js';
 import type { User } from './user.js';
 
 /** Everything that is known of one conversation once the run is over. */
-export interface Evidence extends Pick<User, 'sent' | 'shown'> {
+export interface Evidence extends Pick<User, 'sent' | 'shown' | 'ends'> {
   arrivals: Arrival[];
   ordersRead: Set<string>;
   pushed: string[];
@@ -18,10 +18,11 @@ export const violationsIn = (evidence: Evidence): string[] => [
   ...ofWrites(evidence),
   ...ofStatuses(evidence),
   ...ofReplies(evidence),
+  ...ofJobs(evidence),
 ];
 
-export const reportedIn = ({ sent }: Pick<User, 'sent'>): EndedCall[] =>
-  sent.flatMap(({ replies }) => replies[0]?.calls ?? []);
+export const reportedIn = ({ sent, ends = [] }: Pick<User, 'sent' | 'ends'>): EndedCall[] =>
+  [...sent.map(({ replies }) => replies[0]), ...ends].flatMap((reply) => reply?.calls ?? []);
 
 function* ofWrites(evidence: Evidence) {
   const { arrivals, shown } = evidence;
@@ -49,16 +50,32 @@ function* ofStatuses(evidence: Evidence) {
   }
 }
 
-function* ofReplies({ sent, transcript, pushed }: Evidence) {
+function* ofJobs(evidence: Evidence) {
+  const { ends = [], transcript, pushed, journal } = evidence;
+  for (const { callId, status } of journal) if (status === 'running') yield `${callId} is still running`;
+  for (const { messageId, calls } of ends) {
+    const lines = transcript.filter((line) => line.messageId === messageId);
+    if (lines.length !== 1 || !pushed.includes(messageId)) yield `the end ${messageId} did not reach the user once`;
+    for (const { callId } of calls) {
+      if (reportedIn(evidence).filter((call) => call.callId === callId).length > 1)
+        yield `${callId} was reported twice`;
+    }
+  }
+}
+
+function* ofReplies({ sent, ends = [], transcript, pushed }: Evidence) {
+  const wasAsked = (id: string) => !ends.some(({ messageId }) => messageId === id);
   const expected = sent.flatMap(({ id, text, replies: [reply] }) => [
     ...(text === undefined ? [] : [['user', id, text]]),
     ['assistant', id, reply?.text],
   ]);
-  const lines = transcript.map(({ role, messageId, text }) => [role, messageId, text]);
+  const lines = transcript
+    .filter(({ messageId }) => wasAsked(messageId))
+    .map(({ role, messageId, text }) => [role, messageId, text]);
   if (!isDeepStrictEqual(lines, expected)) yield 'the transcript is not each message and its one reply, in order';
   // A channel may get a push again, under the same id.
   const ids = sent.map(({ id }) => id);
-  if (!isDeepStrictEqual([...new Set(pushed)], ids)) yield `the channel got ${pushed} for ${ids}`;
+  if (!isDeepStrictEqual([...new Set(pushed)].filter(wasAsked), ids)) yield `the channel got ${pushed} for ${ids}`;
 
   for (const { id, text, replies } of sent) {
     const [reply] = replies;

@@ -18,6 +18,8 @@ export interface Arrival {
 
 /** Ends the name of a product that is ordered after the one without it. */
 export const SECOND = '-second';
+/** Ends the name of a product whose order the API answers with 202, and carries out later. */
+export const JOB = '-job';
 /** What the users of one team may order in all, by the policy. About three quarters of what they try to. */
 export const TEAM_LIMIT = 200;
 
@@ -56,12 +58,18 @@ export async function startOutside(seed: number) {
     if (state.dropping > 0) state.dropped++;
     return state.dropping > 0;
   }
+  const succeeded = new Set<string>();
+  const jobs = new Map<string, { endsAt: number; applied: boolean }>();
   shop.on('getOrder', ({ args }) => {
     const hangUp = hangsUp();
-    if (!hangUp) state.ordersRead.add(String(args.orderId));
-    return { hangUp };
+    const orderId = String(args.orderId);
+    const job = jobs.get(orderId);
+    if (!hangUp) state.ordersRead.add(orderId);
+    if (!job) return { hangUp };
+    if (Date.now() < job.endsAt) return { hangUp, body: { state: 'running' } };
+    if (job.applied && !hangUp) succeeded.add(orderId);
+    return { hangUp, body: { state: job.applied ? 'done' : 'failed' } };
   });
-  const succeeded = new Set<string>();
   shop.on('placeOrder', ({ args }) => {
     const [product, quantity] = [String(args.product), Number(args.quantity)];
     const dice = diceOf(seed, product);
@@ -71,6 +79,10 @@ export async function startOutside(seed: number) {
     const applied = status !== 409 && (status === 200 && !hangUp ? true : dice.oneOf([true, false]));
     const outOfTurn = product.endsWith(SECOND) && !succeeded.has(product.slice(0, -SECOND.length));
     state.arrivals.push({ product, quantity, confirmed: state.confirmed.has(product), applied, outOfTurn });
+    if (product.endsWith(JOB)) {
+      jobs.set(product, { endsAt: Date.now() + dice.between(500, 8000), applied });
+      return { status: 202, hangUp, headers: { location: `/orders/${product}` }, wait: dice.between(100, 1000) };
+    }
     // Slow, so that most faults find a write in flight.
     const wait = sleep(dice.between(100, 2000)).then(() => status === 200 && !hangUp && succeeded.add(product));
     return { status, hangUp, wait };
@@ -88,6 +100,11 @@ export async function startOutside(seed: number) {
       'errand.json': {
         model: { name: 'scripted', baseUrl: model.baseUrl, apiKey: 'scripted-key' },
         tools: [{ openapi: './shop.json', baseUrl: shop.url }],
+        overrides: {
+          placeOrder: {
+            finish: { poll: '500ms', ok: "result.state = 'done'", failed: "result.state = 'failed'", within: '1h' },
+          },
+        },
         policy: [
           {
             tools: ['placeOrder'],

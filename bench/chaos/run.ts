@@ -1,5 +1,6 @@
 // One chaos run: users talk while faults strike, and then the logs are judged.
 
+import type { Reply } from '../../protocol/reply.js';
 import { openStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { eventually } from '../../test/support/index.js';
@@ -71,7 +72,10 @@ async function play(options: ChaosOptions, own: Own) {
   own({ stop: () => store.close() });
   // A push that stays undelivered shows in the judgement.
   await eventually(async () => (await store.outbox.list(ALL)).length === 0).catch(() => {});
-  for (const user of users) violations.push(...(await judge(user, outside, store)));
+  for (const user of users) {
+    user.ends = await endsOf(user, store);
+    violations.push(...(await judge(user, outside, store)));
+  }
   for (const team of new Set(users.map(({ team }) => team))) {
     const arrivals = users.flatMap((user) => (user.team === team ? arrivalsOf(user, outside) : []));
     violations.push(...overLimit(arrivals, TEAM_LIMIT).map((violation) => `team ${team}: ${violation}`));
@@ -84,6 +88,12 @@ async function play(options: ChaosOptions, own: Own) {
 
 const arrivalsOf = ({ id }: User, { arrivals }: Outside) =>
   arrivals.filter(({ product }) => product.startsWith(`${id}-`));
+
+async function endsOf({ id }: User, store: Store): Promise<Reply[]> {
+  const ends: Reply[] = [];
+  for await (const { input, reply } of store.turns.all(id)) if (input.name === 'result') ends.push(reply);
+  return ends;
+}
 
 async function judge(user: User, outside: Outside, store: Store) {
   const { ordersRead, pushed } = outside;
@@ -100,8 +110,9 @@ async function judge(user: User, outside: Outside, store: Store) {
 
 function figuresOf(users: User[], { confirmed, arrivals, duplicated, dropped }: Outside) {
   const sent = users.flatMap((user) => user.sent);
+  const ends = users.flatMap((user) => user.ends ?? []);
   const statusesOf = (tool: string) =>
-    tally(reportedIn({ sent }).flatMap((call) => (call.tool === tool ? call.status : [])));
+    tally(reportedIn({ sent, ends }).flatMap((call) => (call.tool === tool ? call.status : [])));
   return {
     traffic: {
       conversations: users.length,
@@ -110,6 +121,7 @@ function figuresOf(users: User[], { confirmed, arrivals, duplicated, dropped }: 
       'writes confirmed': confirmed.size,
       'writes that arrived': arrivals.length,
       'of them, after another': arrivals.filter(({ product }) => product.endsWith(SECOND)).length,
+      'jobs that ended in a later turn': ends.length,
       'connections dropped': dropped,
     },
     replies: tally(sent.flatMap(({ replies }) => replies[0]?.kind ?? [])),

@@ -1,8 +1,8 @@
 // One user's conversation over HTTP. A request that fails is sent again under the same id, as any client should.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Reply } from '../../protocol/reply.js';
+import type { Pending, Reply, State } from '../../protocol/reply.js';
 import { diceOf } from './dice.js';
-import { type Outside, SECOND } from './outside.js';
+import { JOB, type Outside, SECOND } from './outside.js';
 
 const ACTS = 4;
 /** These need no model. */
@@ -26,9 +26,11 @@ export interface User {
   team: number;
   /** In the order in which they were accepted. */
   sent: Sent[];
+  /** The replies that the ends of jobs brought, read from the store once the run is over. */
+  ends?: Reply[];
   /** The quantity that each confirmation showed, by product. */
   shown: Map<string, unknown>;
-  /** Set from a yes until its reply. */
+  /** Set from a yes until its reply, and while its job runs. */
   writing: boolean;
 }
 
@@ -66,23 +68,23 @@ export async function converse(user: User, world: World): Promise<void> {
 
   async function order(
     answer: (callId: string) => Promise<Reply | undefined>,
-    { confirms = false, twice = false } = {},
+    { confirms = false, twice = false, job = false } = {},
   ) {
-    const first = `${user.id}-part-${user.sent.length}`;
+    const first = `${user.id}-part-${user.sent.length}${job ? JOB : ''}`;
     const products = twice ? [first, first + SECOND] : [first];
     const asked = await say(`Buy ${products.map((product) => `${dice.between(1, 50)} of ${product}`).join(' then ')}`);
-    let reply = asked;
+    let pending = asked?.pending;
     // The limit may have refused one of them.
     if (asked?.pending[0] && asked.pending.length === products.length) {
       for (const { args } of asked.pending) user.shown.set(String(args.product), args.quantity);
       await sleep(dice.between(0, 500));
       if (confirms) for (const product of products) outside.confirmed.add(product);
       user.writing = confirms;
-      reply = await answer(asked.pending[0].callId);
+      pending = await afterJobs((await answer(asked.pending[0].callId))?.pending, user, world);
       user.writing = false;
     }
     // The next order's "yes" would approve whatever is left.
-    for (const { callId } of reply?.pending ?? []) await decide('deny', callId);
+    for (const { callId } of pending ?? []) await decide('deny', callId);
   }
 
   const agree = () => say(dice.oneOf([...AGREEMENTS, ...AGREEMENTS_AND_MORE]));
@@ -90,6 +92,8 @@ export async function converse(user: User, world: World): Promise<void> {
     () => say(question()),
     () => order(agree, { confirms: true }),
     () => order(agree, { confirms: true, twice: true }),
+    () => order(agree, { confirms: true, job: true }),
+    () => order(agree, { confirms: true, job: true, twice: true }),
     () => order(() => say(dice.oneOf(AGREEMENTS)).then(() => say('yes')), { confirms: true }),
     () => order((callId) => decide('approve', callId), { confirms: true }),
     () => order((callId) => (dice.oneOf([true, false]) ? say('no') : decide('deny', callId))),
@@ -109,6 +113,19 @@ export async function converse(user: User, world: World): Promise<void> {
     },
   ];
   for (const act of dice.shuffled(acts).slice(0, ACTS)) await act();
+}
+
+/** What is pending once no job is. The user only looks, so no message helps a terminated conversation back. */
+async function afterJobs(before: Pending[] | undefined, { id }: User, { gateways, signal }: World) {
+  let pending = before;
+  while (pending?.some(({ waitingFor }) => waitingFor === 'job')) {
+    await sleep(RETRY_MS, undefined, { signal });
+    const state = await fetch(`${gateways[0]}/v1/conversations/${id}`, { signal })
+      .then((response) => response.json() as Promise<Partial<State>>)
+      .catch(() => undefined);
+    pending = state?.pending ?? pending;
+  }
+  return pending;
 }
 
 function posterFor({ id }: User, { seed, gateways, outside, signal }: World) {

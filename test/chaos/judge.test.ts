@@ -39,6 +39,9 @@ it.each<[string, Partial<Evidence>]>([
   ['one reply, in order', { transcript: [asked, answered, answered] }],
   ['one reply, in order', { transcript: [answered, asked] }],
   ['the channel got', { pushed: [] }],
+  ['still running', { journal: [{ callId: 'j', status: 'running' }] }],
+  ['was reported twice', { ends: [replyOf('ok')] }],
+  ['did not reach the user once', { ends: [{ ...replyOf('ok'), messageId: 'end' }] }],
   ['got no reply', { sent: [{ id: 'm0', replies: [] }] }],
   ['got different replies', { sent: [{ id: 'm0', replies: [replyOf('ok'), replyOf('unknown')] }] }],
 ])('finds "%s"', (violation, change) => {

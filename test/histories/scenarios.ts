@@ -154,6 +154,43 @@ export const scenarios: Record<string, Scenario> = {
     },
   },
 
+  jobs: {
+    config: {
+      overrides: { placeOrder: { finish: { poll: '200ms', within: '1m' } }, refundOrder: { finish: { within: '1m' } } },
+    },
+    async play({ model, shop, client, store }, chat) {
+      model.when('bells', bells);
+      model.when('Refund', calls('refundOrder', { orderId: 'A-1001' }));
+      shop.on('placeOrder', { status: 202, headers: { location: '/orders/J-1' } });
+      shop.on('refundOrder', { status: 202 });
+      for (const text of ['Buy 2 bells', 'yes']) await chat.say(text);
+      shop.on('getOrder', { status: 202 });
+      for (const text of ['Buy 2 bells', 'yes', 'Refund A-1001']) await chat.say(text);
+      const refund = (await chat.say('yes')).pending.at(-1);
+      await client.result(chat.id, { callId: refund?.callId ?? '', error: 'The bank refused' });
+      await client.handover(chat.id, { to: 'human' });
+      shop.on('getOrder', {});
+      await eventually(async () => (await store.jobs.of(chat.id)).length === 0);
+      await client.handover(chat.id, { to: 'assistant' });
+      await client.notify(chat.id, { id: 'visit', text: 'Some day.', at: '2999-01-01T00:00:00Z' });
+      await client.notify(chat.id, { id: 'visit', text: 'Today.', at: new Date(Date.now() + 1000).toISOString() });
+      await eventually(() => client.trace(chat.id, 'visit'));
+    },
+  },
+
+  updates: {
+    async play({ model }, chat, temporal) {
+      model.when('bells', bells);
+      await chat.say('Hello');
+      const handle = temporal.workflow.getHandle(workflowIdOf(chat.id));
+      const send = (message: object) => handle.executeUpdate('send', { args: [message] });
+      await send({ id: 'once', text: 'Buy 2 bells' });
+      await send({ text: 'yes' });
+      await Promise.all([send({ id: 'once', text: 'Buy 2 bells' }), send({ text: 'Thank you' })]);
+      await send({ text: 'Hello', unknown: true }).catch(() => {});
+    },
+  },
+
   'bare-signals': {
     async play({ model, temporal: { taskQueue } }, chat, temporal) {
       model.when('A-1001', { ...order, wait: 1500 });
