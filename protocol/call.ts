@@ -35,6 +35,8 @@ export interface Call extends Terms {
   racesWrite?: true;
   /** Of the team's workflow that runs it. */
   workflowId?: string;
+  /** The team's words for the failure of a job that is `held`. The journal does not keep them. */
+  failure?: string;
 }
 
 export interface Wait extends Call {

@@ -50,7 +50,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
   requireCurrentHistory(carried?.version);
   const inbox = new Inbox(carried?.inbox ?? [], carried?.received);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox, restsUntil: 0 };
-  onSignal((name, payload) => inbox.receive(name, payload, live.conversation.storeId));
+  onSignal((name, payload) => inbox.receive(name, payload, live.conversation));
   const senders = new Senders(live, carried?.returned);
   setHandler(defineQuery<State>(STATE_QUERY), () => stateOf(live.conversation, inbox.busy));
   void CancellationScope.nonCancellable(() => refuseOverflow(live));

@@ -1,6 +1,7 @@
 // Signals in the order they came. Handlers only put them here, so that turns never interleave.
 
 import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
+import type { Conversation } from '../protocol/conversation.js';
 import { MAX_INBOX_BYTES, MAX_INBOX_ITEMS, type SignalName } from '../protocol/names.js';
 import type { Refusal } from '../protocol/refusal.js';
 import { givenId, type Item, isCancellable, peek, signalId } from '../protocol/steps.js';
@@ -33,11 +34,13 @@ export class Inbox {
     return this.current !== undefined || this.items.length > 0;
   }
 
-  /**
-   * Gives the item whose turn will answer the signal, if one will. `storeId` is the conversation's store, once an
-   * admission has named it.
-   */
-  receive(name: SignalName, payload: unknown, storeId: string | undefined, after?: Item['after']): Item | undefined {
+  /** Gives the item whose turn will answer the signal, if one will. */
+  receive(
+    name: SignalName,
+    payload: unknown,
+    { storeId, turn }: Conversation,
+    after?: Item['after'],
+  ): Item | undefined {
     const id = givenId(name, payload) ?? signalId(workflowInfo().firstExecutionRunId, ++this.unnamed, payload);
     const ahead = this.current ? [this.current, ...this.items] : this.items;
     const item: Item = { id, name, payload, receivedAt: Date.now(), after, ...(ahead.length > 0 && { queued: true }) };
@@ -46,7 +49,10 @@ export class Inbox {
     const first = ahead.find((item) => item.id === id && peek(item.payload, 'userId') === peek(payload, 'userId'));
     if (first) return first;
 
-    if (name === 'cancel') this.cancel(ahead, peek(payload, 'only') === 'turn');
+    const onlyTurn = peek(payload, 'only') === 'turn';
+    // The store's word of such a cancel can end its turn before the signal arrives. It must not stop the next one too.
+    const isSpent = onlyTurn && Number(peek(peek(payload, 'stamp'), 'after')) < turn;
+    if (name === 'cancel' && !isSpent) this.cancel(ahead, onlyTurn);
     if (!this.fits(item)) return void this.overflow.push(id.slice(0, 256));
     this.items.push(item);
     return item;

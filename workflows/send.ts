@@ -92,7 +92,7 @@ export class Senders {
 
   private async handle(raw: RawValue | undefined): Promise<Reply> {
     const { inbox, conversation } = this.live;
-    const item = inbox.receive('message', payloadOf(raw), conversation.storeId, this.returned);
+    const item = inbox.receive('message', payloadOf(raw), conversation, this.returned);
     const answer = await new Promise<Answer>((resolve) => {
       if (item) this.waiting.set(item, [...(this.waiting.get(item) ?? []), resolve]);
       else resolve(INBOX_FULL);

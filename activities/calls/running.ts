@@ -14,7 +14,9 @@ const MAX_ERROR_CHARS = 1000;
 export async function end(attempt: Attempt, signal: Payload<'result'> | undefined): Promise<Outcome> {
   const { store, call } = attempt;
   const reported = (await store.jobs.get(call.callId))?.ending ?? (signal && reportedIn(signal));
-  return reported ? endWith(attempt, reported) : outcomeIn(attempt, await store.calls.get(call.callId));
+  if (reported) return endWith(attempt, reported);
+  const outcome = await outcomeIn(attempt, await store.calls.get(call.callId));
+  return 'status' in outcome ? { ...outcome, reason: call.failure } : outcome;
 }
 
 function reportedIn({ result = null, error }: Payload<'result'>): JobEnding {

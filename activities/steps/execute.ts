@@ -38,7 +38,8 @@ export function createExecute(services: CallServices & { pace: Pace }): Activiti
 
       const ms = Math.round(performance.now() - began);
       if ('held' in call && call.held) {
-        return { result: { waitingFor: 'job', changes: {} }, record: { kind: 'dispatch', callId: call.callId, ms } };
+        const changes = { failure: 'status' in outcome ? outcome.reason : undefined };
+        return { result: { waitingFor: 'job', changes }, record: { kind: 'dispatch', callId: call.callId, ms } };
       }
       const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
       const step = 'status' in outcome ? ended(attempt, outcome, { ms, wantsOutput }) : pended(attempt, outcome, ms);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { type BareSender, bareSender } from '../lifetime/support.js';
 import { running } from '../replay/support.js';
@@ -41,6 +42,17 @@ it.concurrent.each([
   expect(await endOf(errand, chat, call)).toMatchObject({ status, text: expect.stringMatching(text) });
 });
 
+it.concurrent("learns of an end from Temporal's list, long before the job's own next look", async () => {
+  const chat = errand.chat();
+  const call = await begin(chat, 'Fly to Graz');
+  await started(call);
+  // Until the look that began with the turn is over.
+  await sleep(500);
+  await errand.store.jobs.postpone(call.callId, 3_600_000);
+  await team.end(call);
+  expect((await endOf(errand, chat, call)).status).toBe('ok');
+});
+
 it.concurrent('follows a workflow that continues as new', async () => {
   const chat = errand.chat();
   const call = await begin(chat, 'Fly to Oslo');
@@ -49,6 +61,32 @@ it.concurrent('follows a workflow that continues as new', async () => {
   await eventually(async () => (await started(call)).runId !== runId);
   await team.end(call);
   expect((await endOf(errand, chat, call)).text).toContain('"continued":true');
+});
+
+it.concurrent("keeps a failure's words through a handover", async () => {
+  const chat = errand.chat();
+  const call = await begin(chat, 'Fly to Kyiv');
+  await errand.client.handover(chat.id, { to: 'human' });
+  await started(call);
+  await team.end(call, 'refuse');
+  await eventually(async () => (await errand.store.jobs.of(chat.id)).length === 0);
+  const { text } = await errand.client.handover(chat.id, { to: 'assistant' });
+  expect(text.split('\n').at(-1)).toMatch(/^Book a trip.*No seats are left/);
+});
+
+it.concurrent('takes up a job whose turn was terminated and overtaken by another', async () => {
+  const chat = errand.chat();
+  await chat.say('Hello');
+  // What such a turn leaves in the store: a job, and no wait for it.
+  const call = { callId: 'c_stray', tool: 'bookTrip', args: { city: 'Nearby' }, effect: 'write' };
+  const record = { ...call, conversationId: chat.id, signature: 's', cached: false, at: Date.now() };
+  const work = { kind: 'workflow', type: 'bookTrip', taskQueue: team.taskQueue, input: call.args };
+  await errand.store.jobs.begin(
+    record,
+    { call, conversationId: chat.id, messageId: 'lost', startedAt: 0, work },
+    { ms: 0 },
+  );
+  expect(await endOf(errand, chat, call)).toMatchObject({ status: 'ok', text: expect.stringContaining('T-Nearby') });
 });
 
 it.concurrent('tells the end once after the conversation was terminated', async () => {

@@ -28,21 +28,19 @@ const QUICK_MARGIN_MS = 300;
 export function watchJobs(backends: Omit<Watching, 'signal'>): { stop(): Promise<unknown> } {
   const stopping = new AbortController();
   const watching = { ...backends, signal: stopping.signal };
-  const { store, client, signal } = watching;
-  const done = client.withAbortSignal(signal, () =>
-    Promise.all([
-      hastenClosed(watching),
-      serveDue({
-        atOnce: AT_ONCE,
-        watch: store.jobs.watch,
-        nextDue: store.jobs.nextDue,
-        take: (limit) => store.jobs.take({ limit, leaseMs: LEASE_MS }),
-        handle: (due) => handle(watching, due),
-        warn: (error) => signal.aborted || log.warn({ error: messageOf(error) }, 'Could not follow a running call'),
-        signal,
-      }),
-    ]),
-  );
+  const { store, signal } = watching;
+  const done = Promise.all([
+    hastenClosed(watching),
+    serveDue({
+      atOnce: AT_ONCE,
+      watch: store.jobs.watch,
+      nextDue: store.jobs.nextDue,
+      take: (limit) => store.jobs.take({ limit, leaseMs: LEASE_MS }),
+      handle: (due) => handle(watching, due),
+      warn: (error) => signal.aborted || log.warn({ error: messageOf(error) }, 'Could not follow a running call'),
+      signal,
+    }),
+  ]);
   return {
     stop() {
       stopping.abort();

@@ -28,6 +28,7 @@ const CLOSE_EVENT_ONLY = 2;
 const LIST_MS = 1000;
 /** How far Temporal's list is expected to lag. What it shows later still is found by the job's own next look. */
 const LIST_LAG_MS = 10_000;
+const QUICK_LOOK_MS = 200;
 const FIRST_LOOK_MS = 5000;
 const LONGEST_PAUSE_MS = 300_000;
 const MAX_REASON_CHARS = 1000;
@@ -68,26 +69,25 @@ async function start({ client }: Watching, { call }: Job, work: WorkflowJob): Pr
   return undefined;
 }
 
-/** While the turn that began the job still waits, this waits with it. */
-async function endingOf(watching: Watching, { call, startedAt }: Job): Promise<JobEnding | undefined> {
+/**
+ * While the turn that began the job still waits, this asks again and again. A long poll would hold the job's place for
+ * much longer, since a worker's connection cannot abort a request, and repeats one that passes its deadline.
+ */
+async function endingOf(watching: Watching, job: Job): Promise<JobEnding | undefined> {
   const { client, signal } = watching;
-  const patience = startedAt + QUICK_JOB_MS - Date.now();
-  const late = patience > 0 ? AbortSignal.timeout(patience) : undefined;
-  const ask = () =>
-    client.workflowService.getWorkflowExecutionHistory({
-      namespace: client.options.namespace,
-      execution: { workflowId: jobWorkflowIdOf(call) },
-      historyEventFilterType: CLOSE_EVENT_ONLY,
-      waitNewEvent: late !== undefined,
-    });
-  try {
-    const found = await unlessNotFound(late ? client.withAbortSignal(late, ask) : ask());
+  for (;;) {
+    const found = await unlessNotFound(
+      client.workflowService.getWorkflowExecutionHistory({
+        namespace: client.options.namespace,
+        execution: { workflowId: jobWorkflowIdOf(job.call) },
+        historyEventFilterType: CLOSE_EVENT_ONLY,
+      }),
+    );
     if (!found) return unknown('has been deleted');
     const [event] = found.history?.events ?? [];
-    return event && (await endingIn(watching, event));
-  } catch (error) {
-    if (late?.aborted && !signal.aborted) return undefined;
-    throw error;
+    const ending = event && (await endingIn(watching, event));
+    if (ending || signal.aborted || Date.now() + QUICK_LOOK_MS > job.startedAt + QUICK_JOB_MS) return ending;
+    await sleep(QUICK_LOOK_MS);
   }
 }
 
