@@ -8,6 +8,7 @@ export const ANSWER = 'That is done, and here is what I found.';
 export const toolTurn = (turn: number) => `Where is order A-${1000 + turn}?`;
 export const toolTurns = (count: number) => Array.from({ length: count }, (_, turn) => toolTurn(turn));
 
+export const REFUND = 'Refund order A-1001';
 export const BUY = 'Buy 2 bells';
 
 /** A question, a short answer, a follow-up, a repeat, and a confirmed write. */
@@ -24,7 +25,7 @@ const quote = (speed: string) => calls('quoteDelivery', { speed, day: '2031-03-0
 
 function firstMove(text: string, isErrand: boolean): Move {
   const orderId = /A-\d+/.exec(text)?.[0];
-  if (orderId) return calls('getOrder', { orderId });
+  if (orderId) return calls(text === REFUND ? 'refundOrder' : 'getOrder', { orderId });
   // Errand asks for what a call lacks. The peer's model must ask by itself.
   if (text === MIXED[0]) return isErrand ? calls('quoteDelivery', { speed: 'express' }) : says('For which day?');
   if (text === BUY) return calls('placeOrder', { product: 'bell', quantity: 2 });

@@ -5,6 +5,7 @@ import { HEAP_FLAG } from '../../cli/worker.js';
 import { burst, compare } from './compare.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
+import { policy } from './policy.js';
 import { start } from './start.js';
 import { wide } from './wide.js';
 import { startWorld, type World } from './world.js';
@@ -16,6 +17,7 @@ const SUITES: Record<string, (world: World, only?: string) => Promise<void>> = {
   costs,
   growth,
   open,
+  policy,
   start,
   wide,
 };
