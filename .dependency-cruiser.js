@@ -14,7 +14,13 @@ const FOLDERS = {
 };
 
 /** Folders of `activities/`, from the top. Each imports only from later lines. */
-const ACTIVITIES = [['steps'], ['calls', 'proposers'], ['prompt'], ['tools', 'models', 'checks'], ['language']];
+const ACTIVITIES = [
+  ['steps'],
+  ['calls', 'proposers', 'private'],
+  ['prompt'],
+  ['tools', 'models', 'checks'],
+  ['language'],
+];
 const LANGUAGE = [['wording', 'search'], ['values'], ['schema', 'phrases']];
 
 const anyOf = (names) => `(${names.join('|')})`;

@@ -1,5 +1,6 @@
 import type { Checks } from '../protocol/checks.js';
 import type { Config } from '../protocol/config/index.js';
+import type { Privacy } from '../protocol/private.js';
 import type { Catalog } from '../protocol/tool.js';
 import type { Store } from '../store/store.js';
 
@@ -9,6 +10,8 @@ export interface Services {
   store: Store;
   catalog: Catalog;
   checks: Checks;
+  /** Missing unless some kind of value is private. */
+  privacy?: Privacy;
 }
 
 /** Whether a text may yet be blocked or changed after the model has written it. */

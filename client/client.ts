@@ -1,5 +1,7 @@
 // The client's surface. Every adapter of the gateway, and every command, goes through it.
+
 import type { z } from 'zod';
+import type { Config } from '../protocol/config/index.js';
 import type { StoredEvent } from '../protocol/events.js';
 import type { SignalName } from '../protocol/names.js';
 import type { Reply, State } from '../protocol/reply.js';
@@ -86,4 +88,6 @@ export interface Client {
   /** Resolves if Temporal and the store both answer. */
   ping(): Promise<void>;
   close(): Promise<void>;
+  /** For the gateway: the same client, which marks this configuration's private values before Temporal has them. */
+  concealing(config: Config): Client;
 }

@@ -1,12 +1,15 @@
 // The client that backend services import. It talks to Temporal and the store, and loads no worker code.
+
 import { z } from 'zod';
 import { assistantOf } from '../protocol/assistant.js';
+import type { Config } from '../protocol/config/index.js';
 import { stateOf } from '../protocol/conversation.js';
 import type { StoredEvent } from '../protocol/events.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Store } from '../store/store.js';
 import { createBacklog } from './backlog.js';
 import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.js';
+import { prepareConcealed } from './conceal.js';
 import { createFeeds } from './feeds.js';
 import { look } from './look.js';
 import { checkConversationId, prepare } from './prepare.js';
@@ -14,7 +17,7 @@ import { reachStore } from './reach.js';
 import { submit } from './submit.js';
 import { type TemporalSettings, temporalSettings } from './temporal.js';
 import { eventsOf, replyOf } from './wait.js';
-import { createWorkflows } from './workflows.js';
+import { createWorkflows, type Workflows } from './workflows.js';
 
 export type { StoredEvent } from '../protocol/events.js';
 export type { Reply, State } from '../protocol/reply.js';
@@ -49,11 +52,24 @@ const asSignal = (message: string | MessageInput): Signal => ({
 function createClient(store: Store, settings: TemporalSettings): Client {
   const workflows = createWorkflows(settings);
   const feeds = createFeeds(store);
-  const withRoom = createBacklog(store);
+  return clientOn({ store, workflows, feeds, withRoom: createBacklog(store) });
+}
+
+interface Backends {
+  store: Store;
+  workflows: Workflows;
+  feeds: ReturnType<typeof createFeeds>;
+  withRoom: ReturnType<typeof createBacklog>;
+}
+
+function clientOn(backends: Backends, config?: Config): Client {
+  const { store, workflows, feeds, withRoom } = backends;
+  const prepareFor = async (conversationId: string, signal: Signal) =>
+    config ? prepareConcealed(store, config, conversationId, signal) : prepare(signal);
 
   async function start(conversationId: string, signal: Signal): Promise<Turn> {
     checkConversationId(conversationId);
-    const submitted = await submit({ store, workflows }, conversationId, prepare(signal));
+    const submitted = await submit({ store, workflows }, conversationId, await prepareFor(conversationId, signal));
     return {
       messageId: submitted.messageId,
       reply: (options) => replyOf({ store, feeds, submitted, signal: options?.signal }),
@@ -74,6 +90,7 @@ function createClient(store: Store, settings: TemporalSettings): Client {
 
   return {
     start,
+    concealing: (config) => clientOn(backends, config),
     async send<Output>(conversationId: string, message: string | MessageInput<Output>, options?: WaitOptions) {
       const reply = await ask(conversationId, asSignal(message), options);
       const schema = typeof message === 'string' ? undefined : message.outputSchema;
@@ -82,7 +99,7 @@ function createClient(store: Store, settings: TemporalSettings): Client {
     },
     async post(conversationId, message) {
       checkConversationId(conversationId);
-      const prepared = prepare(asSignal(message));
+      const prepared = await prepareFor(conversationId, asSignal(message));
       await withRoom(conversationId, prepared, () => submit({ store, workflows }, conversationId, prepared));
       return { messageId: prepared.messageId };
     },

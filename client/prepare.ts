@@ -34,6 +34,8 @@ export interface Prepared {
   input: Exclude<Input, { name: 'expire' }>;
   files: NonNullable<z.infer<typeof outgoingMessageSchema>['attachments']>;
   bytes: number;
+  /** Its private values are marks already. */
+  isMarked?: true;
 }
 
 export function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -69,8 +69,8 @@ export function withMessageId(error: unknown, messageId: string): unknown {
 }
 
 /** Adds the stamp, and stores uploads so that the signal carries only references. */
-async function complete(store: Store, conversationId: string, { input, files }: Prepared, before: Sight) {
-  const stamp = { store: store.id, after: before.conversation?.turn ?? 0 };
+async function complete(store: Store, conversationId: string, { input, files, isMarked }: Prepared, before: Sight) {
+  const stamp = { store: store.id, after: before.conversation?.turn ?? 0, marked: isMarked };
   if (input.name !== 'message') return { name: input.name, payload: { ...input.payload, stamp } } as Input;
 
   const attachments = await Promise.all(

@@ -39,7 +39,7 @@ export function createApp(
   const keys = keysOf(env);
   const tokens = createTokens(keys);
   const { pace, paceSessions } = createRates(config.gateway);
-  const backing = { client, config, tokens, pace };
+  const backing = { client: client.concealing(config), config, tokens, pace };
 
   const app = new Hono<GatewayEnv>().onError(problemResponse).use(measure, lifetime, async (c, next) => {
     c.set('caller', await callerOf(c.req, keys, tokens));

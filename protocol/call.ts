@@ -10,6 +10,8 @@ export interface Terms {
   fingerprint?: string;
   /** The call in the words that they are shown. */
   summary?: string;
+  /** The same for `proposed`. */
+  proposedSummary?: string;
   /** A hash of what the tool's `confirmation` template said, if it has one. */
   reading?: string;
   /** Who has agreed so far. */
@@ -22,6 +24,8 @@ export interface Call extends Terms {
   callId: string;
   tool: string;
   args: Args;
+  /** The arguments before a hook replaced them. A model is shown only these. */
+  proposed?: Args;
   effect: 'read' | 'write';
   /** The caller's own program runs the tool. */
   client?: true;
@@ -48,6 +52,9 @@ export interface Wait extends Call {
   /** Behind a running write, the writes that go once it has succeeded. */
   next?: Call[];
 }
+
+/** A call's arguments as its proposer knows them. */
+export const argsAsProposed = ({ args, proposed }: Pick<Call, 'args' | 'proposed'>) => proposed ?? args;
 
 /** Who has agreed to a call once the party that it waits for has. */
 export const agreedWith = ({ agreed = [], waitingFor }: Wait): Party[] => [
@@ -82,7 +89,7 @@ export type FaultKind =
   /** A write before it did not succeed. */
   | 'earlier';
 
-export interface CallOutcome extends EndedCall {
+export interface CallOutcome extends EndedCall, Pick<Call, 'proposed'> {
   effect: 'read' | 'write';
   /** Set for Errand's own tools, which a Reply leaves out. */
   builtin?: true;

@@ -27,6 +27,8 @@ const stamp = z.object({
   store: z.string(),
   /** The number of the latest turn that had ended when this was sent. */
   after: z.number().int().nonnegative(),
+  /** The sender has put marks in the place of private values, and left no others. */
+  marked: z.literal(true).optional(),
 });
 
 const envelope = z.strictObject({ id: idSchema.optional(), stamp: stamp.optional() });

@@ -15,6 +15,8 @@ export interface Item {
   id: string;
   name: Input['name'];
   payload: unknown;
+  /** An admission has replaced the payload, so the marks in it are Errand's own. */
+  marked?: true;
   receivedAt: number;
   /** It arrived while earlier work was unfinished, so its sender had not seen that work's reply. */
   queued?: true;

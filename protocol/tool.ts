@@ -26,6 +26,8 @@ export interface Schema {
   nullable?: boolean;
   /** A binary parameter: its value is the name of an attachment, whose bytes are sent. */
   file?: boolean;
+  /** The kinds of private value whose marks it takes. Their values are checked apart. */
+  marks?: string[];
   [keyword: string]: unknown;
 }
 
@@ -52,6 +54,8 @@ export interface CallContext {
   signal: AbortSignal;
   /** The latest of the conversation's attachments with this name. */
   attachment(name: string): Promise<{ name: string; mediaType: string; bytes: Uint8Array } | undefined>;
+  /** Marks the private values in a text that is about to be cut short, since half of one would not be recognised. */
+  conceal?(text: string): Promise<string>;
 }
 
 export interface Fault {
@@ -139,5 +143,7 @@ export interface Catalog {
   builtins: readonly Tool[];
   /** Every context path that some tool binds. */
   boundPaths: string[][];
+  /** Marks the private values in a result that did not come through a tool's own `run` or `follow`. */
+  conceal?(conversationId: string, text: string): Promise<string>;
   close(): Promise<void>;
 }

@@ -1,6 +1,8 @@
 // The policy under replay. It runs on recorded facts, and where it cannot judge a call, the call goes on as recorded.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Policy, PolicyCall, ReadFact, Ruling } from '../protocol/policy.js';
+import { ANY_KIND, marksOf } from '../protocol/private.js';
 import { type Recorded, WITHHELD } from '../protocol/replay.js';
 import type { Args } from '../protocol/reply.js';
 import { isSubset } from './compare.js';
@@ -34,6 +36,8 @@ export const recordedPolicy = (session: Session, live: Policy): Policy => ({
 
     // A call that was listed once must not be refused again at its "yes".
     if (take.role === 'restore' || playback.reportedBefore(take).some(isIt)) return asRecorded();
+    // The rules were given a private value, of which a recording has only the mark.
+    if (marksOf([ANY_KIND]).test(JSON.stringify(call.args))) return asRecorded();
     if (ruling.allowed) return withSharedLimit(session, ruling, refusal);
     const [lacking] = ruling.fault ? unrecorded : [];
     if (!lacking || refusal?.rule === ruling.rule) return ruling;

@@ -35,6 +35,7 @@ export function startReplayWorker({
         checks: (live) => recordedChecks(session, live),
         policy: (live) => recordedPolicy(session, live),
         model: (services, live) => recordedModel(session, services, live),
+        wasAskedFor: (path) => session.take.turn.expect?.missing?.includes(path) ?? false,
         steps: (live) => replaySteps({ session, store, activities: live }),
       },
     });

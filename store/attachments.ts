@@ -29,6 +29,15 @@ const markUsed = statement(({ conversationId, id }: Key) =>
     .where('id', '=', id),
 );
 
+const markForsaken = statement(({ conversationId, id }: Key) =>
+  query
+    .updateTable('attachments')
+    .set({ unused_since: 0 })
+    .where('conversation_id', '=', conversationId)
+    .where('id', '=', id)
+    .where('unused_since', 'is not', null),
+);
+
 export const createAttachments = (db: Database): Attachments => ({
   async put(conversationId, { name, mediaType, bytes }) {
     // Named by content, so that a message that is sent again stores its file once.
@@ -40,6 +49,10 @@ export const createAttachments = (db: Database): Attachments => ({
   async get(conversationId, id) {
     const [row] = await db.read(selectBytes({ conversationId, id }));
     return row && new Uint8Array(row.bytes);
+  },
+
+  async release(conversationId, id) {
+    await db.write((tx) => tx.run(markForsaken({ conversationId, id })));
   },
 });
 

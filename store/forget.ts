@@ -19,6 +19,7 @@ const PARTS: Record<Part, true> = {
   outbox: true,
   jobs: true,
   attachments: true,
+  private_values: true,
   notes: true,
   quotas: true,
 };

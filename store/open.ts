@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { TOP_LEVEL } from '../protocol/assistant.js';
+import { createCipher } from '../support/cipher.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { createAttachments } from './attachments.js';
 import { createCalls } from './calls.js';
@@ -9,6 +10,7 @@ import { createJobs } from './jobs.js';
 import { createMemory } from './memory.js';
 import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
+import { createPrivateValues } from './private-values.js';
 import { prune } from './prune.js';
 import { createQuotas } from './quotas.js';
 import { createRestarts } from './restarts.js';
@@ -23,9 +25,16 @@ export interface StoreLocation {
   dataDir: string;
   /** A Postgres URL, to use in place of SQLite. */
   url?: string;
+  /** Encrypt private values. Default: `ERRAND_ENCRYPTION_KEY`. */
+  keys?: string;
 }
 
-export async function openStore({ dataDir, url }: StoreLocation): Promise<Store> {
+export async function openStore({
+  dataDir,
+  url,
+  keys = process.env.ERRAND_ENCRYPTION_KEY,
+}: StoreLocation): Promise<Store> {
+  const cipher = keys ? createCipher(keys) : undefined;
   let engine: Engine | undefined;
   try {
     engine = await openEngine({ dataDir, url });
@@ -40,6 +49,7 @@ export async function openStore({ dataDir, url }: StoreLocation): Promise<Store>
       quotas: createQuotas(db),
       events: createEvents(db),
       attachments: createAttachments(db),
+      privateValues: createPrivateValues(db, cipher),
       memory: createMemory(db, assistant),
       pauses: createPauses(db, assistant),
       outbox: createOutbox(db, assistant),

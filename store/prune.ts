@@ -2,6 +2,7 @@ import { type CompiledQuery, type Expression, sql } from 'kysely';
 import { erase } from './forget.js';
 import { LAPSED_BEFORE } from './interrupts.js';
 import { lock } from './lock.js';
+import { expiredValues, orphanedBatches } from './private-values.js';
 import { type Database, paged } from './sql/database.js';
 import { query } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
@@ -23,6 +24,8 @@ export async function prune(db: Database, { now, retention, signal }: Parameters
   await deleteAll(streamedEvents(now - STREAMED_MS));
   await deleteAll(unusedAttachments(now - FORSAKEN_MS));
   await deleteAll(expiredQuotas(now));
+  await deleteAll(expiredValues(now));
+  await deleteAll(orphanedBatches(now - FORSAKEN_MS));
   if (retention === undefined) return 0;
 
   const expired = expiredConversations(now, retention);

@@ -1,9 +1,11 @@
 // What Errand keeps outside Temporal. Times are epoch milliseconds. Each method is atomic.
+
 import type { FaultKind } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
 import type { Job } from '../protocol/job.js';
 import type { Quota } from '../protocol/policy.js';
+import type { PrivateValues } from '../protocol/private.js';
 import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
 import type { Attachment, Input } from '../protocol/signals.js';
 import type { Entry, StepRecord } from '../protocol/transcript.js';
@@ -272,6 +274,8 @@ export interface Attachments {
   /** The conversation need not exist yet. */
   put(conversationId: string, file: { name: string; mediaType: string; bytes: Uint8Array }): Promise<Attachment>;
   get(conversationId: string, id: string): Promise<Uint8Array | undefined>;
+  /** Has the next pruning delete the file, unless a turn has used it. */
+  release(conversationId: string, id: string): Promise<void>;
 }
 
 export interface Memory {
@@ -387,6 +391,7 @@ export interface Store {
   quotas: Quotas;
   events: Events;
   attachments: Attachments;
+  privateValues: PrivateValues;
   memory: Memory;
   pauses: Pauses;
   outbox: Outbox;

@@ -4,6 +4,7 @@ import { loadPolicy } from '../activities/calls/policy/index.js';
 import { createChecks } from '../activities/checks/index.js';
 import { createWording } from '../activities/language/wording/index.js';
 import { checkModels } from '../activities/models/check-models.js';
+import { createPrivacy, marksSource, withUnmarkedMemory } from '../activities/private/index.js';
 import { loadKnowledge } from '../activities/prompt/knowledge/index.js';
 import { shortlistOf } from '../activities/prompt/shortlist.js';
 import type { PromptSource } from '../activities/prompt/source.js';
@@ -54,6 +55,8 @@ export interface World {
   model(services: Services & { sources: PromptSource[] }, live: Proposer): Proposer;
   policy(live: Policy): Policy;
   steps(live: Activities): Activities;
+  /** Only where marks have no values: whether the recorded turn had to ask for this parameter. */
+  wasAskedFor?(path: string): boolean;
 }
 
 const REAL: World = {
@@ -101,20 +104,24 @@ export async function createActivities({ config, store, searchable, world = REAL
 async function loadAssistant({ config, store, searchable, world }: Required<Assembly>, share: Share) {
   const [knowledge, others] = await Promise.all([
     share(['knowledge', config.knowledge], () => loadKnowledge(config)),
-    loadSources({ config, store }, share),
+    loadSources({ config, store: withUnmarkedMemory(store, config) }, share),
   ]);
-  const sources = knowledge ? [...others, knowledge] : others;
+  const sources = [...marksSource(config), ...others, ...(knowledge ? [knowledge] : [])];
   const builtins = [
     ...ownTools({ config, store }),
     readResultTool(store),
     ...sources.flatMap(({ tools }) => tools ?? []),
   ];
-  const catalog = world.catalog(
-    await loadCatalog(config, (tools) => builtins.concat(shortlistOf(config, tools).searchTool ?? []), share),
+  const loaded = await loadCatalog(
+    config,
+    (tools) => builtins.concat(shortlistOf(config, tools).searchTool ?? []),
+    share,
   );
 
   try {
-    const services = { config, store, catalog, checks: world.checks(createChecks(config, checkModels)) };
+    const { privacy, guarded } = createPrivacy({ config, store, catalog: loaded, wasAskedFor: world.wasAskedFor });
+    const catalog = world.catalog(guarded.catalog);
+    const services = { config, store, catalog, privacy, checks: world.checks(createChecks(config, checkModels)) };
     const wording = createWording({
       ...services,
       standing: () => sources.map((source) => source.standing?.() ?? '').join(''),
@@ -129,17 +136,22 @@ async function loadAssistant({ config, store, searchable, world }: Required<Asse
     const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
 
     const pace = createPace({ hasModel: Boolean(config.model ?? config.proposer) });
-    const forSteps = { ...services, wording, pace, policy: world.policy(await loadPolicy(config, catalog)) };
+    const forSteps = {
+      ...services,
+      wording,
+      pace,
+      policy: world.policy(guarded.policy(await loadPolicy(config, catalog))),
+    };
 
     const steps: AssistantSteps = {
-      admit: createAdmit({ ...forSteps, limits, clock: world.clock }),
+      admit: guarded.admit(createAdmit({ ...forSteps, limits, clock: world.clock })),
       propose: createPropose({ ...forSteps, proposer }),
       execute: createExecute(forSteps),
       commit: createCommit(forSteps),
     };
     return { name: config.assistant, steps, catalog };
   } catch (error) {
-    await catalog.close();
+    await loaded.close();
     throw error;
   }
 }

@@ -91,7 +91,7 @@ async function admit(ref: StepRef, { conversation, ...rest }: AdmitRequest, summ
     request: { ...rest, conversation: withoutText(conversation), firstRunId },
     summary,
   });
-  if (admission.payload) rest.item.payload = admission.payload;
+  if (admission.payload) Object.assign(rest.item, { payload: admission.payload, marked: true });
   return admission;
 }
 
@@ -181,7 +181,7 @@ class TurnLoop {
     this.heard.push(item.id);
     const request = { conversation: this.turn.conversation, item, joining: true } as const;
     const joined = await unlessFailed(admit(this.ref, request, 'Admit a steering message'));
-    return joined?.admitted && { type: 'joined', message: item.payload as Message };
+    return joined?.admitted && { type: 'joined', message: (joined.payload ?? item.payload) as Message };
   }
 
   private async execute(call: Call): Promise<Extract<Event, { type: 'executed' }>['results'][number]> {

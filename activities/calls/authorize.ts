@@ -103,11 +103,11 @@ type Ruled = { call: Call; ruling: Extract<Ruling, { allowed: true }> };
 /** The policy, then the hook `beforeCall`. Only at the first check may the hook replace arguments, which are then ruled on anew. */
 async function applyRules(scope: Scope, tool: Tool, call: Call, proposing?: Proposing): Promise<Ruled | Ending> {
   const { policy, checks, context } = scope;
-  async function rule(args: Args): Promise<Ruled | Ending> {
+  async function rule(args: Args, proposed = call.proposed): Promise<Ruled | Ending> {
     const ruling = await policy.check(policyCallOf(scope, tool, args), factReader(scope, call));
     // A step that was interrupted runs again. Its failed reads are no reason to refuse.
     context.signal.throwIfAborted();
-    return ruling.allowed ? { call: { ...call, args }, ruling } : ruledOut(ruling);
+    return ruling.allowed ? { call: { ...call, args, proposed }, ruling } : ruledOut(ruling);
   }
 
   const ruled = await rule(call.args);
@@ -118,7 +118,9 @@ async function applyRules(scope: Scope, tool: Tool, call: Call, proposing?: Prop
     const reason = verdict.stated && verdict.reason;
     return { ...refused('denied', 'refused', verdict.reason), rule: 'hooks.beforeCall', reason };
   }
-  return proposing && canonical(verdict.value.args) !== canonical(call.args) ? rule(verdict.value.args) : ruled;
+  return proposing && canonical(verdict.value.args) !== canonical(call.args)
+    ? rule(verdict.value.args, call.args)
+    : ruled;
 }
 
 /** An identical write whose outcome nobody knows yet. */
@@ -164,8 +166,15 @@ async function checkConsent(
     return { kind: 'allow', tool, call: { ...call, ...terms }, facts, quotas };
   }
   const names = await namesOf(store, context.conversationId, tool, call.args);
-  const summary = wording.summaryOf({ tool: tool.name, args: call.args, facts, names, language });
-  const terms = { agreed, needsApprover, summary, fingerprint: tool.fingerprint, reading: await readingOf(call.args) };
+  const summaryOf = (args: Args) => wording.summaryOf({ tool: tool.name, args, facts, names, language });
+  const terms = {
+    agreed,
+    needsApprover,
+    summary: summaryOf(call.args),
+    proposedSummary: call.proposed && summaryOf(call.proposed),
+    fingerprint: tool.fingerprint,
+    reading: await readingOf(call.args),
+  };
   return { kind: 'wait', waitingFor, quotas, call: { ...call, ...terms, ...(isVoid && { callId: newCallId() }) } };
 }
 

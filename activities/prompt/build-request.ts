@@ -88,11 +88,13 @@ function toolChoiceOf({ options, mustAnswer, outcomes }: TurnContext, onlyChosen
   return wanted === 'required' && outcomes.length === 0 ? 'required' : undefined;
 }
 
-async function loadFiles({ store, turn, memo }: ModelStep, endpoint: Endpoint, entries: Entry[]) {
+async function loadFiles({ config, store, turn, memo }: ModelStep, endpoint: Endpoint, entries: Entry[]) {
   const { conversationId } = turn;
-  const accepts = memo.textOnly.has(endpoint)
-    ? { images: false, pdf: false }
-    : { images: endpoint.images, pdf: endpoint.pdf ?? isOpenAi(endpoint) };
+  // A picture cannot be searched for private values.
+  const accepts =
+    config.private || memo.textOnly.has(endpoint)
+      ? { images: false, pdf: false }
+      : { images: endpoint.images, pdf: endpoint.pdf ?? isOpenAi(endpoint) };
   const files: ModelRequest['files'] = new Map();
   for (const attachment of attachmentsOf(entries)) {
     files.set(attachment.id, await loadAttachments({ store, conversationId, attachments: [attachment], accepts }));

@@ -29,11 +29,12 @@ Object.defineProperty(ArrayBuffer.prototype, 'transferToFixedLength', {
 
 process.on('message', async (job: PdfJob) => process.send?.(await partsOf(job)));
 
-async function partsOf({ name, bytes, accepts }: PdfJob): Promise<AttachmentPart[]> {
+async function partsOf({ name, bytes, accepts, bare }: PdfJob): Promise<AttachmentPart[]> {
   const CanvasFactory = accepts.images ? await createIsomorphicCanvasFactory(canvasImport) : undefined;
   try {
     // Opened even for a model that reads PDFs: one that its provider refused would fail every later request too.
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { CanvasFactory });
+    if (bare) return [{ type: 'text', text: await textOf(pdf) }];
     if (!accepts.pdf || pdf.numPages > MAX_NATIVE_PAGES) return await readPages(name, pdf, accepts);
     return [{ type: 'pdf', name, base64: Buffer.from(bytes).toString('base64') }];
   } catch (error) {

@@ -8,6 +8,8 @@ export interface PdfJob {
   name: string;
   bytes: Uint8Array;
   accepts: Accepts;
+  /** Asks for its text as one part, with nothing around it. */
+  bare?: true;
 }
 
 const TIMEOUT_MS = 30_000;
@@ -15,9 +17,19 @@ const HEAP_MEGABYTES = 512;
 
 const takeSlot = createSlots(2);
 
-export const pdfParts = (job: PdfJob): Promise<AttachmentPart[]> => withSlot(takeSlot, () => readApart(job));
+export async function pdfParts(job: PdfJob): Promise<AttachmentPart[]> {
+  const parts = await withSlot(takeSlot, () => readApart(job));
+  return parts ?? [unusable(job.name, 'it could not be read in the time and memory allowed')];
+}
 
-function readApart(job: PdfJob): Promise<AttachmentPart[]> {
+/** All the text that a model could be shown of it. `undefined` if it could not be read in the time and memory allowed. */
+export async function pdfText(bytes: Uint8Array): Promise<string | undefined> {
+  const job = { name: '', bytes, accepts: { images: false, pdf: false }, bare: true } as const;
+  const [part] = (await withSlot(takeSlot, () => readApart(job))) ?? [];
+  return part?.type === 'text' ? part.text : undefined;
+}
+
+function readApart(job: PdfJob): Promise<AttachmentPart[] | undefined> {
   const reader = fork(createRequire(import.meta.url).resolve('#root/dist/activities/prompt/pdf-reader.js'), {
     execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
     serialization: 'advanced',
@@ -25,9 +37,9 @@ function readApart(job: PdfJob): Promise<AttachmentPart[]> {
     timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
   });
-  return new Promise<AttachmentPart[]>((resolve, reject) => {
+  return new Promise<AttachmentPart[] | undefined>((resolve, reject) => {
     reader.on('message', (parts) => resolve(parts as AttachmentPart[]));
-    reader.on('close', () => resolve([unusable(job.name, 'it could not be read in the time and memory allowed')]));
+    reader.on('close', () => resolve(undefined));
     reader.on('error', reject);
     reader.send(job);
   }).finally(() => reader.kill());

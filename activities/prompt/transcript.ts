@@ -1,6 +1,7 @@
 // A turn's step records as the model's transcript.
 
 import type { CallOutcome } from '../../protocol/call.js';
+import { argsAsProposed } from '../../protocol/call.js';
 import { shownCalls } from '../../protocol/records.js';
 import type { Annotations, Entry, ShownCall, StepRecord } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
@@ -87,10 +88,10 @@ function resultOf({ id, callId, note }: ShownCall, ended: CallOutcome[]): Entry 
 function asExchange(outcomes: CallOutcome[]): Entry[] {
   if (outcomes.length === 0) return [];
   const idOf = (callId: string) => wireId([callId, 'ended']);
-  const calls = outcomes.map(({ callId, tool, args }) => ({
-    id: idOf(callId),
-    name: tool,
-    arguments: JSON.stringify(args),
+  const calls = outcomes.map((outcome) => ({
+    id: idOf(outcome.callId),
+    name: outcome.tool,
+    arguments: JSON.stringify(argsAsProposed(outcome)),
   }));
   return [
     { role: 'assistant', text: '', calls },

@@ -111,5 +111,10 @@ function freshReads({ lastReply, lastCalls }: Conversation, catalog: Catalog): P
     (read) => isBare(read) && lastCalls.some((last) => last.tool === read.tool && !isBare(last)),
   );
   if (reads.length === 0 || lostArgs) return undefined;
-  return reads.map(({ tool, args }) => ({ name: tool, arguments: JSON.stringify(args), fresh: true }));
+  return reads.map(({ tool, args, status }) => {
+    // A reply has the arguments that a hook left, and `lastCalls` those that it was given.
+    const isLast = status === 'ok' && reads.filter((read) => read.tool === tool).length === 1;
+    const proposed = isLast ? lastCalls.find((last) => last.tool === tool)?.args : undefined;
+    return { name: tool, arguments: JSON.stringify(proposed ?? args), fresh: true };
+  });
 }

@@ -123,7 +123,7 @@ function ended(
   step: { ms: number; wantsOutput: boolean },
 ): Finished<Executed> {
   const { call, record, catalog, config } = attempt;
-  const { callId, tool, args, effect, builtin } = call;
+  const { callId, tool, args, proposed, effect, builtin } = call;
   const { status, fault, rule, reason, httpStatus, note, context, body = '', cached = false, at = record.at } = ending;
   // A token is seldom under two characters, so this is at most about a quarter of the window.
   const maxChars = Math.min(MAX_VIEW_CHARS, (config.model?.contextWindow ?? Infinity) / 2);
@@ -134,6 +134,7 @@ function ended(
     callId,
     tool,
     args,
+    proposed,
     effect,
     builtin,
     status,

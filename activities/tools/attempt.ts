@@ -37,6 +37,9 @@ export async function attempt<Result>(
   const used: Credentials[] = [];
   const scrub = (text: string) =>
     used.reduce((clean, each) => each.token?.scrub(clean) ?? clean, credentials.scrub(text));
+  /** Scrubbed first: a credential cut in half would no longer be recognised. */
+  const shortened = async (text: string, length: number) =>
+    clip((await context.conceal?.(scrub(text))) ?? scrub(text), length);
   const wantsNewToken = (error: unknown) => faultOf(error).httpStatus === 401 && credentials.refreshes;
   /** Runs work that has no effect. Waiting here takes none of the request's own time. */
   const beforeSending = <Value>(work: (signal: AbortSignal) => Promise<Value>) =>
@@ -82,7 +85,7 @@ export async function attempt<Result>(
     return await conclude({
       ...answer,
       body: scrub(body),
-      ...(note && { note: clip(scrub(note), MAX_NOTE_LENGTH) }),
+      ...(note && { note: await shortened(note, MAX_NOTE_LENGTH) }),
       ...(location && { location: scrub(location) }),
     });
   } catch (error) {
@@ -93,8 +96,7 @@ export async function attempt<Result>(
       ok: false,
       fault: {
         ...fault,
-        // Scrubbed first: a credential cut in half would no longer be recognised.
-        detail: clip(scrub(fault.detail), MAX_DETAIL_LENGTH),
+        detail: await shortened(fault.detail, MAX_DETAIL_LENGTH),
         mayHaveActed: fault.mayHaveActed && effect === 'write',
         transient: fault.transient && isRepeatable,
       },

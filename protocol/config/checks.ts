@@ -37,7 +37,7 @@ const code = <Fn>() => z.custom<Fn>((value) => typeof value === 'function', 'mus
 /** Unicode mode refuses everyday escapes such as `\-`, so only a pattern that needs it gets it. */
 const NEEDS_UNICODE = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u;
 
-const pattern = z
+export const pattern = z
   .string()
   .overwrite((source) => source.replace(/\n$/, '')) // YAML's `|` and `>` end their text with one.
   .min(1)
@@ -111,3 +111,5 @@ export const checksKeys = {
 
 export type Guardrail = z.output<typeof guardrailSchema>;
 export type PersonalKind = z.output<typeof personalKind>;
+
+export const isPersonalKind = (name: string): name is PersonalKind => personalKind.safeParse(name).success;

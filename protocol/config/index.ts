@@ -1,4 +1,5 @@
 // The one schema of `errand.yaml`, `.json` and `.ts`. Each file beside this holds the keys of one subject.
+
 import { z } from 'zod';
 import { assistantsSchema } from './assistants-schema.js';
 import { checksKeys } from './checks.js';
@@ -9,6 +10,7 @@ import { handoverKeys } from './handover.js';
 import { limitsSchema } from './limits.js';
 import { modelKeys } from './model.js';
 import { policyKeys } from './policy.js';
+import { privateKeys } from './private.js';
 import { promptKeys } from './prompt.js';
 import { searchKeys } from './search.js';
 import { toolsKeys } from './tools.js';
@@ -21,6 +23,7 @@ const topLevel = {
   ...dialogueKeys,
   ...searchKeys,
   ...checksKeys,
+  ...privateKeys,
   ...deliveryKeys,
   ...handoverKeys,
   ...gatewayKeys,

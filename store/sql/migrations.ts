@@ -95,6 +95,10 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'create table paused_tools (assistant text not null, tool text not null, primary key (assistant, tool))',
     `insert into paused_tools select 'errand', tool from pauses`,
     'drop table pauses',
+    `create table private_values (
+      conversation_id text not null, position integer not null, counts text not null, lasting integer not null,
+      given_at ${TIME} not null, ttl ${TIME} not null, key_id text, bytes bytea, primary key (conversation_id, position))`,
+    'create index kept_values on private_values (given_at) where bytes is not null',
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

@@ -89,6 +89,16 @@ export interface Tables {
     job: string | null;
   };
   attachments: OfConversation & { id: string; unused_since: number | null; bytes: Uint8Array };
+  /** `bytes` is JSON, sealed if there is a `key_id`, and null once erased. */
+  private_values: OfConversation & {
+    position: number;
+    counts: string;
+    lasting: Flag;
+    given_at: number;
+    ttl: number;
+    key_id: string | null;
+    bytes: Uint8Array | null;
+  };
   notes: OfConversation & { assistant: string; user_id: string; hash: string; position: number; text: string };
   quotas: {
     call_id: string;

@@ -41,6 +41,17 @@ export function fold(original: string): Folded {
   return { text, origin };
 }
 
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where a stretch of the folded text was in the original. */
+export function originOf({ start, end }: Span, { origin }: Folded, original: string): Span {
+  const last = origin(end - 1);
+  return { start: origin(start), end: last + String.fromCodePoint(original.codePointAt(last) ?? 0).length };
+}
+
 function foldBlank(run: string): string {
   if (/[^\p{Zs}\p{Cf}]/u.test(run)) return '\n';
   return /\p{Zs}/u.test(run) ? ' ' : '';

@@ -68,7 +68,7 @@ async function callerIn({ dataDir, env, owned }: Setting) {
     import('../../client/index.js'),
     import('../../client/temporal.js'),
   ]);
-  const store = await openStore({ dataDir, url: env.ERRAND_STORE });
+  const store = await openStore({ dataDir, url: env.ERRAND_STORE, keys: env.ERRAND_ENCRYPTION_KEY });
   owned({ stop: () => store.close() });
   const temporal = temporalSettings(env);
   const client = await connect({ store, temporal });

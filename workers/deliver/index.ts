@@ -15,7 +15,8 @@ export function startDelivery({ config, store }: Pick<Services, 'config' | 'stor
   );
   // Each loop listens, and Node takes more than ten listeners for a leak.
   setMaxListeners(0, signal);
-  loops.push(keepPruning({ store, retention: config.retention, signal }));
+  const privateTtls = configsOf(config).flatMap((own) => (own.private ? own.limits.taskTtl : []));
+  loops.push(keepPruning({ store, retention: config.retention, privateTtls, signal }));
 
   return {
     /** Lets the pushes that are under way finish. */

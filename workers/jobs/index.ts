@@ -1,16 +1,16 @@
 // Sees running jobs to their end, outside any conversation's history, and then tells the conversation. Each step can be
 // repeated: a row whose worker dies becomes due again for any other.
+
 import { randomUUID } from 'node:crypto';
 import { describeRun, encodeArgument, startRequest } from '../../client/runs.js';
 import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { endSignalId, type Job, QUICK_JOB_MS } from '../../protocol/job.js';
-import type { Catalog } from '../../protocol/tool.js';
 import type { DueJob } from '../../store/store.js';
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
 import { serveDue } from '../leases.js';
 import { pollRequest } from './request.js';
-import type { Looked, Watching } from './watching.js';
+import type { Looked, Looking, Watching } from './watching.js';
 import { checkWorkflow, hastenClosed } from './workflow.js';
 
 const AT_ONCE = 256;
@@ -68,7 +68,7 @@ async function handle(watching: Watching, { id, conversationId, job }: DueJob): 
   await store.jobs.save(...looked);
 }
 
-function look(watching: Watching & { catalog: Catalog }, job: Job): Promise<Looked> {
+function look(watching: Looking, job: Job): Promise<Looked> {
   if (job.ending) return signalEnd(watching, job);
   return job.work.kind === 'workflow' ? checkWorkflow(watching, job, job.work) : pollRequest(watching, job, job.work);
 }

@@ -9,5 +9,8 @@ export interface Watching extends Backends {
   signal: AbortSignal;
 }
 
+/** For one job, with the catalog of its assistant. */
+export type Looking = Watching & { catalog: Catalog };
+
 /** The job as a look at it has found it, and the milliseconds until the next look. */
 export type Looked = [Job, number];

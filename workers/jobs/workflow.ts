@@ -16,7 +16,7 @@ import {
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
 import { clip } from '../../support/text.js';
-import type { Looked, Watching } from './watching.js';
+import type { Looked, Looking, Watching } from './watching.js';
 
 type Event = temporal.api.history.v1.IHistoryEvent;
 
@@ -35,7 +35,7 @@ const MAX_REASON_CHARS = 1000;
 
 const unknown = (how: string): JobEnding => ({ status: 'unknown', fault: 'unavailable', body: `Its workflow ${how}.` });
 
-export async function checkWorkflow(watching: Watching, job: Job, { input, ...work }: WorkflowJob): Promise<Looked> {
+export async function checkWorkflow(watching: Looking, job: Job, { input, ...work }: WorkflowJob): Promise<Looked> {
   const started = { ...job, work };
   const refusal = input && (await start(watching, job, { input, ...work }));
   // Saved before the end is awaited, since only this row says that the workflow must not be started again.
@@ -73,7 +73,7 @@ async function start({ client }: Watching, { call }: Job, work: WorkflowJob): Pr
  * While the turn that began the job still waits, this asks again and again. A long poll would hold the job's place for
  * much longer, since a worker's connection cannot abort a request, and repeats one that passes its deadline.
  */
-async function endingOf(watching: Watching, job: Job): Promise<JobEnding | undefined> {
+async function endingOf(watching: Looking, job: Job): Promise<JobEnding | undefined> {
   const { client, signal } = watching;
   for (;;) {
     const found = await unlessNotFound(
@@ -85,13 +85,14 @@ async function endingOf(watching: Watching, job: Job): Promise<JobEnding | undef
     );
     if (!found) return unknown('has been deleted');
     const [event] = found.history?.events ?? [];
-    const ending = event && (await endingIn(watching, event));
+    const ending = event && (await endingIn(watching, job.conversationId, event));
     if (ending || signal.aborted || Date.now() + QUICK_LOOK_MS > job.startedAt + QUICK_JOB_MS) return ending;
     await sleep(QUICK_LOOK_MS);
   }
 }
 
-async function endingIn(watching: Watching, event: Event): Promise<JobEnding | undefined> {
+async function endingIn(watching: Looking, conversationId: string, event: Event): Promise<JobEnding | undefined> {
+  const marked = async (text: string) => (await watching.catalog.conceal?.(conversationId, text)) ?? text;
   const completed = event.workflowExecutionCompletedEventAttributes;
   const failed = event.workflowExecutionFailedEventAttributes;
   const timedOut = event.workflowExecutionTimedOutEventAttributes;
@@ -101,10 +102,14 @@ async function endingIn(watching: Watching, event: Event): Promise<JobEnding | u
   }
   if (completed) {
     const body = await textOf(watching, completed.result?.payloads?.[0]);
-    return { status: 'ok', body: body ?? '', ...(body === undefined && { note: 'Its result could not be read.' }) };
+    return {
+      status: 'ok',
+      body: await marked(body ?? ''),
+      ...(body === undefined && { note: 'Its result could not be read.' }),
+    };
   }
   if (failed?.failure?.applicationFailureInfo?.type === 'ToolFailure') {
-    const body = clip(failed.failure.message ?? '', MAX_REASON_CHARS);
+    const body = clip(await marked(failed.failure.message ?? ''), MAX_REASON_CHARS);
     return { status: 'failed', fault: 'reported', body, reason: literal(body) };
   }
   if (failed) return unknown('failed, and did not say whether it had any effect');

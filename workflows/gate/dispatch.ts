@@ -1,5 +1,5 @@
 // The order in which cleared calls go, and what the conversation keeps of each.
-import { type Call, isRunning } from '../../protocol/call.js';
+import { argsAsProposed, type Call, isRunning } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
 import type { Pended } from '../../protocol/steps.js';
 import { conclude, propose, reply } from './conclude.js';
@@ -39,7 +39,8 @@ const skipQueue = (turn: Turn) =>
   closeCalls({ ...turn, queue: [] }, turn.queue, { status: 'skipped', fault: 'earlier' });
 
 function keepEnded(before: Turn, call: RanCall): Turn {
-  const { tool, args, effect, status, builtin, context } = call;
+  const { tool, effect, status, builtin, context } = call;
+  const args = argsAsProposed(call);
   let turn = { ...before, ran: [...before.ran, call] };
   if (call.unrecorded && !builtin) turn = closeCall(turn, call, { status, fault: 'unavailable' });
   if (status !== 'ok') return effect === 'write' ? skipQueue(turn) : turn;

@@ -11,8 +11,11 @@ const MAX_OPEN_BYTES = 400 * 1024;
 type End = Pick<ClosedCall, 'status' | 'fault' | 'rule' | 'superseded'>;
 
 export function closeCall(turn: Turn, call: Call, end: End): Turn {
-  const { callId, tool, args, effect } = call;
-  return { ...turn, closed: [...turn.closed, { callId, tool, args, effect, cached: false, ...end }] };
+  const { callId, tool, args, proposed, effect } = call;
+  return {
+    ...turn,
+    closed: [...turn.closed, { callId, tool, args, ...(proposed && { proposed }), effect, cached: false, ...end }],
+  };
 }
 
 export const closeCalls = (turn: Turn, calls: Call[], end: End) =>

@@ -1,8 +1,10 @@
 // Turns a proposal, which may say anything, into calls that the gate can judge and a transcript that a model accepts.
 
 import type { Wait } from '../../../protocol/call.js';
+import { argsAsProposed } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import { inputsOf, isByModel, shownCalls } from '../../../protocol/records.js';
+import type { Args } from '../../../protocol/reply.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Proposal, ShownCall, StepRecord } from '../../../protocol/transcript.js';
 import { hashOf } from '../../../support/hash.js';
@@ -66,10 +68,10 @@ export async function resolve(services: CallServices, step: Step) {
   const checked = await authorizeStep(resolving, distinct, edited);
   const calls = checked.map(({ call }) => call);
   const entries = checked.map(
-    ({ call: { callId, tool, args }, ...told }): Entry => ({
-      callId,
-      name: tool,
-      arguments: JSON.stringify(args),
+    ({ call, ...told }): Entry => ({
+      callId: call.callId,
+      name: call.tool,
+      arguments: JSON.stringify(argsAsProposed(call)),
       ...told,
     }),
   );
@@ -101,7 +103,9 @@ async function resolveAll(
   const open = openCalls(turn.conversation, new Set(shownCalls(sinceUser).map(({ callId }) => callId)));
   const kept = open.filter(({ tool }) => !drop.includes(tool));
   const target = open.find(({ callId }) => callId === edited?.callId);
-  const matched = target ? wanted.map((call) => ({ ...call, open: target })) : matchTasks(wanted, kept, agrees);
+  const matched = target
+    ? wanted.map((call) => ({ ...call, given: withoutReplacements(call.given, edited), open: target }))
+    : matchTasks(wanted, kept, agrees);
 
   const direct = await Promise.all(
     matched.map(async ({ extras, fresh, ...given }): Promise<Resolved> => {
@@ -125,6 +129,14 @@ async function resolveAll(
   return [...direct, ...shared.flat()];
 }
 
+/** An editor may send back what a hook had put there. The hook runs again, on the proposer's own values. */
+const withoutReplacements = (edit: Args, wait?: Wait): Args =>
+  wait?.proposed
+    ? Object.fromEntries(
+        Object.entries(edit).filter(([name, value]) => canonical(value) !== canonical(wait.args[name])),
+      )
+    : edit;
+
 /** Why the gate need not hear of a call. */
 function whyNeedless(
   { call, note = '' }: Resolved,
@@ -133,8 +145,8 @@ function whyNeedless(
 ): Pick<AnsweredCall, 'note' | 'broken'> | undefined {
   // The user is never asked for the parameters of Errand's own tools.
   if (call.missing || call.invalid) return call.builtin && { note, broken: true };
-  const isSame = (other: Pick<ProposedCall, 'tool' | 'args'>) =>
-    other.tool === call.tool && signatureOf(other) === signatureOf(call);
+  const isSame = (other: Pick<ProposedCall, 'tool' | 'args' | 'proposed'>) =>
+    signatureOf({ tool: other.tool, args: argsAsProposed(other) }) === signatureOf(call);
   if (outcomes.some((ended) => ended.effect === 'write' && ended.status === 'ok' && isSame(ended))) {
     return { note: 'Not run again. This very call has already succeeded in this turn.', broken: true };
   }

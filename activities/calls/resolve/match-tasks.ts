@@ -1,6 +1,6 @@
 // Which open task or wait each call of a proposal carries on.
 
-import { isRunning, type Wait } from '../../../protocol/call.js';
+import { argsAsProposed, isRunning, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import type { Args } from '../../../protocol/reply.js';
@@ -35,7 +35,7 @@ export function openCalls({ tasks, waits }: Conversation, proposedNow: Set<strin
     ...tasks.map(({ collectedParams, ...task }) => ({ ...task, args: collectedParams })),
     ...waits
       .filter((wait) => !isRunning(wait) && !proposedNow.has(wait.callId))
-      .map((wait) => ({ ...wait, missing: [] })),
+      .map((wait) => ({ ...wait, args: argsAsProposed(wait), missing: [] })),
   ];
 }
 

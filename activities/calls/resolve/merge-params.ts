@@ -1,4 +1,5 @@
 // Lays newly given values over those collected so far. A value that is invalid or ungrounded displaces nothing.
+
 import type { Args } from '../../../protocol/reply.js';
 import type { Tool } from '../../../protocol/tool.js';
 import { childOf, isObject, objectOf } from '../../../support/json.js';
@@ -11,7 +12,7 @@ import {
   withoutClearedValues,
 } from '../../language/schema/arguments.js';
 import { fileNamesIn } from '../../language/schema/files.js';
-import { isIndex, type Leaf, leavesOf } from '../../language/schema/leaves.js';
+import { isIndex, type Leaf, leavesOf, withoutLastIndices } from '../../language/schema/leaves.js';
 import { withoutSlips } from '../../language/schema/slips.js';
 import type { Grounds } from './grounds.js';
 import { isIdentifier } from './identifier.js';
@@ -79,9 +80,7 @@ const hasNewNull = (value: unknown, before: unknown): boolean =>
 async function unattachedIn(args: Args, { tool, attachments }: Merging): Promise<string[][]> {
   const files = fileNamesIn(schemaOf(tool), args).filter(({ mayBeText }) => !mayBeText);
   const names = files.length > 0 ? await attachments?.() : [];
-  const places = files
-    .filter(({ name }) => !names?.includes(name))
-    .map(({ keys }) => keys.slice(0, keys.findLastIndex((key) => !isIndex(key)) + 1));
+  const places = files.filter(({ name }) => !names?.includes(name)).map(({ keys }) => withoutLastIndices(keys));
   return [...new Map(places.map((keys) => [keys.join('.'), keys])).values()];
 }
 

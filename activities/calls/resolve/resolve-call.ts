@@ -4,7 +4,16 @@ import type { Args } from '../../../protocol/reply.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import type { Tool } from '../../../protocol/tool.js';
 import type { ShownCall } from '../../../protocol/transcript.js';
-import { missingArguments, schemaAt, valueAt, withDefaults, withValueAt } from '../../language/schema/arguments.js';
+import { objectOf } from '../../../support/json.js';
+import {
+  missingArguments,
+  schemaAt,
+  valueAt,
+  withChild,
+  withDefaults,
+  withValueAt,
+} from '../../language/schema/arguments.js';
+import { withoutLastIndices } from '../../language/schema/leaves.js';
 import { requirementsOf } from '../../language/wording/requirements.js';
 import { voiceOf } from '../../language/wording/voice.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
@@ -37,7 +46,7 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
   const { turn, grounds, trusted, attachments } = resolving;
   const builtin = tool.kind === 'builtin';
   const base = open?.args ?? {};
-  const merged = await mergeParams({
+  const accepted = await mergeParams({
     tool,
     base,
     given,
@@ -45,7 +54,9 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     attachments,
     grounds: trusted || builtin ? undefined : grounds,
   });
-  const args = open ? merged.args : inherit(tool, { merged, given, turn });
+  const inherited = open ? accepted.args : inherit(tool, { merged: accepted, given, turn });
+  const { merged, notes } = await withoutFaultyMarks(resolving, tool, { ...accepted, args: inherited });
+  const { args } = merged;
   const missing = missingArguments(tool, args);
   // A value that was refused is never just left out: the call would then be about something else.
   const unanswered = [...merged.ungrounded, ...stillRefused(wanted, merged, { trusted })].filter(
@@ -80,7 +91,29 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
       ...(ungrounded.length > 0 && { ungrounded }),
       ...(slipped && { slip: true }),
     },
-    note: noteOn(resolving, tool, { ...merged, missing: [...missing, ...unanswered] }),
+    note: [noteOn(resolving, tool, { ...merged, missing: [...missing, ...unanswered] }), ...notes].join(' '),
+  };
+}
+
+/** An erased value is asked for again like one that nobody gave. `notes` tell the model what no schema would. */
+async function withoutFaultyMarks({ privacy, turn }: Resolving, tool: Tool, merged: Merged) {
+  const faults = await privacy?.faultsIn(turn.conversationId, tool.name, merged.args);
+  if (!faults) return { merged, notes: [] };
+  const placesOf = (found: string[][]) => [
+    ...new Map(found.map(withoutLastIndices).map((keys) => [keys.join('.'), keys])),
+  ];
+  const [invalid, erased] = [placesOf([...faults.invalid, ...faults.misplaced]), placesOf(faults.erased)];
+  return {
+    merged: {
+      ...merged,
+      args: [...invalid, ...erased].reduce((args, [, keys]) => objectOf(withChild(args, keys, undefined)), merged.args),
+      invalid: [...merged.invalid, ...invalid.map(([path]) => path)],
+      ungrounded: [...merged.ungrounded, ...erased.map(([path]) => path)],
+    },
+    notes: [
+      ...placesOf(faults.misplaced).map(([path]) => `That private value may not be sent as ${path}.`),
+      ...erased.map(([path]) => `The private value for ${path} is not kept any more, so the user must give it again.`),
+    ],
   };
 }
 

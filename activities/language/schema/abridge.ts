@@ -58,6 +58,7 @@ function fit(schema: Schema, keywordsOf: Keywords): Schema {
 function forReaders(shown: Schema, detail: Detail, path: Schema[]): Schema {
   const { description, markup } = shown;
   const short = ownKeywords(markup && description ? { ...shown, description: plainText(description) } : shown, detail);
+  if (shown.marks) short.marks = shown.marks;
   if (path.some(({ place }) => place)) return short;
   const [schema = {}, parent] = path.toReversed();
   if (parent && schema.nullable) short.nullable = true;

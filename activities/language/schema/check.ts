@@ -1,5 +1,6 @@
 // Checks a value part by part, so that one bad part does not cost the others.
 
+import { marksOf } from '../../../protocol/private.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { isObject, type JsonObject, parseExactJson } from '../../../support/json.js';
 import { withinBounds } from './assertions.js';
@@ -27,6 +28,8 @@ export function checkObject(object: Schema, given: JsonObject, timeZone: string)
 }
 
 export function check(schema: Schema, given: unknown, timeZone: string): Checked {
+  if (schema.marks && typeof given === 'string' && marksOf(schema.marks).test(given))
+    return { value: given, invalid: [] };
   const object = isObject(given) && objectSchemaOf(schema);
   if (object) return checkObject(object, given, timeZone);
   if (schema.anyOf) return checkUnion(schema, given, timeZone);

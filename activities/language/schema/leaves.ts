@@ -10,6 +10,9 @@ export interface Leaf {
 
 export const isIndex = (key: string) => /^\d+$/.test(key);
 
+/** The keys of the whole list, if `keys` lead to an item of one. */
+export const withoutLastIndices = (keys: string[]) => keys.slice(0, keys.findLastIndex((key) => !isIndex(key)) + 1);
+
 export function leavesOf(value: unknown, keys: string[] = []): Leaf[] {
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
     return [{ keys, name: keys.findLast((key) => !isIndex(key)) ?? '', value }];

@@ -1,3 +1,4 @@
+import { marksOf } from '../../../protocol/private.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { readAnswer } from './answers.js';
 import { calendarWordsOf } from './calendar-words.js';
@@ -25,6 +26,7 @@ export function readValue(text: string, schema: Schema, speaker: Speaker): { val
   }
   const typed = text.trim().replace(/\s+/g, ' ');
   const bare = typed.replace(/(,? (please|thanks|palun|aitäh|пожалуйста|спасибо))?(!+|(?<!\.)\.)?$/i, '');
+  if (schema.marks && bare.match(marksOf(schema.marks))?.[0] === bare) return { value: bare };
   // A choice may itself end in a full stop.
   const value = readKind(bare, schema, speaker) ?? readChoice(typed, schema);
   return value === undefined ? undefined : { value };

@@ -1,4 +1,5 @@
 // The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
+import { marksOf } from '../../../protocol/private.js';
 import { type FoundValue, findValues, readValue, type Speaker } from '../../language/values/index.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
 import { ROLES } from './cues.js';
@@ -54,6 +55,7 @@ export function edgeOfDay(day: unknown, { kind, role, schema }: Slot, speaker: S
 
 export function candidatesFor(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
   const found = slot.kind === 'text' ? findStrings(text, slot, speaker) : findValues(text, slot.schema, speaker);
+  if (slot.schema.marks) return [...matchesOf(text, marksOf(slot.schema.marks)), ...found];
   if (takesCountryCode(slot)) return [...found, ...findCountries(text)];
   if (slot.kind !== 'date-time' || !slot.role) return found;
   // Next to an hour that could not be read, the whole day is not what was meant.

@@ -1,6 +1,7 @@
 // A tool's parameters, with what the rules can learn about each from its name, schema and description.
 
 import type { Schema, Tool } from '../../../protocol/tool.js';
+import { schemaAt } from '../../language/schema/arguments.js';
 import { examplesOf } from '../../language/schema/examples.js';
 import { wordsOfName } from '../../language/schema/names.js';
 import { termsOf } from '../../language/search/terms.js';
@@ -30,8 +31,10 @@ const known = new WeakMap<Tool, Slot[]>();
 
 function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolean): Slot[] {
   return Object.entries(parent.properties ?? {}).flatMap(([key, declared]) => {
-    const schema = withoutNull(declared);
     const path = [...above, key];
+    // Where a parameter takes marks, `tool.parameters` has only what a model needs to know.
+    const whole = schemaAt(tool, path.join('.'));
+    const schema = withoutNull((whole?.items ?? whole)?.marks ? (whole ?? declared) : declared);
     const required = isRequired && (parent.required?.includes(key) ?? false);
     if (schema.properties) return path.length < MAX_DEPTH ? slotsIn(tool, schema, path, required) : [];
     const item = schema.type === 'array' ? schema.items : undefined;

@@ -4,13 +4,14 @@ import { afterReply } from '../../../protocol/conversation.js';
 import { inputsOf } from '../../../protocol/records.js';
 import type { Activities } from '../../../protocol/steps.js';
 import { outcomesOf } from '../../calls/outcomes.js';
+import { shownReply, withShownSummaries } from '../../private/show.js';
 import { checksOutput } from '../../services.js';
 import { observeTurn } from '../observe.js';
 import { readTurn, staleTurn } from '../step.js';
 import type { Committing } from './ended.js';
 import { entriesFor, withCheckedText } from './entries.js';
 import { callsOf, linesOf, shortened, voidsCache } from './keep.js';
-import { replyTo } from './reply.js';
+import { replyForModel, replyTo } from './reply.js';
 import { withTrueWrites } from './true-writes.js';
 
 export function createCommit(services: Committing): Activities['commit'] {
@@ -22,14 +23,19 @@ export function createCommit(services: Committing): Activities['commit'] {
     const { input, startedAt } = opening;
     const silent = request.draft.parts.length === 0;
 
-    const reply = await replyTo(services, ended);
-    const trace = checksOutput(checks) ? withCheckedText(records, reply) : records;
+    const worded = await replyTo(services, ended);
+    const show = await services.privacy?.shower(ref.conversationId);
+    const reply = show ? shownReply(worded, show) : worded;
+    const conversation = show
+      ? { ...request.conversation, waits: withShownSummaries(request.conversation.waits, show) }
+      : request.conversation;
+    const trace = checksOutput(checks) ? withCheckedText(records, worded) : records;
     const at = opening.at + Date.now() - startedAt;
     const kept = shortened(reply);
 
     const committed = await store.turns.commit({
       ...ref,
-      conversation: afterReply(request.conversation, { reply: kept, at, silent }),
+      conversation: afterReply(conversation, { reply: kept, at, silent }),
       input,
       at: opening.at,
       reply,
@@ -38,7 +44,7 @@ export function createCommit(services: Committing): Activities['commit'] {
       joined: inputsOf(records)
         .slice(1)
         .map(({ messageId }) => messageId),
-      entries: entriesFor({ ...ended, records: trace }, reply),
+      entries: entriesFor({ ...ended, records: trace }, await replyForModel(services, ended, worded)),
       lines: linesOf(ended, reply, at),
       calls: callsOf(ended),
       voidCache: voidsCache(ended),

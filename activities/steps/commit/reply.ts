@@ -4,7 +4,7 @@ import { Context } from '@temporalio/activity';
 import { missingOf, pendingOf } from '../../../protocol/conversation.js';
 import type { CallPhrase, Part, Phrase } from '../../../protocol/draft.js';
 import { addUsage, isByModel, lastProposal, usageOf } from '../../../protocol/records.js';
-import type { CallStatus, Reply } from '../../../protocol/reply.js';
+import type { Args, CallStatus, Reply } from '../../../protocol/reply.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { parseJson } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
@@ -38,6 +38,34 @@ export async function replyTo(services: Committing, ended: Ended): Promise<Reply
     const text = await inPlace(services, ended, 'error');
     return { ...frame, text, kind: 'error', stopReason: 'error' };
   }
+}
+
+/** The reply as the model is shown it later: with its own arguments wherever a hook has replaced them. */
+export async function replyForModel(services: Committing, ended: Ended, reply: Reply): Promise<Reply> {
+  const { conversation, outcomes, draft } = ended;
+  const replaced = [...conversation.waits, ...outcomes, ...draft.closed].filter(({ proposed }) => proposed);
+  if (replaced.length === 0 || !reply.text || reply.kind === 'blocked' || reply.stopReason === 'error') return reply;
+
+  const own = <Call extends { callId: string; args: Args }>(call: Call): Call => ({
+    ...call,
+    args: replaced.find(({ callId }) => callId === call.callId)?.proposed ?? call.args,
+  });
+  const asProposed: Ended = {
+    ...ended,
+    conversation: {
+      ...conversation,
+      waits: conversation.waits.map((wait) => ({ ...own(wait), summary: wait.proposedSummary ?? wait.summary })),
+    },
+    outcomes: outcomes.map(own),
+    draft: {
+      ...draft,
+      parts: draft.parts.map((part) => (part.say === 'call' ? { ...part, call: own(part.call) } : part)),
+    },
+  };
+  const [real, { text }] = await Promise.all([word(services, ended), word(services, asProposed)]);
+  if (text === real.text) return reply;
+  // What a check has taken out of the reply must stay out of this one.
+  return reply.text === real.text ? { ...reply, text } : replyTo(services, asProposed);
 }
 
 const teamOutcomes = ({ outcomes }: Ended) => outcomes.filter(({ builtin }) => !builtin);

@@ -9,6 +9,7 @@ import { log } from '../../../support/log.js';
 import { TryAgain } from '../../../support/try-again.js';
 import { resolve } from '../../calls/resolve/index.js';
 import { QUESTION } from '../../language/wording/question.js';
+import { showingStream } from '../../private/show.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
 import { agreementIn } from '../../proposers/plain.js';
 import { checksOutput } from '../../services.js';
@@ -42,9 +43,10 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
   const stream = deltaStream(store, ref, { held: screens || heldToEnd, afterText: running.streamed === true });
   const spentBefore = spentOn(request.conversation, opening.at) + (usageOf(records).costUsd ?? 0);
   let usage = NO_USAGE;
+  const show = await services.privacy?.shower(ref.conversationId);
   const turn: TurnContext = {
     ...(await factsOf(services, step)),
-    stream,
+    stream: show ? showingStream(stream, show) : stream,
     spentUsd: () => spentBefore + (usage.costUsd ?? 0),
     meter(more) {
       usage = addUsage(usage, more);

@@ -1,0 +1,55 @@
+// The policy rules on values. Whatever it reads with, or hands back, holds marks again.
+import type { Policy, PolicyCall, ReadFact } from '../../protocol/policy.js';
+import { marksOf } from '../../protocol/private.js';
+import type { Catalog } from '../../protocol/tool.js';
+import { isObject } from '../../support/json.js';
+import type { Guarding } from './catalog.js';
+import { restore } from './places.js';
+
+export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, places }: Guarding): Policy {
+  async function revealing({ conversationId }: PolicyCall) {
+    const values = await vault.valuesOf(conversationId);
+    const inText = (text: string) => text.replace(marksOf(kinds), (mark) => values.get(mark) ?? mark);
+    function reveal<Value>(value: Value): Value {
+      if (typeof value === 'string') return inText(value) as Value;
+      if (Array.isArray(value)) return value.map(reveal) as Value;
+      if (!isObject(value)) return value;
+      return Object.fromEntries(Object.entries(value).map(([key, child]) => [inText(key), reveal(child)])) as Value;
+    }
+    return { values, reveal };
+  }
+
+  async function open(call: PolicyCall) {
+    const { values, reveal } = await revealing(call);
+    const tool = catalog.find(call.tool);
+    const args = tool ? restore(call.args, { tool, places: places.get(call.tool), kinds, values }).args : call.args;
+    const conceal = <Value>(value: Value, lasting = false) =>
+      vault.conceal(call.conversationId, (marker) => marker.json(value), { trusts: () => true, lasting });
+    const reading =
+      (read: ReadFact): ReadFact =>
+      async (name, given) => {
+        const result = await read(name, await conceal(given));
+        return (await revealing(call)).reveal(result);
+      };
+    return { opened: { ...call, args: reveal(args), context: reveal(call.context) }, reveal, conceal, reading };
+  }
+
+  return {
+    ...live,
+
+    async check(call, read) {
+      if (!live.covers(call.tool)) return live.check(call, read);
+      const { opened, conceal, reading } = await open(call);
+      const ruling = await live.check(opened, reading(read));
+      return { ...ruling, facts: await conceal(ruling.facts) };
+    },
+
+    async setBy(call, result, { facts, read } = {}) {
+      const { opened, reveal, conceal, reading } = await open(call);
+      return conceal(
+        await live.setBy(opened, reveal(result), { facts: reveal(facts), read: read && reading(read) }),
+        true,
+      );
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// Puts marks in the place of a signal's private values, so that Temporal never has them.
+
+import { assistantOf } from '../protocol/assistant.js';
+import { configOf, configsOf, hasAssistant } from '../protocol/config/assistants.js';
+import type { Config } from '../protocol/config/index.js';
+import type { Store } from '../store/store.js';
+import type { Marker } from '../support/personal/marker.js';
+import { concealSignal, markFile } from '../support/personal/signal.js';
+import { createVault } from '../support/personal/vault.js';
+import type { Signal } from './client.js';
+import { look } from './look.js';
+import { type Prepared, prepare } from './prepare.js';
+import { reachStore } from './reach.js';
+
+export async function prepareConcealed(
+  store: Store,
+  config: Config,
+  conversationId: string,
+  signal: Signal,
+): Promise<Prepared> {
+  const given = prepare(signal);
+  if (!configsOf(config).some((own) => own.private)) return given;
+  const sight = await look(store, conversationId);
+  const { conversation } = sight;
+  const assistant =
+    assistantOf(sight) ?? ('assistant' in given.input.payload ? given.input.payload.assistant : undefined);
+  const own = configOf(config, assistant !== undefined && hasAssistant(config, assistant) ? assistant : undefined);
+  if (!own.private) return given;
+
+  const vault = createVault(own, store.privateValues);
+  // An id that was made from the content is made anew, since a card can be guessed from its hash.
+  const unmarked = { ...given.input.payload, id: signal.payload.id };
+  const payload = await reachStore(() => concealSignal(vault, { conversationId, conversation, payload: unmarked }));
+  const markFiles = (marker: Marker) => given.files.map((file) => markFile(marker, file));
+  const files =
+    given.files.length > 0 ? await reachStore(() => vault.conceal(conversationId, markFiles, { mayBegin: true })) : [];
+  return { ...prepare({ name: signal.name, payload } as Signal), files, isMarked: true };
+}

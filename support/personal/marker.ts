@@ -1,0 +1,132 @@
+// Puts marks in the place of private values. It stores nothing: vault.ts keeps what it has numbered.
+import { LosslessNumber } from 'lossless-json';
+import { isPersonalKind } from '../../protocol/config/checks.js';
+import type { Config } from '../../protocol/config/index.js';
+import { type Batch, kindOfMark, marksOf } from '../../protocol/private.js';
+import { parseJson, toJson } from '../json.js';
+import { findDetails, replaceSpans } from './find.js';
+import type { Span } from './fold.js';
+import { KnownValues } from './known.js';
+
+export type PrivateKinds = NonNullable<Config['private']>;
+
+/** Each built-in kind has an @ or seven digits. This spares most strings of a large result the search. */
+const mayHoldDetail = (text: string) => text.length > 256 || /[@＠]|^(?:\P{Nd}*\p{Nd}){7}/u.test(text);
+const MAX_LABEL_LENGTH = 64;
+
+export class Marker {
+  /** Every value that it has marked, by its mark. */
+  readonly met = new Map<string, string>();
+  readonly counts: Map<string, number>;
+  readonly #marks = new Map<string, string>();
+  readonly #values = new Map<string, string>();
+  readonly #known = new KnownValues();
+  readonly #builtIn;
+  readonly #patterns;
+  readonly #anyMark: RegExp;
+
+  /** A mark that is in the text already loses its number, and so its meaning, unless `trusts` vouches for it. */
+  constructor(
+    kinds: PrivateKinds,
+    batches: Batch[],
+    private readonly trusts: (mark: string) => boolean,
+  ) {
+    this.#builtIn = Object.keys(kinds).filter(isPersonalKind);
+    this.#patterns = Object.entries(kinds).flatMap(([kind, { pattern }]) =>
+      pattern ? { kind, pattern: new RegExp(pattern, `${pattern.flags}g`) } : [],
+    );
+    this.#anyMark = marksOf(Object.keys(kinds));
+    this.counts = new Map(Object.entries(batches.at(-1)?.counts ?? {}));
+    for (const { values } of batches) for (const [mark, value] of Object.entries(values)) this.#learn(mark, value);
+  }
+
+  #learn(mark: string, value: string): string {
+    this.#marks.set(`${kindOfMark(mark)} ${value}`, mark);
+    this.#values.set(mark, value);
+    this.#known.add(value, mark);
+    return mark;
+  }
+
+  /** The one mark of this value. */
+  markOf(kind: string, value: string): string {
+    let mark = this.#marks.get(`${kind} ${value}`);
+    if (!mark) {
+      this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
+      mark = this.#learn(`[${kind}#${this.counts.get(kind)}]`, value);
+    }
+    this.met.set(mark, value);
+    return mark;
+  }
+
+  /** `key` is the name under which JSON holds the text. Like a label before it, that can say what a number is. */
+  text(text: string, key = ''): string {
+    const marks = text.match(this.#anyMark);
+    if (!marks) return this.#unmarked(text, key);
+    const pieces = text.split(this.#anyMark).map((piece, at) => this.#unmarked(piece, key) + this.#given(marks[at]));
+    return pieces.join('');
+  }
+
+  #given(mark: string | undefined): string {
+    if (!mark) return '';
+    if (!this.trusts(mark)) return `[${kindOfMark(mark)}]`;
+    const value = this.#values.get(mark);
+    return value === undefined ? mark : this.markOf(kindOfMark(mark), value);
+  }
+
+  #unmarked(text: string, key: string): string {
+    const builtIn = mayHoldDetail(text) ? this.#builtIn : [];
+    const label =
+      builtIn.length > 0 && key.length <= MAX_LABEL_LENGTH ? key.replace(/[_-]|(?<=\p{Ll})(?=\p{Lu})/gu, ' ') : '';
+    const details = findDetails(text, builtIn, { patterns: this.#patterns, label });
+    const again = this.#known
+      .in(text)
+      .map(({ mark, ...span }) => ({ ...span, kind: kindOfMark(mark), value: this.#values.get(mark) ?? '' }));
+    return replaceSpans(text, longestOf([...details, ...again]), ({ kind, value }) => this.markOf(kind, value));
+  }
+
+  /** Marks strings, numbers and keys at any depth. Gives the very same value if it holds nothing private. */
+  json<Value>(value: Value, key = ''): Value {
+    if (typeof value === 'string' || typeof value === 'number' || value instanceof LosslessNumber) {
+      const text = String(value);
+      const marked = this.text(text, key);
+      return marked === text ? value : (marked as Value);
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) {
+      const items = value.map((item) => this.json(item, key));
+      return items.some((item, at) => item !== value[at]) ? (items as Value) : value;
+    }
+    let isChanged = false;
+    const entries = Object.entries(value).map(([name, child]) => {
+      const entry = [this.text(name), this.json(child, name)];
+      isChanged ||= entry[0] !== name || entry[1] !== child;
+      return entry;
+    });
+    return isChanged ? Object.fromEntries(entries) : value;
+  }
+
+  /** A text that may be JSON, whose escapes would hide a value and whose numbers a bare mark would break. */
+  body(text: string): string {
+    const parsed = parseJson(text);
+    if (typeof parsed !== 'object')
+      return this.text(typeof parsed === 'string' && this.text(parsed) !== parsed ? parsed : text);
+    try {
+      const marked = this.json(parsed);
+      return marked === parsed ? text : toJson(marked);
+    } catch {
+      // It is nested deeply enough to overflow the stack.
+      return this.text(text);
+    }
+  }
+}
+
+/** In the order of the text. Of spans that overlap, the longer stands, or else the one that was listed first. */
+function longestOf<Found extends Span>(spans: Found[]): Found[] {
+  const kept: Found[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = kept.at(-1);
+    if (!last || span.start >= last.end) kept.push(span);
+    else if (span.end - span.start > last.end - last.start) kept[kept.length - 1] = span;
+  }
+  return kept;
+}

@@ -1,0 +1,57 @@
+// Marks a signal: in the gateway before Temporal has it, and in a worker for the senders that have no configuration.
+import { isUtf8 } from 'node:buffer';
+import type { Conversation } from '../../protocol/conversation.js';
+import { objectOf } from '../json.js';
+import type { Marker } from './marker.js';
+import type { Vault } from './vault.js';
+
+/** The fields, of any signal, that hold what someone wrote. The others are ids, addresses and options. */
+const WORDS = ['history', 'instructions', 'text', 'reason', 'note', 'tool', 'result', 'error', 'outputSchema'];
+
+interface Signal<Payload> {
+  conversationId: string;
+  conversation?: Conversation;
+  payload: Payload;
+  /** Whether the marks in it are Errand's own. */
+  isMarked?: boolean;
+}
+
+/** The payload need not be valid. */
+export async function concealSignal<Payload extends object>(vault: Vault, signal: Signal<Payload>): Promise<Payload> {
+  const { conversationId, conversation, isMarked = false } = signal;
+  // History only seeds. Marked each time that a caller resends it, it would bring erased values back.
+  const payload = { ...objectOf(signal.payload) };
+  if (conversation?.turn) delete payload.history;
+
+  const concealFields = async (fields: string[], { lasting = false, trusted = '' } = {}) => {
+    const given = fields.filter((field) => payload[field] !== undefined);
+    if (given.length === 0) return;
+    const work = (marker: Marker) => given.map((field) => [field, marker.json(payload[field])]);
+    const trusts = (mark: string) => isMarked || trusted.includes(mark);
+    Object.assign(
+      payload,
+      Object.fromEntries(await vault.conceal(conversationId, work, { trusts, lasting, mayBegin: true })),
+    );
+  };
+  await concealFields(['context'], { lasting: true });
+  await concealFields(WORDS);
+  // Whoever edits a call was shown its marks, and may send them back.
+  const edited = conversation?.waits.find(({ callId }) => callId === payload.callId);
+  await concealFields(['args'], { trusted: JSON.stringify(objectOf(edited?.args)) });
+  return payload as Payload;
+}
+
+/** A file's name and, if it is text, its content. Gives the very same bytes if they hold nothing private. */
+export function markFile<File extends { name: string; bytes?: Uint8Array }>(marker: Marker, file: File): File {
+  const { bytes } = file;
+  // A mark can be longer than its value, and a name may be at its limit.
+  const name = marker.text(file.name).slice(0, 255);
+  if (!bytes || !isText(bytes)) return { ...file, name };
+  const text = new TextDecoder().decode(bytes);
+  const marked = marker.body(text);
+  return { ...file, name, bytes: marked === text ? bytes : Buffer.from(marked) };
+}
+
+export const isPdf = (bytes: Uint8Array) => /^\s*%PDF-/.test(Buffer.from(bytes.subarray(0, 16)).toString('latin1'));
+
+const isText = (bytes: Uint8Array) => isUtf8(bytes) && !bytes.includes(0) && !isPdf(bytes);
