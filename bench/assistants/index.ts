@@ -8,7 +8,6 @@ import { startWorld } from '../speed/world.js';
 const ASSISTANTS = 50;
 const OPERATIONS = 200;
 const STARTS = 3;
-const TURNS = 150;
 
 const parameters = { type: 'object', properties: { id: { type: 'string' }, note: { type: 'string' } } };
 const large = documentOf(
@@ -46,7 +45,7 @@ async function measure(count: number, ownOf: (name: string) => object) {
       const reply = await errand.chat({ assistant: names[run % count] }).say('Where is order A-1001?');
       if (reply.calls[0]?.status !== 'ok') throw new Error(`The read did not succeed: ${JSON.stringify(reply)}`);
     }
-    const [first, later] = [await typical(ASSISTANTS, turn), await typical(TURNS, turn)];
+    const [first, later] = [await typical(ASSISTANTS, turn), await typical(ASSISTANTS, turn)];
     return [median(starts), atStart, peakMegabytes(worker.pid), first, later];
   } finally {
     await errand.stop();
@@ -56,7 +55,7 @@ async function measure(count: number, ownOf: (name: string) => object) {
 try {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}\n`);
   printTable(
-    ['assistants', 'start, ms', 'MB at start', 'MB at the end', 'first 50 turns, ms', 'later turns, ms'],
+    ['assistants', 'start, ms', 'MB at start', 'MB at the end', 'first 50 turns, ms', 'next 50, ms'],
     [
       ['1', ...(await measure(1, () => ({})))],
       [`${ASSISTANTS}, same tools`, ...(await measure(ASSISTANTS, () => ({})))],

@@ -1,6 +1,6 @@
 // The last release, built from git history, so that tests have runs and a store that it really wrote.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, renameSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createJiti } from 'jiti';
@@ -18,6 +18,8 @@ function built(): string {
   const scratch = mkdtempSync(`${folder}-`);
   const archive = execFileSync('git', ['archive', COMMIT], { cwd: ROOT, maxBuffer: 2 ** 26 });
   execFileSync('tar', ['-x'], { cwd: scratch, input: archive });
+  // Its chat page needs a package that this checkout no longer has, and no test opens that page.
+  writeFileSync(join(scratch, 'scripts/build-page.js'), 'export function buildPage() {}');
   execFileSync(process.execPath, ['scripts/build.js'], { cwd: scratch });
   renameSync(scratch, folder);
   return folder;

@@ -1,3 +1,4 @@
+// Compiles the policy's entries against the catalog. Each mistake stops the start, with its file and line.
 import type { Config } from '../../../protocol/config/index.js';
 import type { PolicyEntry, PolicyExpression } from '../../../protocol/config/policy.js';
 import type { Catalog } from '../../../protocol/tool.js';

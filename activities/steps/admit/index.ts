@@ -97,7 +97,7 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     const verdict = screened.verdict ?? cancel ?? 'accepted';
     if (joining && verdict !== 'accepted') return news;
 
-    // Before anything is done in its name, so that a first turn that is terminated leaves its calls to no other.
+    // A first turn may be terminated before it commits. Its calls and jobs must not then pass to another assistant.
     if (turn === 1 && config.assistant !== TOP_LEVEL)
       await store.conversations.assign(conversationId, config.assistant);
 
