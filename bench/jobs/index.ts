@@ -63,7 +63,9 @@ async function bench({ calls: total, idle }: { calls: number; idle: number }): P
     const running: (Pending & { id: string })[] = [];
     const begun = await timed(() =>
       forEach([...ids.entries()], async ([index, id]) => {
-        const [call] = (await client.send(id, index % 2 ? 'Buy 1 bell' : 'Fly to Riga')).pending;
+        const message = { id: 'first', text: index % 2 ? 'Buy 1 bell' : 'Fly to Riga' };
+        // A busy Temporal can miss the client's deadline, and then the message is sent again under its id.
+        const [call] = (await eventually(() => client.send(id, message), 120_000)).pending;
         if (call?.waitingFor !== 'job') throw new Error(`The call of ${id} is not running.`);
         running.push({ ...call, id });
       }),
@@ -95,7 +97,7 @@ async function bench({ calls: total, idle }: { calls: number; idle: number }): P
 
     state = 'done';
     const ended = await timed(async () => {
-      await forEach(trips, (trip) => team.end(trip));
+      await forEach(trips, (trip) => eventually(() => team.end(trip).then(() => true)));
       for (const id of ids) await eventually(() => hasEnded(id), PATIENCE_MS);
     });
     report('Ending all the rest, with the wait for their next poll', `${ended.toFixed(1)} s`);
