@@ -30,7 +30,9 @@ export async function prepareConcealed(
   const vault = createVault(own, store.privateValues);
   // An id that was made from the content is made anew, since a card can be guessed from its hash.
   const unmarked = { ...given.input.payload, id: signal.payload.id };
-  const payload = await reachStore(() => concealSignal(vault, { conversationId, conversation, payload: unmarked }));
+  const payload = await reachStore(() =>
+    concealSignal(vault, { conversationId, conversation, payload: unmarked, callOf: store.calls.get }),
+  );
   const markFiles = (marker: Marker) => given.files.map((file) => markFile(marker, file));
   const files =
     given.files.length > 0 ? await reachStore(() => vault.conceal(conversationId, markFiles, { mayBegin: true })) : [];

@@ -73,13 +73,17 @@ export function createPrivateValues(db: Database, cipher: Cipher | undefined): P
   };
 }
 
-/** Erases the values whose time is up, unless a call waits, a task is being filled or a turn is under way. */
+/**
+ * Erases the values whose time is up, unless a call waits, a task is being filled or a turn is under way. Nor while a write
+ * is unsettled: with a new mark, the same write would pass for another, and could be sent twice.
+ */
 export function expiredValues(now: number) {
   const hasAny = (table: keyof Tables, condition: Expression<unknown>) =>
     sql`exists (select 1 from ${sql.table(table)} where conversation_id = conversations.id and ${condition})`;
   const isOfUse = sql`exists (select 1 from conversations where id = private_values.conversation_id and (
     lasting = 1 or phase = 'waiting' or (phase = 'collecting' and updated_at + ttl > ${now})
     or (phase = 'human' and ${hasAny('calls', sql`status = 'waiting'`)})
+    or ${hasAny('calls', sql`status in ('unknown', 'sending', 'running')`)}
     or ${hasAny('steps', sql`at > ${now - LONGEST_TURN_MS}`)}))`;
   const batch = query
     .selectFrom('private_values')

@@ -15,16 +15,18 @@ const STREAMED_MS = DAY_MS;
 const FORSAKEN_MS = 7 * DAY_MS;
 
 export async function prune(db: Database, { now, retention, signal }: Parameters<Store['prune']>[0]): Promise<number> {
-  /** In small transactions, between which turns go on. */
+  /** In small transactions, between which turns go on. Whether there was anything. */
   async function deleteAll(batch: CompiledQuery) {
-    while (!signal?.aborted && (await db.write((tx) => tx.run(batch))).length > 0) await breathe();
+    let batches = 0;
+    for (; !signal?.aborted && (await db.write((tx) => tx.run(batch))).length > 0; batches++) await breathe();
+    return batches > 0;
   }
 
   await db.write((tx) => tx.run(query.deleteFrom('interrupts').where('at', '<', LAPSED_BEFORE).compile()));
   await deleteAll(streamedEvents(now - STREAMED_MS));
   await deleteAll(unusedAttachments(now - FORSAKEN_MS));
   await deleteAll(expiredQuotas(now));
-  await deleteAll(expiredValues(now));
+  if (await deleteAll(expiredValues(now))) await db.emptyLog();
   await deleteAll(orphanedBatches(now - FORSAKEN_MS));
   if (retention === undefined) return 0;
 

@@ -29,7 +29,13 @@ export function guardedAdmit(live: Activities['admit'], { store, vault, isReplay
     const stored = await store.conversations.look(conversationId, item.id);
     const conversation: Conversation = stored.conversation ?? request.conversation;
     const isMarked = isReplay || item.marked || objectOf(given.stamp).marked === true;
-    const payload = await concealSignal(vault, { conversationId, conversation, payload: given, isMarked });
+    const payload = await concealSignal(vault, {
+      conversationId,
+      conversation,
+      payload: given,
+      isMarked,
+      callOf: store.calls.get,
+    });
     const files = messageSchema.shape.attachments.safeParse(given.attachments).data ?? [];
     const marked: Attachment[] = [];
     for (const file of files) marked.push(await concealFile({ store, vault }, conversationId, file, isMarked));

@@ -20,6 +20,7 @@ export interface Database {
   write<Result>(work: (tx: Transaction) => Promise<Result>, options?: { durable: boolean }): Promise<Result>;
   watch(topic: string, wake: () => void): () => void;
   scrub(): Promise<void>;
+  emptyLog(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -47,6 +48,7 @@ export function createDatabase(engine: Engine): Database {
     },
     watch: wakes.watch,
     scrub: engine.scrub,
+    emptyLog: async () => engine.emptyLog?.(),
     close() {
       wakes.close();
       return engine.close();

@@ -18,6 +18,8 @@ export interface Engine {
   listen(hear: (word?: string) => void): void;
   /** Removes what deleted rows have left in the files. */
   scrub(): Promise<void>;
+  /** Drops the earlier versions of rows that SQLite's write-ahead log holds. Much quicker than `scrub`. */
+  emptyLog?(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -45,6 +45,12 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
     }
   }
 
+  const emptyLog = () =>
+    whenFree(async () => {
+      const [checkpoint] = await execute('pragma wal_checkpoint(truncate)', []);
+      if (checkpoint?.busy) throw new Sqlite.SqliteError('database is locked', 'SQLITE_BUSY');
+    });
+
   return {
     name: 'sqlite',
     read: (sql, parameters) => whenFree(() => execute(sql, parameters)),
@@ -67,11 +73,9 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
     async scrub() {
       // `secure_delete` misses the copies that rows leave behind when they move between pages.
       await whenFree(async () => db.exec('vacuum'));
-      await whenFree(async () => {
-        const [checkpoint] = await execute('pragma wal_checkpoint(truncate)', []);
-        if (checkpoint?.busy) throw new Sqlite.SqliteError('database is locked', 'SQLITE_BUSY');
-      });
+      await emptyLog();
     },
+    emptyLog,
     close: () =>
       withSlot(writersTurn, () =>
         withSlot(connection, async () => {

@@ -105,14 +105,15 @@ export class Marker {
     return isChanged ? Object.fromEntries(entries) : value;
   }
 
-  /** A text that may be JSON, whose escapes would hide a value and whose numbers a bare mark would break. */
+  /** A text that may be JSON, or end in it. Its escapes would hide a value, and a bare mark would break its numbers. */
   body(text: string): string {
-    const parsed = parseJson(text);
-    if (typeof parsed !== 'object')
-      return this.text(typeof parsed === 'string' && this.text(parsed) !== parsed ? parsed : text);
+    const start = /^\s*["[]/.test(text) ? 0 : Math.max(0, text.indexOf('{'));
+    const [lead, json] = [text.slice(0, start), text.slice(start)];
+    const parsed = parseJson(json);
+    if (parsed === undefined) return this.text(text);
     try {
       const marked = this.json(parsed);
-      return marked === parsed ? text : toJson(marked);
+      return this.text(lead) + (marked === parsed ? json : toJson(marked));
     } catch {
       // It is nested deeply enough to overflow the stack.
       return this.text(text);

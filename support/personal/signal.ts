@@ -1,7 +1,7 @@
 // Marks a signal: in the gateway before Temporal has it, and in a worker for the senders that have no configuration.
 import { isUtf8 } from 'node:buffer';
 import type { Conversation } from '../../protocol/conversation.js';
-import { objectOf } from '../json.js';
+import { objectOf, textOf } from '../json.js';
 import type { Marker } from './marker.js';
 import type { Vault } from './vault.js';
 
@@ -12,6 +12,8 @@ interface Signal<Payload> {
   conversationId: string;
   conversation?: Conversation;
   payload: Payload;
+  /** Looks a call up in the journal. */
+  callOf(callId: string): Promise<{ conversationId: string; args: object } | undefined>;
   /** Whether the marks in it are Errand's own. */
   isMarked?: boolean;
 }
@@ -35,9 +37,11 @@ export async function concealSignal<Payload extends object>(vault: Vault, signal
   };
   await concealFields(['context'], { lasting: true });
   await concealFields(WORDS);
-  // Whoever edits a call was shown its marks, and may send them back.
-  const edited = conversation?.waits.find(({ callId }) => callId === payload.callId);
-  await concealFields(['args'], { trusted: JSON.stringify(objectOf(edited?.args)) });
+  // Whoever edits a call was shown its marks, and may send them back: also in a repeat, when the call no longer waits.
+  const edited = payload.args ? await signal.callOf(textOf(payload.callId)) : undefined;
+  await concealFields(['args'], {
+    trusted: edited?.conversationId === conversationId ? JSON.stringify(edited.args) : '',
+  });
   return payload as Payload;
 }
 

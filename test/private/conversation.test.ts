@@ -116,6 +116,15 @@ describe('with a model', () => {
     }
   });
 
+  it('answers a repeated edit as it did the first', async () => {
+    errand.model.next(save());
+    const [{ callId, args }] = (await errand.chat({}, 'edited').say(`Save ${CARD}`)).pending;
+    const edit = { callId, decision: 'approve', args: { ...args, label: 'work' } };
+    const decide = async () => (await errand.request('/v1/conversations/edited/decisions', edit)).json();
+    const first = await decide();
+    expect([first.calls[0].status, await decide()]).toEqual(['ok', first]);
+  });
+
   it('gives a model only the marked text of a PDF, and no picture', async () => {
     const png = Buffer.from('\x89PNG\r\n\x1a\n\0', 'latin1');
     const attachments = [

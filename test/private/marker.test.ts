@@ -34,6 +34,12 @@ describe('marks', () => {
     );
   });
 
+  it("reads the JSON at the end of a failure's detail", () => {
+    expect(marker().body(`HTTP 400: {"error":"Declined:\\n${CARD}"}`)).toBe(
+      'HTTP 400: {"error":"Declined:\\n[card#1]"}',
+    );
+  });
+
   it('leaves no card in any JSON, and all else as it was', () => {
     const holds = fc.property(fc.jsonValue({ maxDepth: 3 }), fc.string(), fc.string(), (other, before, after) => {
       const marked = JSON.parse(marker(known).body(JSON.stringify([other, `${before} ${CARD} ${after}`])));

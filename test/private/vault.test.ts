@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { parseConfig } from '../../support/load-config.js';
 import { createVault } from '../../support/personal/vault.js';
-import { commit, keyOf, onEachDatabase, open, stepOf } from '../store/stores.js';
+import { callOf, commit, filesHold, keyOf, onEachDatabase, open, sqlitePlace, stepOf } from '../store/stores.js';
 import { CARD, kinds } from './support.js';
 
 const config = parseConfig({ private: kinds }, '.', {});
@@ -49,4 +49,16 @@ onEachDatabase(({ place, fresh }) => {
     expect(await after(31)).toEqual(['ann@example.com']);
     expect(await mark(store, CARD)).toBe('[card#2]');
   });
+});
+
+it("leaves no byte of an erased value in SQLite's files, and keeps one while a write is unsettled", async () => {
+  const where = sqlitePlace();
+  const store = await open(where);
+  const holds = () => store.prune({ now: Date.now() + 31 * MINUTE }).then(() => filesHold(where.dataDir, CARD));
+  await store.conversations.ensure('c', 'run');
+  await mark(store, CARD);
+  await commit(store, 1, { calls: [callOf('w', { status: 'unknown' })] });
+  expect(await holds()).toBe(true);
+  await commit(store, 2, { calls: [callOf('w', { status: 'failed' })] });
+  expect(await holds()).toBe(false);
 });
