@@ -4,7 +4,7 @@ import { loadPolicy } from '../activities/calls/policy/index.js';
 import { complete } from '../activities/models/complete.js';
 import { ModelFailure } from '../activities/models/failure.js';
 import { isWrittenCall, writtenCallFailure } from '../activities/models/written-call.js';
-import { MAX_TOOLS } from '../activities/prompt/offer-tools.js';
+import { MAX_TOOLS } from '../activities/prompt/shortlist.js';
 import { definitionOf } from '../activities/prompt/tool-definition.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
 import { createWorkflows, openTemporal } from '../client/workflows.js';

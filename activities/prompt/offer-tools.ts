@@ -7,11 +7,9 @@ import type { Catalog, Tool } from '../../protocol/tool.js';
 import { parseJson } from '../../support/json.js';
 import { jsonTokens } from '../models/tokens.js';
 import { builtinName } from '../tools/builtin.js';
-import { shortlistOf } from './shortlist.js';
+import { MAX_TOOLS, shortlistOf } from './shortlist.js';
 import { definitionOf } from './tool-definition.js';
 import { entriesSoFar, type TurnContext } from './turn-context.js';
-
-export const MAX_TOOLS = 32;
 
 const foundSchema = z.object({ tools: z.array(z.object({ name: z.string() })) });
 
@@ -35,8 +33,8 @@ export async function offerTools({ config, catalog, turn, room, onlyChosen }: Of
   const after = turn.past.turns.at(-1)?.entries.findLast(({ role }) => role === 'assistant')?.text;
   const keep = chosen?.map(({ name }) => name) ?? toolsInUse(turn, builtinName(catalog.builtins, 'search_tools'));
   const before = chosen ? undefined : offeredLast(turn);
-  const { shortlist, searchTool } = shortlistOf(config, catalog.tools);
-  let limit = Math.min(searchTool ? MAX_TOOLS - builtins.length : MAX_TOOLS, chosen?.length ?? MAX_TOOLS);
+  const { shortlist } = shortlistOf(config, catalog.tools);
+  let limit = Math.min(MAX_TOOLS - builtins.length, chosen?.length ?? MAX_TOOLS);
   for (;;) {
     const tools = await shortlist({ query, after, keep, before, limit, signal: turn.signal });
     const definitions = [...tools, ...builtins].map(definitionOf);

@@ -9,8 +9,10 @@ import { wordsOf } from '../language/search/terms.js';
 import { type Sought, toolIndexOf } from '../language/search/tool-index.js';
 import { builtinTool } from '../tools/builtin.js';
 
-/** A shortlist holds 32 tools, Errand's own among them. */
-const MAX_TOOLS_OFFERED_WHOLE = 26;
+/** Errand's own among them. */
+export const MAX_TOOLS = 32;
+/** With every feature on, Errand has seven tools of its own besides `search_tools`. */
+const MAX_TOOLS_OFFERED_WHOLE = MAX_TOOLS - 7;
 const SEARCH_RESULTS = 8;
 const MAX_DESCRIPTION_LENGTH = 300;
 /** How many places each reading of a request gets, for each that the whole of it gets. */

@@ -115,3 +115,20 @@ it('lets the model search for a tool that was not offered, and then call it', as
   expect(offered[1]).toContain('getOpeningHours');
   expect(reply.calls.map(({ tool }) => tool)).toEqual(['getOpeningHours']);
 });
+
+it.each([25, 26])('offers at most 32 tools, and a way to each of %i, with every feature on', async (count) => {
+  const paths = Array.from({ length: count }, (_, n) => [`/ledgers/${n}`, { get: { operationId: `ledger${n}` } }]);
+  const errand = await stage({
+    files: {
+      'shop.json': { ...shopDocument('http://shop.invalid'), paths: Object.fromEntries(paths) },
+      'docs/help.md': 'Shipping is free.',
+      'skills/returns/SKILL.md': '---\ndescription: Returns\n---\nBe kind.',
+    },
+    config: { knowledge: './docs', skills: './skills', memory: true, handover: { when: 'On request.' } },
+  });
+  onTestFinished(errand.stop);
+  await errand.chat({ userId: 'mari' }).say('Tell me a joke');
+  const names = errand.model.requests[0].tools.map((tool) => tool.function.name);
+  expect(names).toHaveLength(32);
+  expect(names.includes('search_tools')).toBe(names.filter((name) => name.startsWith('ledger')).length < count);
+});
