@@ -7,8 +7,7 @@ const answering =
   (status, body: unknown = {}, headers = {}) =>
   (response) =>
     respond(response, status, body, headers);
-const page = (response) =>
-  response.writeHead(200, { 'content-type': 'text/html' }).end('<html><h1>Sign in</h1></html>');
+const page = (html) => (response) => response.writeHead(200, { 'content-type': 'text/html' }).end(html);
 
 describe('what the model is told beside the body', () => {
   it('is nothing for a plain 200', async () => {
@@ -87,8 +86,23 @@ describe('a 2xx that is no success', () => {
     [{ 200: { description: 'OK' }, default: jsonBody({}) }, true],
   ])('a page, where the responses are %j, is ok: %j', async (responses, ok) => {
     const document = documentOf({ '/things': { post: { operationId: 'write', responses } } });
-    const { run } = await served({ document, answer: page });
-    expect(await run('write')).toMatchObject(ok ? { ok, body: 'Sign in' } : { ok, fault: { mayHaveActed: true } });
+    const { run } = await served({ document, answer: page('<html><h1>Welcome</h1></html>') });
+    expect(await run('write')).toMatchObject(ok ? { ok, body: 'Welcome' } : { ok, fault: { mayHaveActed: true } });
+  });
+
+  it.each([
+    ['<html><title>Acme SSO - Log in</title><script>go()</script></html>', false],
+    ['<html><body>Please sign in</body></html>', false],
+    ['<html><h1>Logi sisse</h1><input name="p" type=password></html>', false],
+    ['<html><h1>Cancelled</h1><a href="/login">Log in</a></html>', true],
+    ['<html><title>Catalog in stock</title></html>', true],
+    [`<html><input type="password"><p>${'The ferry leaves at noon. '.repeat(100)}</p></html>`, true],
+  ])('page %# from an endpoint file, which documents no response, is ok unless it is a sign-in', async (html, ok) => {
+    const { url } = await apiOf(page(html));
+    const endpoints = ['GET', 'POST'].map((method) => ({ name: method, description: '', url, method }));
+    const { run } = await catalogOf({ tools: [{ endpoints: 'e.json' }] }, { 'e.json': endpoints });
+    expect(await run('GET')).toMatchObject(ok ? { ok } : { ok, fault: { mayHaveActed: false } });
+    expect(await run('POST')).toMatchObject(ok ? { ok } : { ok, fault: { mayHaveActed: true } });
   });
 });
 

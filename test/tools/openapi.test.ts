@@ -25,7 +25,7 @@ describe('loading', () => {
     const { names, find } = await served({
       document: documentOf({
         '/a/{id}': { get: {}, put: { operationId: 'save.it' }, post: { operationId: 'save_it' }, summary: 'A' },
-        '/b': { get: { operationId: 'list', parameters: [{ $ref: '#/nowhere' }, null, { name: 'q', in: 'query' }] } },
+        '/b': { get: { operationId: 'list', parameters: [null, { name: 'q', in: 'query' }] } },
         '/c': { get: { operationId: 'list', parameters: 'none', requestBody: jsonBody({ $ref: '#/nowhere' }) } },
         '/d': { get: { operationId: 'x'.repeat(90) }, post: null },
         '/e': { $ref: '#/paths/~1e' },
@@ -108,7 +108,10 @@ describe('loading', () => {
 
   it('fetches a document, and finds a relative server from where it was', async () => {
     const other = await apiOf();
-    const parameters = [{ $ref: 'shared.json#/q' }, { $ref: `${other.url}/far.json` }];
+    const parameters = [
+      { $ref: 'shared.json#/q' },
+      { name: 'far', in: 'query', schema: { $ref: `${other.url}/far.json` } },
+    ];
     const files = {
       '/docs/api.json': one({ parameters }, '/things', 'get', { servers: [{ url: '/v2' }] }),
       '/docs/shared.json': { q: { name: 'q', in: 'query' } },

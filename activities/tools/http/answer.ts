@@ -25,13 +25,17 @@ export async function answerOf(response: HttpResponse, { url, effect, promisesJs
   // A 303 to a write says that it was carried out, and where its result is.
   const isOk = httpStatus < 300 || (httpStatus === 303 && effect === 'write');
   // The status tells what became of a write, or why a read failed, even if the body is then cut off or too large.
-  const { text: body, isPage } = await readContent(response).catch((error: unknown): Promise<never> | Content =>
+  const {
+    text: body,
+    isPage,
+    isSignIn,
+  } = await readContent(response).catch((error: unknown): Promise<never> | Content =>
     isOk && effect === 'read' ? Promise.reject(error) : { text: '' },
   );
   const retryAfter = headerOf(response, 'retry-after');
   if (!isOk) throw httpFailure(httpStatus, body, retryAfter);
-  if (isPage && httpStatus < 300 && promisesJson?.(httpStatus)) {
-    const detail = `A web page, such as a proxy's sign-in page, came in place of the documented JSON: ${body}`;
+  if (httpStatus < 300 && (isSignIn || (isPage && promisesJson?.(httpStatus)))) {
+    const detail = `A web page, such as a proxy's sign-in page, came in place of the API's answer: ${body}`;
     throw new Failure('unavailable', detail, { httpStatus, mayHaveActed: true });
   }
   const location = headerOf(response, 'location');

@@ -8,11 +8,17 @@ import { type HttpResponse, headerOf } from './exchange.js';
 const TEXT_TYPE = /^text\/|json|xml\b(?!formats)|yaml|javascript|urlencoded/;
 const BINARY_TYPE = /^(image|audio|video|font)\/|pdf|zip/;
 const PAGE = /^\s*<(!doctype html|html)\b/i;
+const PASSWORD_FIELD = /<input\b[^<>]*\btype\s*=\s*["']?password/i;
+const SIGN_IN_TITLE = /<(?:title|h1|h2|body)\b[^<>]*>[^<]{0,40}?\b(?:sign|log)[ -]?(?:in|on)\b/i;
+/** A page with more text than this has content of its own, and its sign-in form is only a part of it. */
+const MAX_SIGN_IN_LENGTH = 2000;
 
 export interface Content {
   text: string;
   /** It was HTML, and `text` holds its words. */
   isPage?: boolean;
+  /** The page does little but ask its reader to sign in. */
+  isSignIn?: boolean;
 }
 
 export const readBody = async (response: HttpResponse) => (await readContent(response)).text;
@@ -29,7 +35,10 @@ export async function readContent(response: HttpResponse): Promise<Content> {
   const isPage = mediaType.includes('html')
     ? text.trimStart().startsWith('<')
     : (!mediaType || mediaType.includes('json')) && PAGE.test(text);
-  return isPage ? { text: await textOfHtml(text), isPage } : { text };
+  if (!isPage) return { text };
+  const words = await textOfHtml(text);
+  const isSignIn = words.length <= MAX_SIGN_IN_LENGTH && (PASSWORD_FIELD.test(text) || SIGN_IN_TITLE.test(text));
+  return { text: words, isPage, isSignIn };
 }
 
 function isText(bytes: Buffer, mediaType: string, charset: string | undefined): boolean {

@@ -70,8 +70,11 @@ export function proofreaderFor({ label, document, resolver }: Described) {
       // From 3.2 on, a sound reference may go by `$self`, which is not followed.
       if (target === undefined && document.$self !== undefined)
         refuse(place, `${problem} Make it relative to the file.`);
-      if (target === undefined && part !== 'schema') warn(place, problem);
-      if (part !== 'schema') return;
+      // A lost schema leaves a value unchecked. A lost parameter or body may be the filter of a DELETE.
+      if (part !== 'schema') {
+        if (target === undefined) refuse(place, problem);
+        return;
+      }
     }
     if (part === 'path' || part === 'operation') visitOperation(node, place);
     if (part === 'parameter') visitParameter(node, place);
