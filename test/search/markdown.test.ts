@@ -16,6 +16,12 @@ it.each([
     '---\nReturns take 30 days.\n---\nPost is free.',
     ['Returns take 30 days.\n\nPost is free.'],
   ],
+  [
+    'a rule above a label and sentences',
+    '---\nNote: 30 days.\n\nAsk at the desk.\n\n---\n\n# Post\nFree.',
+    ['Note: 30 days.\n\nAsk at the desk.', 'Post > Free.'],
+  ],
+  ['sentences in front matter', '---\nabout: Ours.\nmore: |\n  Also ours.\ntags:\n- Ours.\n---\nFree.', ['Free.']],
   ['front matter', '---\r\nLast checked: May\r\n---\r\nFree.', ['Free.']],
   ['front matter that is not YAML', '\n---\n# ours\n\ntitle: Post: a guide\n...\nFree.', ['Free.']],
   [

@@ -13,6 +13,8 @@ const BETWEEN_RULES = /^\n*---\n(.*?\n)(?:---|\.\.\.)(?:\n|$)/s;
  * YAML or not. After an empty line or a `#`, only a key in lower case counts: "Note: …" under a heading is text.
  */
 const BEGINS_WITH_KEY = /^(?:["']?[\p{L}_][\p{L}\d _."'-]{0,40}|(?:#.*\n|\n){1,20}[a-z_][\w.-]*):\s/u;
+/** A line at the margin that ends as a sentence does, and is no key, comment or list item. Front matter has none. */
+const SENTENCE = /^(?![\s#-]|.*:(?:\s|$)).*[.!?。！？]$/m;
 const COMMENT_START = /(?<!\\)<!--/g;
 const MAX_UNDERLINED_LENGTH = 100;
 
@@ -41,7 +43,7 @@ function isHeading(block: Token): block is Tokens.Heading {
 
 function withoutFrontMatter(markdown: string): string {
   const [all = '', inside = ''] = BETWEEN_RULES.exec(markdown) ?? [];
-  return BEGINS_WITH_KEY.test(inside) ? markdown.slice(all.length) : markdown;
+  return BEGINS_WITH_KEY.test(inside) && !SENTENCE.test(inside) ? markdown.slice(all.length) : markdown;
 }
 
 function withoutComments(markdown: string): string {
