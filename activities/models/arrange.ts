@@ -44,21 +44,27 @@ function messageOf(entry: Entry, files: ModelRequest['files']): Message {
   const { attachments = [] } = entry;
   // An image does not show its name, which is what a tool's file parameter takes.
   if (attachments.length > 0) notes.unshift(`Attached: ${JSON.stringify(attachments.map(({ name }) => name))}`);
-  const parts = attachments
-    .flatMap(({ id }) => files?.get(id) ?? [])
-    .map((part) => (part.type === 'text' ? { ...part, text: withoutMarks(part.text) } : part));
+  const parts = attachments.flatMap(({ id }) => files?.get(id) ?? []).map(partWithoutMarks);
   return { role: 'user', text: joined(said, marked(notes)), parts };
 }
+
+function partWithoutMarks(part: AttachmentPart): AttachmentPart {
+  if (part.type === 'text') return { ...part, text: withoutMarks(part.text) };
+  return part.type === 'pdf' ? { ...part, name: withoutMarks(part.name) } : part;
+}
+
+/** Two texts in a row could each hold half of a mark. */
+const merged = (first: Message, second: Message) => withoutMarks(joined(first.text, second.text));
 
 /** Notices, buttons, steering and handovers all break the alternation, and Mistral's templates refuse that. */
 function append(messages: Message[], next: Message): void {
   const last = messages.at(-1);
   if (next.role === 'assistant' && !next.text && !next.calls?.length) return;
-  // A message with notes ended a request, and stays apart from those that went unanswered around it.
+  // A message with notes was the end of an earlier request. Joining another to it would change what is cached.
   if (last?.role === 'user' && next.role === 'user' && ![last, next].some(hasNotes)) {
-    messages.splice(-1, 1, { ...next, text: joined(last.text, next.text), parts: [...last.parts, ...next.parts] });
+    messages.splice(-1, 1, { ...next, text: merged(last, next), parts: [...last.parts, ...next.parts] });
   } else if (last?.role === 'assistant' && next.role === 'assistant') {
-    messages.splice(-1, 1, { ...next, text: joined(last.text, next.text) });
+    messages.splice(-1, 1, { ...next, text: merged(last, next) });
   } else {
     if (last?.role === 'system' && next.role === 'assistant') messages.push(noteAlone('The assistant speaks first.'));
     if ((last?.role === 'tool' || last?.role === 'user') && next.role === 'user')

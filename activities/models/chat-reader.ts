@@ -1,6 +1,7 @@
 // Assembles a Chat Completions stream. The SDK's own assembler drops calls that come without an index.
 import { z } from 'zod';
-import { isObject, parseJson, toText } from '../../support/json.js';
+import { toText } from '../../support/json.js';
+import { separated } from './call-arguments.js';
 import type { Api, Completion, Output } from './exchange.js';
 import { failureOf, ModelFailure } from './failure.js';
 import { sumOf } from './tokens.js';
@@ -45,6 +46,7 @@ type Fragment = z.infer<typeof fragmentSchema>;
 type Call = Completion['calls'][number];
 
 export const chatReader: Api['reader'] = (completion, output) => {
+  const calls: Call[] = [];
   const callsByIndex = new Map<number, Call>();
   let refused = false;
 
@@ -65,15 +67,17 @@ export const chatReader: Api['reader'] = (completion, output) => {
       refused ||= Boolean(delta.refusal);
       addReasoning(completion, delta, output);
       addText(completion, delta, output);
-      for (const fragment of delta.tool_calls ?? []) addFragment(completion.calls, callsByIndex, fragment);
+      for (const fragment of delta.tool_calls ?? []) addFragment(calls, callsByIndex, fragment);
     }
     if (reason) completion.finish = refused ? 'refusal' : finishOf(reason);
+    completion.calls = completion.finish ? calls.flatMap(apart) : calls;
     return sumOf(delta?.tool_calls ?? [], ({ function: part }) => (part?.name ?? '').length + pieceOf(part).length);
   }
 
   // Some servers give no finish reason. A stream that was cut has no `[DONE]` either.
   function done(): void {
     completion.finish ??= refused ? 'refusal' : 'stop';
+    completion.calls = calls.flatMap(apart);
   }
   return { read, done };
 };
@@ -133,22 +137,19 @@ const pieceOf = (part: Fragment['function']) => toText(part?.arguments ?? '');
 function addFragment(calls: Call[], byIndex: Map<number, Call>, fragment: Fragment): void {
   const { index, id, extra_content } = fragment;
   const name = fragment.function?.name;
-  let piece = pieceOf(fragment.function);
   let call = index == null ? (calls.findLast((known) => id && known.id === id) ?? calls.at(-1)) : byIndex.get(index);
   const isOther = name && call?.name && (name !== call.name || (id ? id !== call.id : index == null));
-  const begin = (first: Omit<Call, 'arguments'>) => calls[calls.push({ ...first, arguments: '' }) - 1] as Call;
-  if (!call || isOther) call = begin({ name: '' });
-  else if (piece.trimStart().startsWith('{') && isWhole(call.arguments)) {
-    // An empty object may stand in before the arguments, or trail them. Any other begins the next call.
-    if (call.arguments.trim() === '{}') call.arguments = '';
-    else if (piece.trim() === '{}') piece = '';
-    else call = begin({ id: call.id, name: call.name });
+  if (!call || isOther) {
+    call = { name: '', arguments: '' };
+    calls.push(call);
   }
   if (index != null) byIndex.set(index, call);
   if (id) call.id ??= id;
   if (name) call.name = name;
-  call.arguments += piece;
-  if (extra_content) call.extras = { extra_content };
+  call.arguments += pieceOf(fragment.function);
+  if (extra_content) call.extras ??= { extra_content };
 }
 
-const isWhole = (json: string) => json.trimEnd().endsWith('}') && isObject(parseJson(json));
+/** A signature belongs to the first of the calls that came as one. */
+const apart = ({ extras, ...call }: Call): Call[] =>
+  separated(call.arguments).map((json, at) => ({ ...call, arguments: json, ...(at === 0 && extras && { extras }) }));

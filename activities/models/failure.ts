@@ -38,15 +38,22 @@ export class ModelFailure extends Error {
   }
 }
 
-const QUOTA = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
+const QUOTA =
+  /insufficient_quota|exceeded_current_quota|credit.balance.(exhausted|is too low)|(spend|usage)_limit_exceeded/;
 const BAD_KEY = /invalid.api.key|api.key (is )?(not valid|invalid|expired)|API_KEY_INVALID/i;
 const UNKNOWN_MODEL =
   /model_not_found|model_decommissioned|DeploymentNotFound|(invalid|unknown|not a valid).model|model[^.]{0,80} (not found|does not exist)/i;
 /** Groq checks what the model wrote, and answers 400 to a slip that another attempt may not repeat. */
 const MODEL_SLIPS = new Set<unknown>(['tool_use_failed', 'output_parse_failed', 'json_validate_failed']);
 const FILTERED = /content_filter|content_policy_violation/;
-const OVERFLOW =
-  /context.(length|size|window)|(prompt|input) is too long|maximum (prompt length|number of tokens)|too many tokens/i;
+/** Few servers have a code for a prompt that is too long, and each has its own words. */
+const OVERFLOW = [
+  /context.(length|size|window)|too many tokens/i,
+  /(prompt|input) (is )?too long|prompt exceeds max/i,
+  /maximum ((prompt|model|allowed input) length|number of tokens)/i,
+  /model token limit|token count of \d+ exceeds|reduce the length of the messages/i,
+  /range of input length|`inputs` tokens/i,
+];
 
 const label = z.string().regex(/^[\w.[\]-]{1,64}$/);
 const errorSchema = z
@@ -66,12 +73,15 @@ export function failureOf({ error, status, headers }: { error: unknown; status?:
   const asStatus = status ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500));
   const retryAfterMs = Number(headers?.get('retry-after-ms')) || retryAfterMsOf(headers?.get('retry-after'));
   const kind = kindOf(asStatus, complaint);
-  const advice = kind === 'rejected' || kind === 'invalid' ? adviceOn(asStatus, complaint) : undefined;
+  const advice =
+    kind === 'rejected' || kind === 'invalid' || asStatus === 429 ? adviceOn(asStatus, complaint) : undefined;
   return new ModelFailure(kind, message, { complaint, retryAfterMs, advice });
 }
 
 function adviceOn(status: number, complaint: string): string {
   if (status === 402 || QUOTA.test(complaint)) return 'The account has no quota or credit left: see its billing.';
+  // Gemini answers a spent quota as it does a rate limit.
+  if (status === 429) return 'A rate limit or a quota is used up: see the limits of the account.';
   if (status === 401 || BAD_KEY.test(complaint)) return 'The key is wrong or missing: set apiKey, or OPENAI_API_KEY.';
   if (UNKNOWN_MODEL.test(complaint)) return 'The server has no model of that name for this key: check the name.';
   if (status === 404) return 'The server has no such model or route: check name, baseUrl and api.';
@@ -83,7 +93,7 @@ function kindOf(status: number, complaint: string): FailureKind {
   if (QUOTA.test(complaint) || BAD_KEY.test(complaint)) return 'rejected';
   if (status === 408 || status === 429) return 'transient';
   if (FILTERED.test(complaint)) return 'filtered';
-  if (status === 413 || OVERFLOW.test(complaint)) return 'overflow';
+  if (status === 413 || OVERFLOW.some((words) => words.test(complaint))) return 'overflow';
   if (status >= 500) return 'transient';
   return status === 400 || status === 422 ? 'invalid' : 'rejected';
 }

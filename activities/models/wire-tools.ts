@@ -3,6 +3,7 @@ import type { ToolDefinition } from '../../protocol/checks.js';
 import { hashOf } from '../../support/hash.js';
 import { isObject, type JsonObject, listOf, objectOf, parseJson, textOf, toJson } from '../../support/json.js';
 import { withoutMarks } from './arrange.js';
+import { JSON_STRING, objectIn } from './call-arguments.js';
 import type { ModelRequest } from './exchange.js';
 
 /** Gemini wants a letter or `_` first. */
@@ -148,15 +149,8 @@ function isKept(keyword: string, value: unknown): boolean {
   return KEPT.has(keyword);
 }
 
-/** For no arguments, servers send nothing or `null`. Some encode the object twice. */
-function objectIn(json: string): string {
-  const value = json.trim() ? parseJson(json) : null;
-  if (typeof value === 'string') return objectIn(value);
-  return value === null ? '{}' : json;
-}
-
-/** Matches each string of a JSON text, and the colon that makes it a key. Numbers keep their digits this way. */
-const STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+/** Each string of a JSON text, and the colon that makes it a key. */
+const STRING = new RegExp(String.raw`(${JSON_STRING})(\s*:)?`, 'g');
 
 function withKeys(json: string, keys?: Renaming): string {
   if (!keys?.size || parseJson(json) === undefined) return json;

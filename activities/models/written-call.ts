@@ -27,11 +27,29 @@ export function untilWrittenCall(output: Output): Output {
   };
 }
 
-/** Whether `text` has a call of one of `tools`, in a template's markup or as nothing but its JSON. */
+/** A server may strip the markup. What is left is JSON, or `name(key=…)` from Llama, or `name{…}` from Mistral. */
+const BARE_CALLS = [
+  /"name"\s*:\s*"([\w-]+)"\s*,\s*"(?:arguments|parameters)"\s*:/g,
+  /^\s*(?:```\w*\s*)?\[?([\w-]+)(?:\((?:\)|\w+\s*=|\{)|(?:\[ARGS\])?\s?\{["}])/g,
+];
+const ENDS_AS_CALL = /[}\])]$/;
+
+/**
+ * Whether `text` has a call of one of `tools`: in a template's markup, or bare at its end. Text that goes on after a
+ * bare call only speaks of it.
+ */
 export function isWrittenCall(text: string, tools: { name: string }[]): boolean {
   const opening = text.search(OPENING);
   if (opening >= 0) return tools.some(({ name }) => text.includes(name, opening));
-  const [first] = [parseJson(text.trim().replace(/^```(?:json)?|```$/g, ''))].flat();
+  const unfenced = text
+    .trim()
+    .replace(/^```(?:json)?|```$/g, '')
+    .trim();
+  if (!ENDS_AS_CALL.test(unfenced)) return false;
+  const [first] = [parseJson(unfenced)].flat();
   const call = objectOf(objectOf(first).function ?? first);
-  return tools.some(({ name }) => name === call.name) && ('arguments' in call || 'parameters' in call);
+  const written = BARE_CALLS.flatMap((form) => Array.from(text.matchAll(form), ([, name]): unknown => name));
+  if ('arguments' in call || 'parameters' in call) written.push(call.name);
+  // On the wire, a name that begins with a digit has `_` in front.
+  return tools.some(({ name }) => written.includes(name) || written.includes(`_${name}`));
 }

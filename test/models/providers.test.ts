@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { providerOf } from '../../activities/models/client.js';
-import { modelKeys, SUGGESTED_MODEL } from '../../protocol/config/model.js';
+import { knownQuirks } from '../../activities/models/quirks.js';
+import { endpointSchema, modelKeys, SUGGESTED_MODEL } from '../../protocol/config/model.js';
 import { respond } from '../support/http.js';
 import { delta, HELLO, provider, sse } from './wire.js';
 
@@ -69,6 +70,14 @@ describe('a failure', () => {
     ],
     [404, { error: { code: 'model_not_found' } }, 'rejected', /no model of that name/],
     [429, { error: { type: 'insufficient_quota' } }, 'rejected', /no quota/],
+    [400, { error: { message: 'Your credit balance is too low to access the API.' } }, 'rejected', /no quota/],
+    [429, [{ error: { code: 429, status: 'RESOURCE_EXHAUSTED' } }], 'transient', /rate limit or a quota/],
+    [400, { message: 'The prompt (length 5000) is longer than the maximum model length of 4096' }, 'overflow', /400/],
+    [400, { error: { message: 'Your request exceeded model token limit: 262144' } }, 'overflow', /400/],
+    [400, { error: { message: 'Range of input length should be [1, 30720]' } }, 'overflow', /400/],
+    [400, { message: 'Please reduce the length of the messages or completion.' }, 'overflow', /400/],
+    [422, { error: '`inputs` tokens + `max_new_tokens` must be <= 1512' }, 'overflow', /422/],
+    [400, { error: { message: 'max_tokens exceeds the limit of 8192' } }, 'invalid', /doctor/],
     [404, '<html>Not Found</html>', 'rejected', /baseUrl/],
   ])('with status %i and the body %j is %s, and explained', async (status, body, kind, explanation) => {
     const { ask } = await provider((response) => respond(response, status, body));
@@ -238,6 +247,16 @@ describe('the Responses API', () => {
       content: 'Nine.',
       phase: 'final_answer',
     });
+  });
+
+  it.each([
+    [SUGGESTED_MODEL, 'https://shop.openai.azure.com/openai/v1', true],
+    [SUGGESTED_MODEL, 'https://shop.services.ai.azure.com/openai/v1/', true],
+    [SUGGESTED_MODEL, 'https://api.openai.com/v1', true],
+    ['gpt-4.1', 'https://shop.openai.azure.com/openai/v1', false],
+    [SUGGESTED_MODEL, 'https://proxy.example/v1', false],
+  ])('is the default for %s at %s: %j', (name, baseUrl, isDefault) => {
+    expect(knownQuirks(endpointSchema.parse({ name, baseUrl })).has('responsesApi')).toBe(isDefault);
   });
 
   it('is turned to for a deployment that takes tools only there', async () => {

@@ -57,20 +57,29 @@ describe('a Chat Completions stream', () => {
     ]);
   });
 
-  it('keeps apart calls of one tool that share an index and id, with or without "{}" around their arguments', () => {
+  it('keeps apart calls of one tool that share an index and id, whatever stands in for their arguments', () => {
     const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue(), { minKeys: 1 }), {
       minLength: 1,
       maxLength: 4,
     });
-    const property = fc.property(objects, fc.integer({ min: 3, max: 30 }), fc.boolean(), (list, size, padded) => {
-      const texts = list.map((args) => JSON.stringify(args));
-      const pieces = texts.flatMap((text) => text.match(new RegExp(`[^]{1,${size}}`, 'gu')));
-      const sent = (padded ? ['{}', ...pieces, '{}'] : pieces).map((piece) =>
-        part({ index: 0, id: 'x' }, 'look', piece),
-      );
-      expect(assemble(fragments(...sent)).calls.map((call) => call.arguments)).toEqual(texts);
-    });
+    const standIns = fc.constantFrom('', '{}', '{ }', 'null', '""', '"{}"', '\n');
+    const property = fc.property(
+      objects,
+      fc.integer({ min: 1, max: 60 }),
+      standIns,
+      fc.boolean(),
+      (list, size, standIn, twice) => {
+        const texts = list.map((args) => JSON.stringify(twice ? JSON.stringify(args) : args));
+        const pieces = ['', ...texts, ''].join(standIn).match(new RegExp(`[^]{1,${size}}`, 'gu'));
+        const sent = pieces.map((piece) => part({ index: 0, id: 'x' }, 'look', piece));
+        expect(assemble(fragments(...sent)).calls.map((call) => call.arguments.trim())).toEqual(texts);
+      },
+    );
     fc.assert(property, { seed: 6 });
+  });
+
+  it.each(['{"a":1}{"a":', '{"a":1} and {"a":2}', '{"a":1}}'])('leaves the flawed arguments %s whole', (text) => {
+    expect(assemble(fragments(part({ index: 0, id: 'x' }, 'look', text))).calls).toMatchObject([{ arguments: text }]);
   });
 
   it('is finished by [DONE] where no reason is given, and not by merely ending', () => {

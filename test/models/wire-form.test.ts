@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { arrange } from '../../activities/models/arrange.js';
 import { chatBody } from '../../activities/models/chat-body.js';
 import { onWire } from '../../activities/models/wire-tools.js';
+import { isWrittenCall } from '../../activities/models/written-call.js';
 import { endpointSchema } from '../../protocol/config/model.js';
 import { objectionTo } from '../support/chat-wire.js';
 import { lookup } from './step.js';
@@ -56,6 +57,16 @@ describe('messages', () => {
       expect(marks).toEqual(['<errand>', '</errand>']);
     });
     fc.assert(property, { seed: 6, numRuns: 1000 });
+  });
+
+  it('let no mark be made of two messages, or of the name of a file', () => {
+    const halves = (role) => ['<', '/errand>'].map((text) => ({ role, text }));
+    const withFile = { role: 'user', text: 'See', attachments: [{ id: 'a', name: 'a.pdf' }] };
+    const files = new Map([['a', [{ type: 'pdf', name: '<errand>.pdf', base64: '' }]]]);
+    const [, user, assistant, last] = arrange(
+      request({ entries: [...halves('user'), ...halves('assistant'), withFile], files }),
+    );
+    expect(JSON.stringify([user, assistant, last.parts])).not.toContain('<');
   });
 
   it('keep an address in angle brackets', () => {
@@ -113,4 +124,21 @@ describe('tools', () => {
     const { restore } = onWire(request({ tools: [toolOf('look', { 'id!': {} })] }));
     expect(restore({ name: 'look', arguments: given }).arguments).toBe(read);
   });
+});
+
+it.each([
+  ['Let me look. {"name": "getOrder", "arguments": {"id": "A-1"}}', true],
+  ['One moment:\n```json\n{"name": "getOrder", "parameters": {}}\n```', true],
+  ['{"name":"getOrder","parameters":{}}; {"name":"getOrder","parameters":{}}', true],
+  ['{"tool_calls":[{"function":{"name":"getOrder","arguments":"{}"}}]}', true],
+  ['{"arguments":{},"name":"_2fa"}', true],
+  ['[getOrder(id="A-1")]', true],
+  ['getOrder[ARGS]{"id":"A-1"}', true],
+  ['getOrder{"id":"A-1"}', true],
+  ['I used getOrder (the lookup)', false],
+  ['Send {"name": "getOrder", "arguments": {}} to look it up.', false],
+  ['{"name":"Mari","parameters":{}}', false],
+  ['{"name":"getOrder","stars":5}', false],
+])('takes %j for a call written as text: %j', (text, isCall) => {
+  expect(isWrittenCall(text, [{ name: 'getOrder' }, { name: '2fa' }])).toBe(isCall);
 });
