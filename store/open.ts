@@ -40,9 +40,8 @@ export async function openStore({
     engine = await openEngine({ dataDir, url });
     const id = await migrate(engine);
     const db = createDatabase(engine);
-    const scopedTo = (assistant: string): Store => ({
+    const shared: Omit<Store, 'scopedTo' | 'memory' | 'pauses' | 'outbox'> = {
       id,
-      scopedTo,
       conversations: createConversations(db),
       turns: createTurns(db),
       calls: createCalls(db),
@@ -50,14 +49,18 @@ export async function openStore({
       events: createEvents(db),
       attachments: createAttachments(db),
       privateValues: createPrivateValues(db, cipher),
-      memory: createMemory(db, assistant),
-      pauses: createPauses(db, assistant),
-      outbox: createOutbox(db, assistant),
       jobs: createJobs(db),
       restarts: createRestarts(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,
       close: db.close,
+    };
+    const scopedTo = (assistant: string): Store => ({
+      ...shared,
+      scopedTo,
+      memory: createMemory(db, assistant),
+      pauses: createPauses(db, assistant),
+      outbox: createOutbox(db, assistant),
     });
     return scopedTo(TOP_LEVEL);
   } catch (cause) {
