@@ -69,6 +69,8 @@ export interface Client {
   cancel(conversationId: string, options?: Body<'cancel'> & WaitOptions): Promise<Reply>;
   /** Records the true outcome of a write whose status is `unknown`, and tells the user. */
   settle(conversationId: string, settlement: Body<'settle'>, options?: WaitOptions): Promise<Reply>;
+  /** Marks the latest reply, of kind `error`, as seen, so that it no longer needs attention. The user is told nothing. */
+  acknowledge(conversationId: string, seen?: Body<'acknowledge'>, options?: WaitOptions): Promise<Reply>;
   /** From the store, so it needs no worker. `undefined` if there is no such conversation. */
   state(conversationId: string): Promise<State | undefined>;
   /** The user whose conversation it is, if it has one. */

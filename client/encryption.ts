@@ -16,7 +16,7 @@ export const encryptingConverter = (keyList: string): DataConverter => ({
 });
 
 /** `keyList` is comma-separated. The first key encrypts, and any of them decrypts. */
-export function encryptionCodec(keyList: string): PayloadCodec {
+export function encryptionCodec(keyList: string): PayloadCodec & { keyIds: string[] } {
   const cipher = createCipher(keyList);
   const proto: typeof import('@temporalio/proto') = require('@temporalio/proto');
   const wire = proto.temporal.api.common.v1.Payload;
@@ -30,7 +30,11 @@ export function encryptionCodec(keyList: string): PayloadCodec {
       ? wire.decode(cipher.open(metadataOf(payload, KEY_ID), payload.data ?? new Uint8Array()))
       : payload;
 
-  return { encode: async (payloads) => payloads.map(encrypt), decode: async (payloads) => payloads.map(decrypt) };
+  return {
+    keyIds: cipher.keyIds,
+    encode: async (payloads) => payloads.map(encrypt),
+    decode: async (payloads) => payloads.map(decrypt),
+  };
 }
 
 const metadataOf = ({ metadata }: Payload, name: string) => Buffer.from(metadata?.[name] ?? []).toString();

@@ -11,6 +11,7 @@ import { createBacklog } from './backlog.js';
 import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.js';
 import { prepareConcealed } from './conceal.js';
 import { createFeeds } from './feeds.js';
+import { createKeyCheck } from './keys.js';
 import { look } from './look.js';
 import { checkConversationId, prepare } from './prepare.js';
 import { reachStore } from './reach.js';
@@ -52,7 +53,13 @@ const asSignal = (message: string | MessageInput): Signal => ({
 function createClient(store: Store, settings: TemporalSettings): Client {
   const workflows = createWorkflows(settings);
   const feeds = createFeeds(store);
-  return clientOn({ store, workflows, feeds, withRoom: createBacklog(store) });
+  return clientOn({
+    store,
+    workflows,
+    feeds,
+    withRoom: createBacklog(store),
+    checkKey: createKeyCheck(store, settings),
+  });
 }
 
 interface Backends {
@@ -60,12 +67,17 @@ interface Backends {
   workflows: Workflows;
   feeds: ReturnType<typeof createFeeds>;
   withRoom: ReturnType<typeof createBacklog>;
+  checkKey: ReturnType<typeof createKeyCheck>;
 }
 
 function clientOn(backends: Backends, config?: Config): Client {
-  const { store, workflows, feeds, withRoom } = backends;
-  const prepareFor = async (conversationId: string, signal: Signal) =>
-    config ? prepareConcealed(store, config, conversationId, signal) : prepare(signal);
+  const { store, workflows, feeds, withRoom, checkKey } = backends;
+
+  async function prepareFor(conversationId: string, signal: Signal) {
+    // Before any private value is stored, since the same key encrypts those.
+    await checkKey();
+    return config ? prepareConcealed(store, config, conversationId, signal) : prepare(signal);
+  }
 
   async function start(conversationId: string, signal: Signal): Promise<Turn> {
     checkConversationId(conversationId);
@@ -111,6 +123,8 @@ function clientOn(backends: Backends, config?: Config): Client {
     notify: (conversationId, payload, options) => ask(conversationId, { name: 'notify', payload }, options),
     handover: (conversationId, payload, options) => ask(conversationId, { name: 'handover', payload }, options),
     settle: (conversationId, payload, options) => ask(conversationId, { name: 'settle', payload }, options),
+    acknowledge: (conversationId, payload = {}, options) =>
+      ask(conversationId, { name: 'acknowledge', payload }, options),
     cancel: (conversationId, { signal, ...payload } = {}) =>
       ask(conversationId, { name: 'cancel', payload }, { signal }),
 

@@ -10,6 +10,7 @@ import { statusOf } from './temporal-errors.js';
 const STORE_MEMO = 'errandStore';
 const GRPC_NOT_FOUND = 5;
 const STATUS_RUNNING = 1;
+const STATUS_CANCELLED = 4;
 
 export interface Deployment {
   taskQueue: string;
@@ -23,6 +24,7 @@ export interface Run extends Deployment {
   /** The same for all the runs that continue one another. */
   firstRunId?: string;
   open: boolean;
+  cancelled?: boolean;
 }
 
 export const belongsTo = (run: Deployment, { taskQueue, storeId }: Deployment) =>
@@ -104,6 +106,7 @@ function toRun(info: temporal.api.workflow.v1.IWorkflowExecutionInfo): Run {
     runId: info.execution?.runId ?? '',
     firstRunId: info.firstRunId ?? undefined,
     open: info.status === STATUS_RUNNING,
+    cancelled: info.status === STATUS_CANCELLED,
     taskQueue: info.taskQueue ?? '',
     storeId: memo ? JSON.parse(Buffer.from(memo).toString()) : undefined,
   };

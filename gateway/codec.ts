@@ -5,6 +5,7 @@ import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { z } from 'zod';
 import { requireKind } from './auth/access.js';
+import { isLoopback } from './auth/origins.js';
 import { readBody } from './body.js';
 import type { GatewayEnv } from './context.js';
 import { Problem, problemResponse } from './problem.js';
@@ -25,7 +26,7 @@ export function codecRoutes({ codec, uis }: CodecOptions) {
   const app = new Hono<GatewayEnv>().onError(problemResponse);
   app.use(
     cors({
-      origin: uis.map((ui) => new URL(ui).origin),
+      origin: uis.flatMap(originsOf),
       allowMethods: ['POST'],
       allowHeaders: ['authorization', 'authorization-extras', 'content-type', 'x-namespace'],
       credentials: true,
@@ -52,6 +53,13 @@ export function codecRoutes({ codec, uis }: CodecOptions) {
     });
   }
   return app;
+}
+
+/** A UI on this machine is the same one under each of the machine's names, and people type any of them. */
+function originsOf(ui: string): string[] {
+  const { origin, protocol, hostname, port } = new URL(ui);
+  const aliases = isLoopback(hostname) ? ['localhost', '127.0.0.1', '[::1]'] : [];
+  return [origin, ...aliases.map((host) => new URL(`${protocol}//${host}:${port}`).origin)];
 }
 
 const mapValues = <From, To>(record: Record<string, From>, change: (value: From) => To) =>

@@ -101,6 +101,7 @@ export function conversationRoutes(backing: Backing) {
   app.post('/:id/notify', allow('backend', 'staff'), relay('notify'));
   app.post('/:id/handover', allow('backend', 'staff'), relay('handover'));
   app.post('/:id/settlements', allow('staff'), relay('settle'));
+  app.post('/:id/acknowledgements', allow('staff'), relay('acknowledge'));
 
   app.get('/:id', async (c) => c.json(stateFor(c.var.caller, await stateOrRefuse(idOf(c)))));
 

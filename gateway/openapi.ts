@@ -72,6 +72,7 @@ const operations: Record<string, Operation> = {
     signalSchemas.cancel,
   ),
   settle: signal('settlements', 'Record how a write of unknown outcome ended', signalSchemas.settle),
+  acknowledge: signal('acknowledgements', 'Mark a reply of kind `error` as seen', signalSchemas.acknowledge),
   getState: { route: `get ${ONE}`, summary: "The conversation's state", gives: stateSchema },
   getTranscript: {
     route: `get ${ONE}/messages`,

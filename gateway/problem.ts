@@ -14,6 +14,7 @@ export const PROBLEMS = {
   not_theirs: { status: 403, title: 'The decision is for someone else' },
   not_found: { status: 404, title: 'Not found' },
   nothing_waits: { status: 409, title: 'Nothing waits for this' },
+  paused: { status: 409, title: 'The tool is paused' },
   too_many: { status: 429, title: 'The conversation has too many timed notices' },
   id_taken: { status: 409, title: 'The id is taken' },
   other_deployment: { status: 409, title: 'The conversation belongs to another deployment' },

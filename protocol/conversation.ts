@@ -35,6 +35,8 @@ export interface Limits {
   taskTtl: number;
   approvalTtl: number;
   closeAfter: number;
+  /** After which the store erases an idle conversation, if it does. */
+  retention?: number;
   /** Whether the namespace has Errand's search attributes. */
   searchable: boolean;
 }
@@ -85,6 +87,8 @@ export interface Conversation {
   lastCalls: { tool: string; args: Args; at: number }[];
   spend?: { day: string; usd: number };
   lastReply?: Reply;
+  /** Staff have seen `lastReply`, which is of kind `error`. */
+  errorSeen?: true;
 }
 
 export const newConversation = (): Conversation => ({
@@ -109,9 +113,12 @@ export function phaseOf({ withHuman, waits, tasks }: Conversation): Phase {
   return tasks.length > 0 ? 'collecting' : 'idle';
 }
 
-export function needsAttention({ withHuman, waits, unsettled, lastReply }: Conversation): boolean {
+export const hasUnseenError = ({ lastReply, errorSeen }: Conversation) => lastReply?.kind === 'error' && !errorSeen;
+
+export function needsAttention(conversation: Conversation): boolean {
+  const { withHuman, waits, unsettled } = conversation;
   const waitsForApprover = waits.some(({ waitingFor }) => waitingFor === 'approver');
-  return withHuman || waitsForApprover || unsettled.length > 0 || lastReply?.kind === 'error';
+  return withHuman || waitsForApprover || unsettled.length > 0 || hasUnseenError(conversation);
 }
 
 export const pendingOf = ({ waits }: Conversation): Pending[] =>
@@ -159,5 +166,6 @@ export function afterReply(
   const callIds = forUser(before).map(({ callId }) => callId);
   next.shown = reply.kind === 'confirmation' ? { callIds, turn: next.turn, at } : undefined;
   next.lastReply = reply;
+  next.errorSeen = undefined;
   return next;
 }

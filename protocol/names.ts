@@ -9,7 +9,16 @@ export const conversationIdOf = (workflowId: string) => workflowId.replace(/^con
 export const workflowPathOf = (namespace: string, workflowId: string) =>
   `/namespaces/${encodeURIComponent(namespace)}/workflows/${encodeURIComponent(workflowId)}`;
 
-export const SIGNAL_NAMES = ['message', 'decision', 'result', 'notify', 'handover', 'cancel', 'settle'] as const;
+export const SIGNAL_NAMES = [
+  'message',
+  'decision',
+  'result',
+  'notify',
+  'handover',
+  'cancel',
+  'settle',
+  'acknowledge',
+] as const;
 export type SignalName = (typeof SIGNAL_NAMES)[number];
 
 /** Short, so that another worker takes over soon after one dies. Only a workflow's starter can set it. */
@@ -28,6 +37,8 @@ export const MAX_RUNNING_JOBS = 20;
 export const MAX_NOTICES = 20;
 /** For the text of all of a conversation's timed notices. */
 export const MAX_NOTICE_BYTES = 128 * 1024;
+/** How much of a call's result staff see in Temporal's history and in `errand show`. */
+export const SHOWN_RESULT_BYTES = 512;
 
 export const PHASE_ATTRIBUTE = 'ErrandPhase';
 export const ATTENTION_ATTRIBUTE = 'ErrandNeedsAttention';

@@ -1,6 +1,6 @@
 // Why a signal is turned away without a turn. The client asks first, to answer quickly; admission has the last word.
 import { assistantOf } from './assistant.js';
-import type { Conversation } from './conversation.js';
+import { type Conversation, hasUnseenError } from './conversation.js';
 import { MAX_NOTICE_BYTES, MAX_NOTICES } from './names.js';
 import type { Input, Payload } from './signals.js';
 
@@ -12,6 +12,7 @@ export interface Refusal {
     | 'other_assistant'
     | 'assistant_removed'
     | 'nothing_waits'
+    | 'paused'
     | 'inbox_full'
     | 'too_many'
     | 'internal';
@@ -47,6 +48,7 @@ export const misdirected = (conversation: Conversation, input: Input) =>
 export function refusalOf(conversation: Conversation, input: Input): Refusal | undefined {
   const stranger = misdirected(conversation, input);
   if (!stranger && input.name === 'notify') return noRoomFor(conversation, input.payload);
+  if (input.name === 'acknowledge') return nothingToSee(conversation, input.payload);
   if (stranger || (input.name !== 'decision' && input.name !== 'result')) return stranger;
 
   const { owner, waits } = conversation;
@@ -69,6 +71,19 @@ export function refusalOf(conversation: Conversation, input: Input): Refusal | u
   }
   return undefined;
 }
+
+function nothingToSee(conversation: Conversation, { messageId }: Payload<'acknowledge'>): Refusal | undefined {
+  if (!hasUnseenError(conversation)) {
+    return { code: 'nothing_waits', detail: 'The latest reply is no error, or has been marked as seen already.' };
+  }
+  const isLatest = messageId === undefined || messageId === conversation.lastReply?.messageId;
+  return isLatest ? undefined : { code: 'nothing_waits', detail: 'There has been another error since that reply.' };
+}
+
+export const pausedFor = (tool: string): Refusal => ({
+  code: 'paused',
+  detail: `${tool} is paused, so the call was not approved. It goes on waiting: approve it once the tool is resumed.`,
+});
 
 function noRoomFor({ notices = [] }: Conversation, notice: Payload<'notify'>): Refusal | undefined {
   if (notice.at === undefined || !notice.text.trim()) return undefined;

@@ -96,7 +96,7 @@ const ofEveryTurn = {
 const signalTurn = <Name extends string, Shape extends z.ZodRawShape>(name: Name, { shape }: z.ZodObject<Shape>) =>
   z.strictObject({ signal: z.literal(name), ...shape, ...ofEveryTurn });
 
-const { decision, settle, notify, handover, cancel } = signalSchemas;
+const { decision, settle, notify, handover, cancel, acknowledge } = signalSchemas;
 
 const turnSchema = z.discriminatedUnion(
   'signal',
@@ -114,9 +114,10 @@ const turnSchema = z.discriminatedUnion(
     signalTurn('notify', notify),
     signalTurn('handover', handover),
     signalTurn('cancel', cancel),
+    signalTurn('acknowledge', acknowledge),
     signalTurn('expire', z.object({})),
   ],
-  'must be message, decision, result, settle, notify, handover, cancel or expire',
+  'must be message, decision, result, settle, notify, handover, cancel, acknowledge or expire',
 );
 
 export const scriptSchema = z.object({

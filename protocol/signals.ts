@@ -88,7 +88,10 @@ export const decisionSchema = envelope.extend({
   userId: actingUser,
   by: idSchema.optional(),
   args: object.optional(),
+  /** The model is told it, so it may reach the user. */
   reason: z.string().max(2000).optional(),
+  /** For staff alone. It is kept with the call. */
+  note: z.string().max(2000).optional(),
   remember: z.boolean().optional(),
 });
 
@@ -123,6 +126,11 @@ export const settleSchema = envelope.extend({
   status: z.enum(['ok', 'failed']),
   by: idSchema.optional(),
 });
+export const acknowledgeSchema = envelope.extend({
+  /** Of the `error` reply that was seen. Without it, a newer error is marked as seen too. */
+  messageId: idSchema.optional(),
+  by: idSchema.optional(),
+});
 
 export const signalSchemas = {
   message: messageSchema,
@@ -135,6 +143,7 @@ export const signalSchemas = {
   handover: handoverSchema,
   cancel: cancelSchema,
   settle: settleSchema,
+  acknowledge: acknowledgeSchema,
 } satisfies Record<SignalName, z.ZodType>;
 
 export type Payload<Name extends SignalName> = z.infer<(typeof signalSchemas)[Name]>;

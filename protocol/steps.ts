@@ -174,6 +174,8 @@ export interface Ended {
   status: CallStatus;
   cached?: true;
   httpStatus?: number;
+  /** The start of the stored result, for readers of the history. The gate has no use for it. */
+  result?: string;
   rule?: string;
   /** The result has a template, so the model need not word it. */
   templated?: true;

@@ -108,6 +108,8 @@ function messageOf(store: Store, { turn }: Take, message: Message): Message {
 async function payloadOf(store: Store, take: Take, { waits, unsettled }: Conversation): Promise<Input['payload']> {
   const { signal = 'message', at, expect, recorded, joined, ...payload } = { joined: undefined, ...take.turn };
   if (signal === 'message') return messageOf(store, take, payload as Message);
+  // It names a reply of the recorded run, whose ids differ.
+  if (signal === 'acknowledge') return {};
   if (signal !== 'decision' && signal !== 'result' && signal !== 'settle')
     return { ...payload, stamp: undefined, ...('replyTo' in payload && { replyTo: undefined }) };
 

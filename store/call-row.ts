@@ -4,7 +4,7 @@ import { NOW, query, unlessNull } from './sql/statement.js';
 import { flag, type Tables } from './sql/tables.js';
 import type { CallWithBody, JournalStatus } from './store.js';
 
-export type CallRow = Omit<Tables['calls'], 'leased_at'>;
+export type CallRow = Omit<Tables['calls'], 'leased_at' | 'staff_note' | 'settled_by'>;
 
 /** How long a claim lasts unless its worker renews it. */
 const LEASE_MS = 3500;
@@ -17,6 +17,7 @@ export const STATUS = sql<JournalStatus>`case
 export const selectCalls = query
   .selectFrom('calls')
   .select(['call_id', 'conversation_id', 'tool', 'signature', 'effect', 'status', 'cached', 'fault', 'http_status'])
+  .select(['staff_note', 'settled_by'])
   .select(['at', 'fresh_until', 'decided_by', 'message_id', 'args', 'rule', STATUS.as('status_now')]);
 
 /** A call that the cache answered has the body of the call that filled the cache. */
@@ -45,6 +46,8 @@ export const toCall = (
   lapsed: row.status_now !== row.status || undefined,
   messageId: unlessNull(row.message_id),
   by: unlessNull(row.decided_by),
+  staffNote: unlessNull(row.staff_note),
+  settledBy: unlessNull(row.settled_by),
   rule: unlessNull(row.rule),
   body: unlessNull(row.body),
   note: unlessNull(row.note),

@@ -6,7 +6,7 @@ import { addEvents, runningEvents, topicOf } from './events.js';
 import { isBarred } from './forget.js';
 import { dropInterrupt } from './interrupts.js';
 import { keepJobs } from './jobs.js';
-import { recordCall, settleCall, voidCache } from './journal.js';
+import { noteDecision, recordCall, settleCall, voidCache } from './journal.js';
 import { lock } from './lock.js';
 import { addPush } from './outbox.js';
 import type { Transaction } from './sql/database.js';
@@ -46,6 +46,8 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
   for (const call of ended.calls) {
     if (!(await recordCall(tx, locked, call))) await settleCall(tx, call);
   }
+  const { callId, note } = ended.input.name === 'decision' ? ended.input.payload : {};
+  if (callId && note) await tx.run(noteDecision({ callId, note }));
   await keepJobs(tx, ended);
   if (ended.voidCache) await voidCache(tx, id);
   if (conversation.replyTo && !ended.silent) await addPush(tx, ended, conversation.replyTo);

@@ -49,8 +49,12 @@ const updateCall = (callId: string, ...from: CallRecord['status'][]) =>
   query.updateTable('calls').where('call_id', '=', callId).where('status', 'in', from);
 
 // The body told why the outcome was unknown. It must not pass for the result of a call that is now `ok`.
-const updateSettled = statement(({ callId, status, by }: CallRecord) =>
-  updateCall(callId, 'unknown', 'sending').set({ status, decided_by: by, body: null }),
+const updateSettled = statement(({ callId, status, settledBy }: CallRecord) =>
+  updateCall(callId, 'unknown', 'sending').set({ status, settled_by: settledBy, body: null }),
+);
+
+export const noteDecision = statement(({ callId, note }: { callId: string; note: string }) =>
+  query.updateTable('calls').where('call_id', '=', callId).set({ staff_note: note }),
 );
 
 const updateLease = statement(({ callId }: { callId: string }) =>

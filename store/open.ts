@@ -7,6 +7,7 @@ import { createCalls } from './calls.js';
 import { createConversations } from './conversations.js';
 import { createEvents } from './events.js';
 import { createJobs } from './jobs.js';
+import { createWorkerKeys } from './keys.js';
 import { createMemory } from './memory.js';
 import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
@@ -51,6 +52,7 @@ export async function openStore({
       privateValues: createPrivateValues(db, cipher),
       jobs: createJobs(db),
       restarts: createRestarts(db),
+      workerKeys: createWorkerKeys(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,
       close: db.close,

@@ -74,8 +74,12 @@ export interface CallRecord {
   lapsed?: true;
   /** The signal whose turn ran it. */
   messageId?: string;
-  /** Who approved, denied or settled it. */
+  /** Who approved or denied it. */
   by?: string;
+  /** The `note` of that decision. No model, user or session is shown it. */
+  staffNote?: string;
+  /** Who found out its outcome, after that was `unknown`. */
+  settledBy?: string;
   /** The rule or hook that refused it. */
   rule?: string;
 }
@@ -380,6 +384,13 @@ export interface Restarts {
   isBarred(runId: string): Promise<boolean>;
 }
 
+/** The ids of the encryption keys that a task queue's workers have. The keys themselves are never stored. */
+export interface WorkerKeys {
+  /** Empty if they do not encrypt, and nothing if none has run yet. */
+  of(taskQueue: string): Promise<string[] | undefined>;
+  set(taskQueue: string, keyIds: string[]): Promise<void>;
+}
+
 export interface Store {
   /** Drawn when the store is created. */
   id: string;
@@ -397,6 +408,7 @@ export interface Store {
   outbox: Outbox;
   jobs: Jobs;
   restarts: Restarts;
+  workerKeys: WorkerKeys;
   /**
    * Deletes what is of no further use and, with a `retention` in milliseconds, conversations that have been idle for
    * longer and have nothing open. Gives the number of those.

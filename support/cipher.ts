@@ -17,6 +17,7 @@ export function createCipher(keyList: string) {
   return {
     /** Names the key that `seal` uses. */
     keyId: current.id,
+    keyIds: keys.map(({ id }) => id),
 
     seal(plain: Uint8Array): Buffer {
       const nonce = randomBytes(NONCE_BYTES);

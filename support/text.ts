@@ -5,3 +5,7 @@ export const head = (text: string, length: number) =>
 export const clip = (text: string, length: number) => (text.length <= length ? text : `${head(text, length - 1)}…`);
 
 export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** As much of the start as fits in this many bytes of UTF-8, with no character cut in two. */
+export const headBytes = (text: string, bytes: number) =>
+  text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);

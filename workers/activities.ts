@@ -133,7 +133,16 @@ async function loadAssistant({ config, store, searchable, world }: Required<Asse
       withChosenTool(services, whenNoToolServes({ ...services, knowledge }, understand)),
     );
     const { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter } = config.limits;
-    const limits = { maxTurns, maxSteps, maxCalls, taskTtl, approvalTtl, closeAfter, searchable: await searchable };
+    const limits = {
+      maxTurns,
+      maxSteps,
+      maxCalls,
+      taskTtl,
+      approvalTtl,
+      closeAfter,
+      retention: config.retention,
+      searchable: await searchable,
+    };
 
     const pace = createPace({ hasModel: Boolean(config.model ?? config.proposer) });
     const forSteps = {

@@ -8,6 +8,7 @@ import { startTracing } from '../support/traces.js';
 import { createActivities } from './activities.js';
 import { startDelivery } from './deliver/index.js';
 import { watchJobs } from './jobs/index.js';
+import { keepAnnouncingKeys } from './keys.js';
 import { keepRestarting } from './restart/index.js';
 import { type RunningWorker, runWorker } from './run.js';
 
@@ -24,12 +25,13 @@ export function startWorker({ config, store, temporal }: WorkerOptions): Promise
     const flushSpans = await startTracing();
     const searchable = isSearchable(connection, temporal.namespace);
     const { activities, catalogs, close } = await createActivities({ config, store, searchable });
+    const keys = await keepAnnouncingKeys(store, temporal);
     const delivery = startDelivery({ config, store });
     const { namespace, dataConverter } = temporal;
     const client = new WorkflowClient({ connection, namespace, dataConverter });
     const restarting = keepRestarting({ store, client, temporal });
     const jobs = watchJobs({ store, client, temporal, catalogs });
-    const stopLoops = () => Promise.all([delivery.stop(), restarting.stop(), jobs.stop()]);
+    const stopLoops = () => Promise.all([keys.stop(), delivery.stop(), restarting.stop(), jobs.stop()]);
     return { activities, close: () => stopLoops().then(close).finally(flushSpans) };
   });
 }

@@ -3,11 +3,12 @@ import {
   CancellationScope,
   condition,
   defineQuery,
+  isCancellation,
   makeContinueAsNewFunc,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
+import { type Conversation, needsAttention, newConversation, stateOf } from '../protocol/conversation.js';
 import { STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
@@ -17,7 +18,7 @@ import { INBOX_FULL, Inbox } from './inbox.js';
 import { Senders } from './send.js';
 import { onSignal } from './signals.js';
 import { hasLongTasks } from './steps.js';
-import { showState } from './story.js';
+import { clearAttention, showState } from './story.js';
 import { expiry, type Live, refuse, runTurn } from './turn.js';
 import { requireCurrentHistory } from './version.js';
 
@@ -48,6 +49,16 @@ interface Carried {
 
 export async function conversation(carried?: Carried | null): Promise<void> {
   requireCurrentHistory(carried?.version);
+  try {
+    await converse(carried);
+  } catch (error) {
+    if (isCancellation(error)) clearAttention();
+    throw error;
+  }
+  clearAttention();
+}
+
+async function converse(carried?: Carried | null): Promise<void> {
   const inbox = new Inbox(carried?.inbox ?? [], carried?.received);
   const live: Live = { conversation: carried?.conversation ?? newConversation(), inbox, restsUntil: 0 };
   onSignal((name, payload) => inbox.receive(name, payload, live.conversation));
@@ -65,6 +76,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
       const continueAsNew = makeContinueAsNewFunc<typeof conversation>({
         workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       });
+      clearAttention();
       await continueAsNew({
         ...carried,
         version: HISTORY_VERSION,
@@ -82,7 +94,7 @@ export async function conversation(carried?: Carried | null): Promise<void> {
       inbox.take(live.conversation.storeId) ??
       dueNotice(live) ??
       (expiresAt <= Date.now() ? expiry(live.conversation) : undefined);
-    showState(live.conversation, inbox.busy);
+    showState(live.conversation, inbox.busy, live.refused);
     if (inbox.current) {
       const item = inbox.current;
       // Cancelling the workflow lets the turn finish, so that a write in flight still reports its status.
@@ -93,9 +105,8 @@ export async function conversation(carried?: Carried | null): Promise<void> {
       continue;
     }
 
-    const { waits, notices = [], limits } = live.conversation;
-    const closesAt =
-      waits.length + notices.length > 0 ? Infinity : activeAt + (limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS);
+    const { notices = [] } = live.conversation;
+    const closesAt = activeAt + idleTimeOf(live.conversation);
     if (closesAt <= Date.now()) return;
     const noticeAt = Math.max(notices[0]?.at ?? Infinity, live.restsUntil);
     const ringsAt = Math.min(noticeAt, expiresAt, closesAt);
@@ -109,12 +120,22 @@ export async function conversation(carried?: Carried | null): Promise<void> {
 async function serve(live: Live, senders: Senders, item: Item): Promise<void> {
   const { turn } = live.conversation;
   const refusal = await runTurn(live, item);
+  live.refused = refusal && { name: item.name, code: refusal.code };
   live.restsUntil = refusal?.code === 'assistant_removed' ? Date.now() + REST_MS : 0;
   // Another signal has taken the notice's id. Left in the state, the notice would be due for ever.
   if (item.due && live.conversation.turn === turn && !live.restsUntil) {
     live.conversation = { ...live.conversation, notices: live.conversation.notices?.slice(1) };
   }
   await senders.answer(item, refusal);
+}
+
+/** How long the run stays open with no signal. Only an open run can show in Temporal that it needs attention. */
+function idleTimeOf(conversation: Conversation): number {
+  const { waits, notices = [], unsettled, limits } = conversation;
+  if (waits.length + notices.length + unsettled.length > 0) return Infinity;
+  const closeAfter = limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS;
+  // Once the store has erased the conversation, an open run would keep its history from ever being deleted.
+  return needsAttention(conversation) ? Math.max(closeAfter, limits?.retention ?? Infinity) : closeAfter;
 }
 
 function dueNotice({ conversation: { notices: [next] = [] }, restsUntil }: Live): Item | undefined {

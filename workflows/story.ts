@@ -3,9 +3,11 @@
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
 import type { Wait } from '../protocol/call.js';
-import { type Conversation, missingOf, needsAttention, phaseOf } from '../protocol/conversation.js';
+import { type Conversation, hasUnseenError, missingOf, needsAttention, phaseOf } from '../protocol/conversation.js';
 import type { ClosedCall, Draft } from '../protocol/draft.js';
-import { ATTENTION_ATTRIBUTE, PHASE_ATTRIBUTE, workflowPathOf } from '../protocol/names.js';
+import { ATTENTION_ATTRIBUTE, conversationIdOf, PHASE_ATTRIBUTE, workflowPathOf } from '../protocol/names.js';
+import type { Refusal } from '../protocol/refusal.js';
+import type { Item } from '../protocol/steps.js';
 import type { RanCall, Turn } from './gate/index.js';
 
 /** Of the 400 bytes that Temporal allows a summary. */
@@ -53,9 +55,21 @@ function replyInWords(conversation: Conversation, { kind, stopReason }: Draft): 
   return stopReason === 'completed' || stopReason === kind ? words : `${words}: ${stopReason}`;
 }
 
+/** A signal that got no turn. */
+export interface Refused {
+  name: Item['name'];
+  code: Refusal['code'];
+}
+
+/** Nothing can change the search attributes of a closed run, which would be listed as in need of attention for good. */
+export function clearAttention(): void {
+  if (workflowInfo().typedSearchAttributes.get(attentionKey))
+    upsertSearchAttributes([{ key: attentionKey, value: null }]);
+}
+
 /** Sets the run's details, which cost nothing, and its search attributes, which cost an action and so only on change. */
-export function showState(conversation: Conversation, working: boolean): void {
-  setCurrentDetails(detailsOf(conversation, working));
+export function showState(conversation: Conversation, working: boolean, refused?: Refused): void {
+  setCurrentDetails(detailsOf(conversation, working, refused));
   if (working || !conversation.limits?.searchable) return;
   const [phase, attention] = [phaseOf(conversation), needsAttention(conversation)];
   const shown = workflowInfo().typedSearchAttributes;
@@ -68,14 +82,26 @@ export function showState(conversation: Conversation, working: boolean): void {
 }
 
 /** What needs an operator comes first, so that it is never among the lines left out. */
-function detailsOf(conversation: Conversation, working: boolean): string {
+function detailsOf(conversation: Conversation, working: boolean, refused?: Refused): string {
   const { turn, tasks, waits, unsettled, notices = [], lastReply } = conversation;
   const lines = [
     ...unsettled.map(
       (callId) => `**Outcome unknown.** Check the API, then run ${code(`errand settle ${callId} ok|failed`)}`,
     ),
-    ...(lastReply?.kind === 'error' ? [`**The last turn ended in an error:** ${code(lastReply.stopReason)}`] : []),
-    ...waits.map((wait) => `${code(wait.tool)} ${waitInWords(wait)}: call ${code(wait.callId)}`),
+    ...(lastReply && hasUnseenError(conversation)
+      ? [
+          `**The last turn ended in an error:** ${code(lastReply.stopReason)}. Once it is seen to, run ${commandFor('acknowledge')}`,
+        ]
+      : []),
+    ...(conversation.withHuman
+      ? [`**A person is in charge.** To give it back, run ${commandFor('handover', 'assistant')}`]
+      : []),
+    ...(refused
+      ? [
+          `**The latest signal, ${code(refused.name)}, was refused:** ${code(refused.code)}. The result of its \`admit\` step has the detail`,
+        ]
+      : []),
+    ...waits.map((wait) => `${code(wait.tool)} ${waitInWords(wait)}: call ${code(wait.callId)}${howToDecide(wait)}`),
     ...notices.map(({ at }) => `A notice is due at ${timeOf(at)}`),
     ...tasks.map(({ tool, collectedParams, missing }) => {
       const collected = Object.keys(collectedParams);
@@ -87,6 +113,15 @@ function detailsOf(conversation: Conversation, working: boolean): string {
   ];
   const heading = `**${working ? 'working' : phaseOf(conversation)}** after ${turn} ${turn === 1 ? 'turn' : 'turns'}`;
   return [heading, '', ...lines.slice(0, MAX_LISTED).map((line) => `- ${line}`)].join('\n');
+}
+
+const howToDecide = ({ waitingFor, callId }: Wait) =>
+  waitingFor === 'approver' ? `. Run ${code(`errand approve ${callId}`)} or ${code(`errand deny ${callId}`)}` : '';
+
+/** A sender chooses the conversation's id, so one that a shell would act on is left for the reader to fill in. */
+function commandFor(name: string, ...args: string[]): string {
+  const id = conversationIdOf(workflowInfo().workflowId);
+  return code(['errand', name, /^\w[\w.:@-]*$/.test(id) ? id : 'ID', ...args].join(' '));
 }
 
 function waitInWords({ waitingFor, expiresAt, held, workflowId }: Wait): string {

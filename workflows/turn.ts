@@ -17,7 +17,7 @@ import { advance, type Event, newTurn, type Transition, type Turn } from './gate
 import type { Inbox } from './inbox.js';
 import { catchUp, owesReport, recover } from './recovery.js';
 import { isStale, refTo, runStep, unlessFailed } from './steps.js';
-import { commitSummary, proposeSummary } from './story.js';
+import { commitSummary, proposeSummary, type Refused } from './story.js';
 
 /** How long a turn waits for a steering message that the store has announced. */
 const STEER_WAIT_MS = 2000;
@@ -33,6 +33,8 @@ export interface Live {
   inbox: Inbox;
   /** The store has erased the conversation, so the run must end. */
   forgotten?: true;
+  /** The latest signal, if it was refused. */
+  refused?: Refused;
   /** No timer begins a turn before this, since the worker lacked the conversation's assistant. */
   restsUntil: number;
 }

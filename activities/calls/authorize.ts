@@ -53,6 +53,11 @@ export async function authorize(scope: Scope, proposed: Call, proposing?: Propos
   if (tool.kind === 'builtin') return { kind: 'allow', tool, call: proposed, facts: {}, quotas: [] };
 
   const obstacle = (await obstacleTo(scope, tool, proposed, proposing)) ?? (await tooManyJobs(scope, tool, proposed));
+  // Admission refuses an approval during a pause. This pause began just after it, and must not cost the request either.
+  if (obstacle?.fault === 'paused' && !proposing && proposed.agreed?.includes('approver')) {
+    const call = { ...proposed, agreed: proposed.agreed.filter((party) => party !== 'approver') };
+    return { kind: 'wait', waitingFor: 'approver', call, quotas: [] };
+  }
   if (obstacle) return refuse(obstacle);
   const ruled = await applyRules(scope, tool, proposed, proposing);
   if ('status' in ruled) return refuse(ruled);

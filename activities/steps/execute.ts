@@ -1,7 +1,9 @@
 // The execute step: one call is dispatched or ended, and its outcome recorded.
 import { type CallOutcome, isRunning } from '../../protocol/call.js';
 import type { ConversationEvent } from '../../protocol/events.js';
+import { SHOWN_RESULT_BYTES } from '../../protocol/names.js';
 import type { Activities, Executed, ExecuteRequest, Pended, StepRef } from '../../protocol/steps.js';
+import { headBytes } from '../../support/text.js';
 import { attachmentReader } from '../calls/attachments.js';
 import type { Attempt, Outcome } from '../calls/attempt.js';
 import { cacheKeyOf, dispatch } from '../calls/dispatch.js';
@@ -147,11 +149,21 @@ function ended(
     fetchedAt: at,
   };
 
+  // What Errand's own tools give is the team's knowledge, a user's memory, or more of an earlier result.
+  const start = builtin || !body ? undefined : headBytes(body, SHOWN_RESULT_BYTES);
   // A template words a result, and a 202 has none yet.
   const templated =
     status === 'ok' && httpStatus !== 202 && !step.wantsOutput && catalog.find(tool)?.policy.template !== undefined;
   return {
-    result: { status, httpStatus, rule, context, ...(cached && { cached }), ...(templated && { templated }) },
+    result: {
+      status,
+      httpStatus,
+      result: start,
+      rule,
+      context,
+      ...(cached && { cached }),
+      ...(templated && { templated }),
+    },
     record: { kind: 'call', outcome, ms: step.ms, facts: factsOf(attempt) },
     ...(!builtin && { call: { ...record, ...ending }, events: [eventOf(attempt, status, cached)] }),
   };

@@ -1,5 +1,6 @@
+import type { ListedCall } from '../../client/operator/look.js';
 import { TOP_LEVEL } from '../../protocol/assistant.js';
-import type { CallRecord, Conversations, Push } from '../../store/store.js';
+import type { Conversations, Push } from '../../store/store.js';
 import { type Columns, shortened, timeOf } from '../../support/print.js';
 
 export const conversationColumns: Columns<Awaited<ReturnType<Conversations['list']>>[number]> = {
@@ -11,13 +12,16 @@ export const conversationColumns: Columns<Awaited<ReturnType<Conversations['list
   ACTIVE: ({ updatedAt }) => timeOf(updatedAt),
 };
 
-export const callColumns: Columns<CallRecord> = {
+export const callColumns: Columns<ListedCall> = {
   CALL: ({ callId }) => callId,
   TIME: ({ at }) => timeOf(at),
   TOOL: ({ tool }) => tool,
-  STATUS: ({ status, rule }) => (rule ? `${status} by ${rule}` : status),
-  DETAIL: ({ httpStatus, fault, cached, by }) =>
-    [httpStatus, fault, cached && 'cached', by && `by ${by}`].filter(Boolean).join(', ') || undefined,
+  STATUS: ({ status, rule, waitingFor }) =>
+    status === 'waiting' && waitingFor ? `waiting for the ${waitingFor}` : rule ? `${status} by ${rule}` : status,
+  DETAIL: ({ httpStatus, fault, cached, by, settledBy }) =>
+    [httpStatus, fault, cached && 'cached', by && `by ${by}`, settledBy && `settled by ${settledBy}`]
+      .filter(Boolean)
+      .join(', ') || undefined,
   CONVERSATION: ({ conversationId }) => conversationId,
   ARGUMENTS: ({ args }) => shortened(JSON.stringify(args)),
 };

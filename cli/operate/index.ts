@@ -51,16 +51,31 @@ function addActing(program: Command) {
     program.command(usage).description(description).option('--json', 'print the reply as JSON');
 
   for (const decision of ['approve', 'deny'] as const) {
-    signalling(`${decision} <call>`, `${decision} a waiting call`)
+    const command = signalling(`${decision} <call>`, `${decision} a waiting call`)
       .option('--by <name>', "who decides (default: for an approver's wait, your user name)")
-      .option('--reason <text>', 'why')
+      .option('--reason <text>', 'why; the model is told this, so it may reach the user')
+      .option('--note <text>', 'a remark for staff only, kept with the call')
       .action(lazily(async () => (await import('./signal.js')).decide(decision)));
+    if (decision === 'approve')
+      command.option('--for-user', "confirm, in the user's place, a call that waits for them");
   }
 
   signalling('settle <call>', 'record the true outcome of an unknown write, and tell the user')
     .addArgument(new Argument('<outcome>').choices(['ok', 'failed']))
     .option('--by <name>', 'who found it out (default: your user name)')
     .action(lazily(async () => (await import('./signal.js')).settle));
+
+  signalling('acknowledge <id>', "mark a conversation's error reply as seen, so that it needs no more attention")
+    .option('--by <name>', 'who has seen it (default: your user name)')
+    .action(lazily(async () => (await import('./signal.js')).acknowledge));
+
+  signalling('handover <id>', 'put a person in charge of a conversation, or give it back to the assistant')
+    .addArgument(new Argument('<to>').choices(['human', 'assistant']))
+    .action(lazily(async () => (await import('./signal.js')).handover));
+
+  signalling('notify <id> <text>', "send a conversation's user this text as it is")
+    .option('--by <name>', 'the author that the user is shown (default: none)')
+    .action(lazily(async () => (await import('./signal.js')).notify));
 
   signalling('cancel <id>', "stop a conversation's turn, and drop its tasks and waits").action(
     lazily(async () => (await import('./signal.js')).cancel),

@@ -15,10 +15,16 @@ function sectionsOf(report: ConversationReport): (string | false)[] {
   return [
     messages.map(({ at, role, author, text }) => labelled(`${timeOf(at)} ${author ?? role}`, text)).join('\n'),
     calls.length > 0 && tableOf(calls, withinConversation(callColumns)),
+    calls.flatMap(remarksOn).map(oneLine).join('\n'),
     pushes.length > 0 && `Replies that have not been delivered:\n${tableOf(pushes, withinConversation(pushColumns))}`,
     standingOf(report).map(oneLine).join('\n'),
   ];
 }
+
+const remarksOn = ({ callId, tool, result, staffNote }: ConversationReport['calls'][number]) => [
+  ...(result ? [`Result of ${tool} (${callId}): ${result}`] : []),
+  ...(staffNote ? [`Note on ${tool} (${callId}): ${staffNote}`] : []),
+];
 
 function standingOf({ id, assistant, owner, phase, tasks, pending, calls }: ConversationReport): string[] {
   const whole = (call: { tool: string; args: object }) => `${call.tool} ${JSON.stringify(call.args)}`;

@@ -1,7 +1,9 @@
 // The commands that send a conversation a signal, and print what it then tells its user.
 import { userInfo } from 'node:os';
 import type { Signal } from '../../client/client.js';
+import { RefusedError } from '../../client/errors.js';
 import { findCall, findWait } from '../../client/operator/look.js';
+import { pausedFor } from '../../protocol/refusal.js';
 import type { Decision } from '../../protocol/signals.js';
 import { UsageError } from '../../support/errors.js';
 import { labelled, oneLine, printJson } from '../../support/print.js';
@@ -12,15 +14,32 @@ const WAIT_SECONDS = 60;
 interface Options {
   by?: string;
   reason?: string;
+  note?: string;
+  forUser?: boolean;
   json?: boolean;
 }
 
 export const decide =
   (decision: Decision['decision']) =>
-  async (context: Context, callId: string, { by, reason, json }: Options): Promise<void> => {
-    const { conversationId, waitingFor } = await findWait(await context.existingStore(), callId);
+  async (context: Context, callId: string, { by, reason, note, forUser, json }: Options): Promise<void> => {
+    const { conversationId, tool, waitingFor, isPaused } = await findWait(await context.existingStore(), callId);
+    if (decision === 'approve' && waitingFor === 'user' && !forUser) {
+      throw new UsageError(
+        `Call ${callId} waits for the user, who has not confirmed it. If they have told you to, add --for-user.`,
+      );
+    }
+    // The user may have confirmed meanwhile, and their word must not become an approver's.
+    if (forUser && waitingFor !== 'user') {
+      throw new UsageError(`Call ${callId} waits for the ${waitingFor}, not for the user. Leave out --for-user.`);
+    }
+    if (decision === 'approve' && isPaused) throw new RefusedError(pausedFor(tool));
     const decider = by ?? (waitingFor === 'approver' ? userInfo().username : undefined);
-    await send(context, conversationId, { name: 'decision', payload: { callId, decision, by: decider, reason } }, json);
+    await send(
+      context,
+      conversationId,
+      { name: 'decision', payload: { callId, decision, by: decider, reason, note } },
+      json,
+    );
   };
 
 export async function settle(context: Context, callId: string, status: 'ok' | 'failed', options: Options) {
@@ -31,6 +50,17 @@ export async function settle(context: Context, callId: string, status: 'ok' | 'f
 
 export const cancel = (context: Context, id: string, { json }: Options) =>
   send(context, id, { name: 'cancel', payload: {} }, json);
+
+export const acknowledge = (context: Context, id: string, { by = userInfo().username, json }: Options) =>
+  send(context, id, { name: 'acknowledge', payload: { by } }, json);
+
+export const handover = (context: Context, id: string, to: 'human' | 'assistant', { json }: Options) =>
+  send(context, id, { name: 'handover', payload: { to } }, json);
+
+export async function notify(context: Context, id: string, text: string, options: Options) {
+  if (!text.trim()) throw new UsageError('The text is empty, so the user would be told nothing.');
+  await send(context, id, { name: 'notify', payload: { text, author: options.by } }, options.json);
+}
 
 async function send(context: Context, conversationId: string, signal: Signal, json?: boolean): Promise<void> {
   await context.existingStore();

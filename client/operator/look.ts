@@ -1,8 +1,12 @@
 // What operators look at. It all comes from the store, so it needs no Temporal and no worker.
+import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { stateOf } from '../../protocol/conversation.js';
 import { jobWorkflowIdOf } from '../../protocol/job.js';
+import { SHOWN_RESULT_BYTES } from '../../protocol/names.js';
+import type { Pending } from '../../protocol/reply.js';
 import type { CallRecord, Calls, Conversations, Outbox, Store } from '../../store/store.js';
 import { UsageError } from '../../support/errors.js';
+import { headBytes } from '../../support/text.js';
 import { noSuchConversation } from '../errors.js';
 
 const ALL = 1_000_000_000;
@@ -21,19 +25,30 @@ async function page<Filter extends { limit: number }, Row>(list: (filter: Filter
 export const listConversations = ({ conversations }: Store, filter: Parameters<Conversations['list']>[0]) =>
   page(conversations.list, filter);
 
-/** `workflowId` names the team's workflow that a running call waits for. */
-export type ListedCall = CallRecord & { assistant?: string; workflowId?: string };
+export interface ListedCall extends CallRecord {
+  assistant?: string;
+  /** Missing for a write that is queued behind a running one. */
+  waitingFor?: Pending['waitingFor'];
+  /** Of the team's workflow that a running call waits for. */
+  workflowId?: string;
+}
 
 export async function listCalls(
-  { calls, jobs }: Store,
+  { calls, jobs, conversations }: Store,
   filter: Parameters<Calls['list']>[0],
 ): Promise<Page<ListedCall>> {
   const { rows, more } = await page(calls.list, filter);
-  const withWorkflow = async (call: CallRecord) => {
+  const withWait = async (call: CallRecord): Promise<ListedCall> => {
+    if (call.status !== 'waiting' && call.status !== 'running') return call;
+    const { conversation } = await conversations.look(call.conversationId);
     const job = call.status === 'running' ? await jobs.get(call.callId) : undefined;
-    return job?.work.kind === 'workflow' ? { ...call, workflowId: jobWorkflowIdOf(call) } : call;
+    return {
+      ...call,
+      waitingFor: conversation?.waits.find(({ callId }) => callId === call.callId)?.waitingFor,
+      workflowId: job?.work.kind === 'workflow' ? jobWorkflowIdOf(call) : undefined,
+    };
   };
-  return { rows: await Promise.all(rows.map(withWorkflow)), more };
+  return { rows: await Promise.all(rows.map(withWait)), more };
 }
 
 /** The ids of the team's workflows that these conversations wait for. */
@@ -69,9 +84,19 @@ export async function reportOn(store: Store, id: string) {
     replyTo: conversation.replyTo,
     ...stateOf(conversation, working),
     messages: (await store.conversations.transcript(id, { limit: ALL })).lines,
-    calls: (await store.calls.list({ conversationId: id, limit: ALL })).reverse(),
+    calls: await callsWithResults(store, id),
     pushes: await store.outbox.list({ conversationId: id, limit: ALL }),
   };
+}
+
+/** One at a time, since a whole result can be megabytes. */
+async function callsWithResults(store: Store, conversationId: string) {
+  const calls: (ListedCall & { result?: string })[] = [];
+  for (const call of (await listCalls(store, { conversationId, limit: ALL })).rows.reverse()) {
+    const body = (await store.calls.get(call.callId))?.body;
+    calls.push({ ...call, result: body ? headBytes(body, SHOWN_RESULT_BYTES) : undefined });
+  }
+  return calls;
 }
 
 export async function findCall({ calls }: Store, callId: string) {
@@ -80,11 +105,12 @@ export async function findCall({ calls }: Store, callId: string) {
   return call;
 }
 
-/** The conversation in which a call waits, and for whom. */
+/** The conversation in which a call waits, for whom, and whether its tool is paused. */
 export async function findWait(store: Store, callId: string) {
   const { conversationId, status } = await findCall(store, callId);
   const { conversation } = await store.conversations.look(conversationId);
   const wait = conversation?.waits.find((call) => call.callId === callId);
   if (!wait) throw new UsageError(`Call ${callId} is not waiting for a decision. Its status is ${status}.`);
-  return { conversationId, waitingFor: wait.waitingFor };
+  const paused = await store.scopedTo(conversation?.assistant ?? TOP_LEVEL).pauses.all();
+  return { conversationId, tool: wait.tool, waitingFor: wait.waitingFor, isPaused: paused.includes(wait.tool) };
 }

@@ -12,7 +12,12 @@ const USER_FIELDS: Partial<Record<Signal['name'], string[]>> = {
   cancel: ['id', 'only'],
 };
 
-const STAFF_NAMED_IN: Partial<Record<Signal['name'], string>> = { decision: 'by', settle: 'by', notify: 'author' };
+const STAFF_NAMED_IN: Partial<Record<Signal['name'], string>> = {
+  decision: 'by',
+  settle: 'by',
+  acknowledge: 'by',
+  notify: 'author',
+};
 
 export async function signalFrom(client: Client, caller: Caller, conversationId: string, signal: Signal) {
   if (caller.kind === 'user') return fromUser(caller, signal);

@@ -72,6 +72,9 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'alter table calls add column note text',
     'alter table calls add column rule text',
     'alter table calls add column result_of text',
+    'alter table calls add column staff_note text',
+    'alter table calls add column settled_by text',
+    'create table worker_keys (task_queue text primary key, key_ids text not null)',
     'alter table interrupts add column only_turn integer',
     `create table quotas (
       call_id text not null, key text not null, millionths bigint not null, at ${TIME} not null, expires_at ${TIME},

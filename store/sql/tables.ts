@@ -66,6 +66,8 @@ export interface Tables {
     note: string | null;
     rule: string | null;
     result_of: string | null;
+    staff_note: string | null;
+    settled_by: string | null;
   };
   outbox: OfConversation & {
     turn: number;
@@ -112,5 +114,6 @@ export interface Tables {
   };
   /** By conversation. Forgetting one marks its row, which the worker then drops. */
   restarts: { id: string; task_queue: string; token: string; leased_at: number; forgotten: Flag; run_ids: string };
+  worker_keys: { task_queue: string; key_ids: string };
   paused_tools: { assistant: string; tool: string };
 }

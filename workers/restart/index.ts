@@ -1,9 +1,11 @@
 // Finds the runs that cannot go on, and restarts their conversations: those that an earlier release began, and those
-// that were terminated with work left. Temporal's list lags, so it is asked again and again, and each run is then
+// that were terminated with work left, or cancelled while they needed attention.
+// Temporal's list lags, so it is asked again and again, and each run is then
 // judged by its own history.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fetchHistory, type RunHistory, signalsOf, UNMARKED } from '../../client/history.js';
 import { belongsTo, conversationsOn, describeRun, listRuns, quoted, type Run } from '../../client/runs.js';
+import { needsAttention } from '../../protocol/conversation.js';
 import { conversationIdOf } from '../../protocol/names.js';
 import { HISTORY_VERSION } from '../../protocol/version.js';
 import { messageOf } from '../../support/errors.js';
@@ -86,7 +88,7 @@ export function createSweep(backends: Backends, signal?: AbortSignal): () => Pro
     const since = new Date(sameHour ? sweptAt - LIST_LAG_MS : now - TERMINATED_WITHIN_MS).toISOString();
     const queries = [
       `${ours} AND ExecutionStatus = 'Running' AND ${UNMARKED}`,
-      `${ours} AND ExecutionStatus = 'Terminated' AND CloseTime > ${quoted(since)}`,
+      `${ours} AND ExecutionStatus IN ('Terminated', 'Canceled') AND CloseTime > ${quoted(since)}`,
     ];
 
     await visit([...postponed.values()]);
@@ -109,7 +111,12 @@ async function settle(backends: Backends, run: Run): Promise<boolean> {
   const successor = latest?.runId === run.runId ? undefined : latest;
   if (!run.open) {
     const { inbox } = await unanswered(store, conversationId, [history.inboxEvents]);
-    if (inbox.length === 0 && (successor || !(conversation?.waits.length || conversation?.notices))) {
+    const hasWork = inbox.length > 0 || (!successor && Boolean(conversation?.waits.length || conversation?.notices));
+    // Only an open run can show in Temporal that its conversation needs attention.
+    const isMissed = !successor && conversation && needsAttention(conversation);
+    // A cancelled run has answered its signals. It is not barred, since a sender may still be waiting on it.
+    if (run.cancelled && !isMissed) return true;
+    if (!hasWork && !isMissed) {
       await store.restarts.bar(run.runId);
       return true;
     }

@@ -66,6 +66,8 @@ export function onInput(start: Turn): Transition {
       const phrase = status === 'ok' ? 'settledOk' : 'settledFailed';
       return announce(known, settled ? [{ say: 'call', phrase, call: settled }] : []);
     }
+    case 'acknowledge':
+      return announce(change(turn, { errorSeen: true }), []);
     case 'expire':
       return announce(turn, []);
   }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { hasAssistant, noSuchAssistant } from '../../../protocol/config/assistants.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import { MAX_CONTEXT_BYTES } from '../../../protocol/names.js';
-import { assistantNamedIn, otherAssistant, type Refusal, refusalOf } from '../../../protocol/refusal.js';
+import { assistantNamedIn, otherAssistant, pausedFor, type Refusal, refusalOf } from '../../../protocol/refusal.js';
 import { type Decision, type Input, type Message, signalSchemas } from '../../../protocol/signals.js';
 import type { Activities, Admitted, Item, StepRef } from '../../../protocol/steps.js';
 import type { Store } from '../../../store/store.js';
@@ -48,7 +48,10 @@ export async function examine(
     case 'notify':
       return faultInMessage(services, conversation, input.payload) ?? { input };
     case 'decision':
-      return faultInEdit(services, conversation, input.payload) ?? { input };
+      return (
+        (await duringPause(services, conversation, input.payload)) ??
+        faultInEdit(services, conversation, input.payload) ?? { input }
+      );
     case 'settle': {
       const settled = await unknownCall(services.store, ref, input.payload.callId);
       const detail = `Call ${input.payload.callId} is not a write whose outcome is unknown.`;
@@ -72,6 +75,13 @@ function faultInMessage(
     return malformed(`With this message the conversation's context would pass ${MAX_CONTEXT_BYTES} bytes.`);
   }
   return undefined;
+}
+
+/** Approved now, the call would be skipped, and the user would have to ask, confirm and wait all over again. */
+async function duringPause({ store }: Services, { waits }: Conversation, { callId, decision }: Decision) {
+  const wait = waits.find((each) => each.callId === callId);
+  if (decision !== 'approve' || wait?.waitingFor !== 'approver') return undefined;
+  return (await store.pauses.all()).includes(wait.tool) ? pausedFor(wait.tool) : undefined;
 }
 
 /** Left out like a model's, a misspelt name would approve the very value that the edit was meant to change. */

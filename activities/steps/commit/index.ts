@@ -52,6 +52,8 @@ export function createCommit(services: Committing): Activities['commit'] {
     if (!committed) throw staleTurn();
     const newWaits = reply.pending.filter(({ callId }) => draft.newWaits.includes(callId));
     if (!silent) observeTurn(reply, { assistant: ref.assistant, startedAt, newWaits, outcomes: ended.outcomes });
-    return { reply: kept, at };
+    // The Temporal UI shows keys in this order, and cuts a long result short.
+    const { text, ...rest } = kept;
+    return { reply: { text, ...rest }, at };
   };
 }

@@ -48,10 +48,8 @@ export function callsOf(ended: Ended): CallRecord[] {
     ...settledIn(ended).map((call) => ({ ...call, effect: 'write' as const })),
   ];
   return calls.map(({ callId, tool, args, effect, status, fault, rule }) => {
-    const by =
-      (input.name === 'decision' || input.name === 'settle') && input.payload.callId === callId
-        ? input.payload.by
-        : undefined;
+    const nameIn = (signal: 'decision' | 'settle') =>
+      input.name === signal && input.payload.callId === callId ? input.payload.by : undefined;
     return {
       callId,
       conversationId: ref.conversationId,
@@ -62,7 +60,8 @@ export function callsOf(ended: Ended): CallRecord[] {
       fault,
       rule,
       at,
-      by,
+      by: nameIn('decision'),
+      settledBy: nameIn('settle'),
       cached: false,
       signature: signatureOf({ tool, args }),
     };
