@@ -52,11 +52,13 @@ const recordedSchema = z.strictObject({
   facts: z.array(z.strictObject({ ...callSchema.shape, body: z.string().optional() })).optional(),
   /** The calls that the policy refused. */
   refusals: z.array(z.strictObject({ ...callSchema.shape, rule: z.string() })).optional(),
-  /** The reply's wording, which is shown and not compared. */
+  /** The reply's wording. Another one counts as "reworded". */
   text: z.string().optional(),
   usage: usageSchema.optional(),
-  /** Milliseconds spent on the model and the tools. */
+  /** Milliseconds spent on the model and the tools. No report uses it, since a replay never sends a write. */
   ms: z.number().optional(),
+  /** Milliseconds spent on the model. */
+  modelMs: z.number().optional(),
   /** The call that a decision, a result or a settlement was about. Its id differs between runs. */
   about: callSchema.optional(),
   /** A "yes" that was sent before the confirmation had arrived. */
@@ -68,6 +70,31 @@ const recordedSchema = z.strictObject({
   paused: z.array(z.string()).optional(),
   /** Each attachment's bytes, by its id. */
   files: z.record(z.string(), z.base64()).optional(),
+});
+
+/** The model and the API of one turn, as a person writes them. */
+const givenSchema = z.strictObject({
+  /** The model's response at each step. */
+  model: z
+    .array(
+      z
+        .strictObject({
+          calls: z.array(z.strictObject({ tool: z.string(), args: callSchema.shape.args.default({}) })).optional(),
+          text: z.string().optional(),
+        })
+        .refine(({ calls, text }) => calls?.length || text, 'must have `calls` or a `text`'),
+    )
+    .default([]),
+  /** A tool's calls take its results in order, and the last one serves any further call. */
+  results: z
+    .array(
+      z.strictObject({
+        tool: z.string(),
+        result: z.unknown().optional(),
+        status: z.int('must be an HTTP status, such as 404').min(200).max(599).default(200),
+      }),
+    )
+    .default([]),
 });
 
 const partial = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.strictObject(shape).partial();
@@ -91,6 +118,7 @@ const ofEveryTurn = {
   at: z.union([time, z.number().min(1e11, CLOCK).max(1e14, CLOCK)], CLOCK).optional(),
   expect: expectSchema.optional(),
   recorded: recordedSchema.optional(),
+  given: givenSchema.optional(),
 };
 
 const signalTurn = <Name extends string, Shape extends z.ZodRawShape>(name: Name, { shape }: z.ZodObject<Shape>) =>
@@ -125,7 +153,14 @@ export const scriptSchema = z.object({
   id: z.union([z.string(), z.number()]).transform(String).optional(),
   /** For each message and notice that names none. */
   assistant: messageSchema.shape.assistant,
-  turns: z.array(turnSchema).min(1, 'must hold at least one turn'),
+  turns: z
+    .array(
+      turnSchema.refine(({ given, recorded }) => !(given && recorded), {
+        path: ['given'],
+        error: 'cannot stand beside `recorded`',
+      }),
+    )
+    .min(1, 'must hold at least one turn'),
 });
 
 /** A conversation to replay. */
@@ -133,6 +168,7 @@ export type Script = z.output<typeof scriptSchema>;
 export type ScriptTurn = Script['turns'][number];
 export type Expected = z.output<typeof expectSchema>;
 export type Recorded = z.output<typeof recordedSchema>;
+export type Given = z.output<typeof givenSchema>;
 export type RecordedResult = Recorded['tools'][number];
 
 /** Where a replay gets the model's responses and the results of reads. */

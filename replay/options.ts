@@ -6,6 +6,8 @@ export interface ReplayOptions extends Sources {
   budgetUsd?: number;
   /** How many conversations may differ: a number of them, or a share of them all. */
   maxDiff?: { count: number } | { percent: number };
+  /** A reply in other words makes its conversation differ. */
+  failOnReworded?: boolean;
   resume?: boolean;
   json?: boolean;
   report?: string;

@@ -11,6 +11,8 @@ export interface Difference {
   fields: (keyof Expected)[];
   /** Why the turn could not be judged. */
   detail?: string;
+  /** It is shown, and fails nothing. */
+  tolerated?: true;
 }
 
 export const NOTES = {
@@ -22,7 +24,8 @@ export const NOTES = {
   nearbyFact: 'A fact was taken from the same read at another moment of its conversation, with no write between.',
   limit:
     'A limit across conversations refused a call when it was recorded. That refusal was kept, whatever its max is now.',
-  modelDown: 'The live model gave no answer, so rules served.',
+  modelDown: 'The live model gave no answer, so the turn proves nothing. The log has the cause.',
+  moot: 'The turn answered a confirmation that is no longer asked for, so it was left out.',
   unchecked: 'Nothing is expected of the turn, so nothing was compared.',
 };
 
@@ -30,8 +33,8 @@ export type Note = keyof typeof NOTES;
 
 export interface Effort {
   usage: Usage;
-  /** Milliseconds spent on the model and the tools. */
-  ms: number;
+  /** Milliseconds spent on the model, if one was asked and timed. */
+  ms?: number;
 }
 
 export interface RuledCall {
@@ -39,6 +42,9 @@ export interface RuledCall {
   args: Args;
   rule: string;
 }
+
+/** Without `waitingFor`, the call has been dispatched. With it, only that party was passed over. */
+export type Unasked = Pick<NonNullable<Expected['pending']>[number], 'tool' | 'args' | 'waitingFor'>;
 
 /** What a recorded call took of the limits that reach across conversations. */
 export interface Share extends Omit<RuledCall, 'rule'> {
@@ -59,6 +65,8 @@ export interface TurnOutcome {
   /** Calls on which a rule could not be judged, each with the read that the recording lacks. */
   unjudged?: (RuledCall & { read: Omit<RuledCall, 'rule'> })[];
   shares?: Share[];
+  /** Calls that have not waited for the consent that the recording asked for, in this turn or before. */
+  unasked?: Unasked[];
   recordedText?: string;
   recorded?: Effort;
   replayed?: Effort;
@@ -81,6 +89,25 @@ export function withRefusals(turn: TurnOutcome, refusals: RuledCall[]): TurnOutc
   return { ...turn, difference, refusals: [...(turn.refusals ?? []), ...refusals] };
 }
 
-export const differs = ({ turns }: Outcome) => turns.some(({ difference }) => difference);
+export const fails = ({ difference }: TurnOutcome) => difference !== undefined && !difference.tolerated;
 
-export const msOf = (trace: StepRecord[]) => trace.reduce((sum, record) => sum + ('ms' in record ? record.ms : 0), 0);
+/** Adds a difference to each turn that did what was recorded, and said it in other words. */
+export function withRewordings(outcomes: AsyncIterable<Outcome>, { fail = false }): AsyncIterable<Outcome> {
+  const difference: Difference = { kind: 'reworded', fields: ['text'], tolerated: fail ? undefined : true };
+  function marked(turn: TurnOutcome): TurnOutcome {
+    const { reply, expected, recordedText } = turn;
+    const text = expected.text ?? recordedText;
+    const isReworded = reply && !turn.difference && text !== undefined && text !== reply.text;
+    return isReworded ? { ...turn, expected: { ...expected, text }, difference } : turn;
+  }
+  return {
+    async *[Symbol.asyncIterator]() {
+      for await (const outcome of outcomes) yield { ...outcome, turns: outcome.turns.map(marked) };
+    },
+  };
+}
+
+export const differs = ({ turns }: Outcome) => turns.some(fails);
+
+export const modelMsOf = (trace: StepRecord[]) =>
+  trace.reduce((sum, record) => sum + (record.kind === 'proposal' ? record.ms : 0), 0);

@@ -6,6 +6,7 @@ import type { Item } from '../protocol/steps.js';
 import { isSubset } from './compare.js';
 import { type Ending, judge, type Observed } from './judge.js';
 import type { Outcome, RuledCall, TurnOutcome } from './outcome.js';
+import { isMoot, stillAwaited } from './unasked.js';
 
 /** Between turns that do not say when they were sent. */
 const USUAL_GAP_MS = 1000;
@@ -27,7 +28,10 @@ export interface Take extends Observed {
    * `lapse` stands for the timer that would have rung in a gap between hand-written turns.
    */
   role: 'trial' | 'restore' | 'lapse';
-  sources: Sources;
+  /** The steps that have asked for the model's response. */
+  askedAt: Set<number>;
+  /** The `given` results that calls have had. */
+  used: Set<object>;
   /** The recorded results and facts that it has used. */
   served: Set<{ body?: string }>;
   done: boolean;
@@ -66,6 +70,15 @@ export class Playback {
   strayed({ index, turn }: Take): boolean {
     const { difference, refusals } = this.outcomes[index] ?? {};
     return this.canRestore(turn) && (this.isLive ? difference : refusals) !== undefined;
+  }
+
+  /** Ends a trial unplayed, and gives true, if its turn only answered a confirmation that is no longer asked for. */
+  passOver(take: Take): boolean {
+    const { index, turn, before } = take;
+    before.unasked = stillAwaited(this.outcomes[index - 1]?.unasked ?? [], { pending: before.pending });
+    if (!isMoot(turn.expect ?? {}, before.unasked, before.pending)) return false;
+    this.end(take, { moot: true });
+    return true;
   }
 
   /** Calls that an earlier turn has listed as refused or unjudged, and that were still waiting when this one began. */
@@ -134,6 +147,9 @@ export class Playback {
       notes: new Set(),
       unjudged: [],
       served: new Set(),
+      askedAt: new Set(),
+      used: new Set(),
+      before: { pending: this.line.script.turns[index - 1]?.expect?.pending ?? [], unasked: [] },
       done: false,
     };
     this.cues.set(take.id, { take });

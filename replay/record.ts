@@ -16,7 +16,7 @@ import type { Args, Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { StepRecord } from '../protocol/transcript.js';
 import type { Store, TurnRecord } from '../store/store.js';
-import { isPolicyRule, msOf } from './outcome.js';
+import { isPolicyRule, modelMsOf } from './outcome.js';
 
 export async function recordConversation(store: Store, id: string): Promise<Script> {
   const turns: ScriptTurn[] = [];
@@ -102,7 +102,7 @@ function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> 
     model: heeded.map(({ proposal }) => proposal),
     text: silent ? undefined : text,
     usage,
-    ms: msOf(trace),
+    modelMs: modelMsOf(trace),
     early: opening?.early ?? (shownAgain || undefined),
     blocked: (['input', 'output'] as const).find((side) => stopReason === `${side}_guardrail`),
     stopped,

@@ -7,6 +7,7 @@ import type { TurnContext } from '../activities/prompt/turn-context.js';
 import type { Proposer } from '../activities/proposers/proposer.js';
 import type { Services } from '../activities/services.js';
 import type { Proposal } from '../protocol/transcript.js';
+import { givenProposal } from './given.js';
 import type { Session } from './session.js';
 
 type Asking = Services & { sources: PromptSource[] };
@@ -17,20 +18,24 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
     const { sources, notes, role, turn: scripted } = session.take;
     if (sources.model === 'live') {
       const proposal = await live(turn);
-      if (!proposal && model) notes.add('modelDown');
+      const isDown = proposal ? proposal.by === 'custom' && proposal.stopReason === 'error' : Boolean(model);
+      if (isDown) notes.add('modelDown');
       return proposal;
     }
+    const given = givenProposal(session.take, turn.step);
+    if (given) return given;
 
     const { model: proposals = [], usage } = scripted.recorded ?? {};
     const proposal = proposals[turn.step];
-    if (usage && turn.step === 0) turn.meter(usage);
+    // After a plain "yes", the first step that reaches the model is not the turn's first.
+    if (usage && session.take.askedAt.size === 1) turn.meter(usage);
     if (proposal && (role === 'restore' || !isByCode(proposal))) {
       if (await promptDiffers(services, turn, proposal)) notes.add('prompt');
       return proposal;
     }
     // Rules served then because there was no model, or it was down. Only the latter says what a model would do.
     const leftToRules = proposal?.by === 'rules' && (!model || Boolean(usage?.modelCalls));
-    if (leftToRules || !(model || proposer)) return undefined;
+    if (leftToRules || !(model || proposer || scripted.given?.model.length)) return undefined;
     // A value that is turned down goes back to the model once. A recording that asks the user at this point mended none.
     const askedUser = turn.step > 0 && turn.step === proposals.length && scripted.expect?.kind === 'question';
     if (askedUser || onlyCallsCount(services, turn)) return { by: 'caller', ending: 'outcomes' };

@@ -4,6 +4,7 @@ import type { Checks } from '../protocol/checks.js';
 import type { RecordedResult } from '../protocol/replay.js';
 import type { Args } from '../protocol/reply.js';
 import type { Catalog, Tool, ToolResult } from '../protocol/tool.js';
+import { givenResult } from './given.js';
 import { findFact } from './recorded-facts.js';
 import { readingFact } from './recorded-policy.js';
 import type { Session } from './session.js';
@@ -50,6 +51,8 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
 
     const reading = readingFact.getStore();
     if (reading) {
+      const given = givenResult(session.take, tool, { isFact: true });
+      if (given) return given;
       const fact = findFact(session, catalog, matcherOf(tool, args));
       if (!fact) reading.unrecorded.push({ tool: tool.name, args: withoutBound(tool, args) });
       return resultOf(fact?.body === undefined ? STAND_IN : { status: 'ok', body: fact.body });
@@ -57,6 +60,8 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
 
     // A limit may refuse the claim.
     if (claim && !(await claim())) return resultOf(STAND_IN);
+    const given = givenResult(session.take, tool);
+    if (given) return given;
     const recorded = findResult(session, tool, args);
     if (!recorded) notes.add(tool.effect);
     return resultOf(recorded ?? STAND_IN);

@@ -73,6 +73,7 @@ async function admit(
   const recovery: Recovery | undefined = load && { kind: 'ahead', stored: load, unreported: [] };
   if (take.done) return { recovery };
 
+  if (take.role === 'trial' && playback.passOver(take)) return {};
   playback.current = take;
   const conversation = load ?? request.conversation;
   const given = joined ? messageOf(store, take, joined) : await payloadOf(store, take, conversation);
@@ -106,7 +107,7 @@ function messageOf(store: Store, { turn }: Take, message: Message): Message {
 }
 
 async function payloadOf(store: Store, take: Take, { waits, unsettled }: Conversation): Promise<Input['payload']> {
-  const { signal = 'message', at, expect, recorded, joined, ...payload } = { joined: undefined, ...take.turn };
+  const { signal = 'message', at, expect, recorded, given, joined, ...payload } = { joined: undefined, ...take.turn };
   if (signal === 'message') return messageOf(store, take, payload as Message);
   // It names a reply of the recorded run, whose ids differ.
   if (signal === 'acknowledge') return {};

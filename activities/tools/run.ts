@@ -31,7 +31,8 @@ export interface RunOptions extends AttemptOptions {
 }
 
 export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'inputOf'> {
-  const { operation, effect, policy, hasFixedTtl, project, isRefusal } = options;
+  const { operation, effect, policy, hasFixedTtl, project } = options;
+  const bodyOf = concluder(options);
   const { prepare, follow } = operation;
 
   const run: Tool['run'] = (args, context, claim) =>
@@ -45,12 +46,11 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
       },
       async conclude(answer): Promise<Success> {
         const { freshFor = USUAL_REUSE_MS, noStore, ...result } = answer;
-        const { body, httpStatus } = result;
-        if (await isRefusal(result)) throw new Failure('invalid', await refusalOf(body), { httpStatus });
+        const body = await bodyOf(result);
         // A later attachment can have the same name, and so the same arguments.
-        const isKept = !noStore && httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
+        const isKept = !noStore && result.httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
         const reuseFor = isKept ? Math.min(policy.cacheTtl, hasFixedTtl ? Number.POSITIVE_INFINITY : freshFor) : 0;
-        return { ...result, reuseFor, body: await (effect === 'write' ? projectedOrEmpty(body) : projected(body)) };
+        return { ...result, reuseFor, body };
       },
     });
   if (operation.workflow) return { run, inputOf };
@@ -64,7 +64,7 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
         context,
         prepare: () => follow(location),
         async conclude({ freshFor: _, noStore: __, ...answer }) {
-          return { ...answer, whole: answer.body, body: await projectedOrEmpty(answer.body) };
+          return { ...answer, whole: answer.body, body: await projectedOrEmpty(answer.body, project) };
         },
       }),
   };
@@ -77,22 +77,27 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
       throw error;
     }
   }
+}
 
-  async function projected(body: string): Promise<string> {
-    return project && body !== '' ? project(body) : body;
-  }
+/** What is kept of a 2xx answer's body. Throws a `Failure` if the body says no, or a read does not fit its projection. */
+export const concluder =
+  ({ effect, project, isRefusal }: Pick<RunOptions, 'effect' | 'project' | 'isRefusal'>) =>
+  async (answer: Pick<Success, 'body' | 'httpStatus'>): Promise<string> => {
+    const { body, httpStatus } = answer;
+    if (await isRefusal(answer)) throw new Failure('invalid', await refusalOf(body, project), { httpStatus });
+    return effect === 'write' ? projectedOrEmpty(body, project) : projected(body, project);
+  };
 
-  /** A write that succeeded stays a success, whatever becomes of its result. */
-  function projectedOrEmpty(body: string): Promise<string> {
-    return projected(body).catch(() => '');
-  }
+const projected = async (body: string, project?: Projection) => (project && body !== '' ? project(body) : body);
 
-  /** A projection is written for a success and would lose the reason, yet what it keeps out must stay out. */
-  async function refusalOf(body: string): Promise<string> {
-    const reasons = Object.entries(objectOf(parseJson(body))).filter(([key]) => REASON.test(key));
-    const shown = project ? `${toJson(Object.fromEntries(reasons))} ${await projectedOrEmpty(body)}` : body;
-    return `The answer reports a failure: ${shown}`.trim();
-  }
+/** A write that succeeded stays a success, whatever becomes of its result. */
+const projectedOrEmpty = (body: string, project?: Projection) => projected(body, project).catch(() => '');
+
+/** A projection is written for a success and would lose the reason, yet what it keeps out must stay out. */
+async function refusalOf(body: string, project?: Projection): Promise<string> {
+  const reasons = Object.entries(objectOf(parseJson(body))).filter(([key]) => REASON.test(key));
+  const shown = project ? `${toJson(Object.fromEntries(reasons))} ${await projectedOrEmpty(body, project)}` : body;
+  return `The answer reports a failure: ${shown}`.trim();
 }
 
 /** Bound values come straight from the context, so this is the first that a schema sees of them. */

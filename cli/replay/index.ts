@@ -19,7 +19,7 @@ export function addReplayCommands(program: Command): void {
 
   const source = (flags: string, description: string) =>
     new Option(flags, description).choices(['recorded', 'live']).default('recorded');
-  const ofFiles = ['concurrency', 'budgetUsd', 'maxDiff', 'resume', 'report', 'junit'];
+  const ofFiles = ['concurrency', 'budgetUsd', 'maxDiff', 'failOnReworded', 'resume', 'report', 'junit'];
 
   program
     .command('replay [file]')
@@ -29,6 +29,7 @@ export function addReplayCommands(program: Command): void {
     .option('--concurrency <number>', 'conversations at a time (default: 8, or 4 with anything live)', concurrency)
     .option('--budget-usd <amount>', 'stop once the live model has cost this much', amount)
     .option('--max-diff <tolerance>', 'pass if at most this many conversations differ, such as 2% or 5', tolerance)
+    .option('--fail-on-reworded', 'count a reply in other words as a difference')
     .option('--resume', 'carry on an interrupted replay of the same file, sources and configuration')
     .option('--json', 'print JSON')
     .option('--report <file>', 'write an HTML report')

@@ -1,13 +1,14 @@
 // `errand replay`: checks the file, runs the batch, and reports.
 
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { requirePrices } from '../../activities/proposers/model/index.js';
 import { configsOf } from '../../protocol/config/assistants.js';
 import { Ledger } from '../../replay/ledger.js';
 import { withSharedLimits } from '../../replay/limits.js';
 import type { ReplayOptions } from '../../replay/options.js';
-import { differs } from '../../replay/outcome.js';
+import { differs, withRewordings } from '../../replay/outcome.js';
 import { checkFile, readScripts } from '../../replay/read.js';
 import { jsonOutput, textOutput } from '../../replay/report/console.js';
 import { reportOf } from '../../replay/report/html.js';
@@ -23,7 +24,7 @@ import { runBatch } from './batch.js';
 import { checkHistories } from './histories.js';
 import { showProgress } from './progress.js';
 
-const EXIT = { same: 0, differs: 1, interrupted: 130 };
+const EXIT = { same: 0, differs: 1, modelDown: 2, interrupted: 130 };
 
 /** Gives the exit code. */
 export async function replay(context: Context, file: string | undefined, options: ReplayOptions): Promise<number> {
@@ -70,12 +71,13 @@ export async function replay(context: Context, file: string | undefined, options
     return EXIT.interrupted;
   }
 
-  const outcomes = await withSharedLimits(ledger);
+  const outcomes = withRewordings(await withSharedLimits(ledger), { fail: options.failOnReworded });
   const summary = await summarise(outcomes, { ...options, file, total, sources });
   await printAll(options.json ? jsonOutput(summary, outcomes) : textOutput(summary));
   if (options.junit) await writeFile(options.junit, junitOf(summary, outcomes));
   if (options.report) await writeFile(options.report, await reportOf(summary, outcomes));
   if (summary.unfinished === 0) await ledger.remove();
+  if (summary.unanswered > 0) return EXIT.modelDown;
   return summary.passed ? EXIT.same : EXIT.differs;
 }
 
@@ -87,7 +89,10 @@ async function requirePlace(path: string, input: string): Promise<void> {
     throw new UsageError(`A report would overwrite ${input}. Give it another name.`);
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, '');
+    // An earlier report must outlast a run that is interrupted, and no empty one may pass for a result.
+    const existed = existsSync(path);
+    await appendFile(path, '');
+    if (!existed) await rm(path);
   } catch (cause) {
     throw new UsageError(`Cannot write ${path}: ${messageOf(cause)}`, { cause });
   }

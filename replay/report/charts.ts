@@ -13,16 +13,19 @@ function bar(tone: string, { value, text }: { value: number; text: string }, mos
 
 const row = (label: unknown, bars: unknown) => html`<tr><th scope="row">${label}</th><td>${bars}</td></tr>`;
 
-export function shareChart({ same, different, unfinished }: Summary) {
-  const parts = Object.entries({ same, different, unfinished }).filter(([, count]) => count > 0);
+export function shareChart({ same, reworded, different, unfinished }: Summary) {
+  const parts = Object.entries({ same, reworded, different, unfinished }).filter(([, count]) => count > 0);
   return html`<div class="share" aria-hidden="true">${parts.map(([name, count]) => html`<i class="${name}" style="flex: ${count}"></i>`)}</div>`;
 }
 
 export function kindsChart({ groups }: Summary) {
   if (groups.length === 0) return html`<p class="muted">None.</p>`;
-  const most = groups[0]?.turns ?? 0;
-  const rows = groups.map(({ kind, turns }, place) =>
-    row(html`<a href="#kind-${place}">${kind}</a>`, bar('different', { value: turns, text: figure(turns) }, most)),
+  const most = Math.max(...groups.map(({ turns }) => turns));
+  const rows = groups.map(({ kind, tolerated, turns }, place) =>
+    row(
+      html`<a href="#kind-${place}">${kind}</a>`,
+      bar(tolerated ? 'reworded' : 'different', { value: turns, text: figure(turns) }, most),
+    ),
   );
   return html`<table>${rows}</table>`;
 }
@@ -40,6 +43,7 @@ export function measuresChart(summary: Summary) {
 
 export function latencyChart(summary: Summary) {
   const most = Math.max(...SIDES.flatMap((side) => summary[side].latencies));
+  if (most === 0) return html`<p class="muted">No model was timed.</p>`;
   const rows = LATENCY_BOUNDS.map((bound, place) => {
     const bars = SIDES.map((side) => {
       const value = summary[side].latencies[place] ?? 0;

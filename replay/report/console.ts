@@ -1,7 +1,7 @@
 // What a replay prints: for a person, or as JSON.
 
 import { jsonOf, oneLine, shortened, tableOf } from '../../support/print.js';
-import type { Outcome } from '../outcome.js';
+import { fails, type Outcome, type TurnOutcome } from '../outcome.js';
 import type { Summary } from './summary.js';
 import { callInWords, counted, differenceInWords, MEASURES, measured, NO_MODEL_ASKED, verdictOf } from './text.js';
 
@@ -9,15 +9,15 @@ const MAX_REFUSALS_SHOWN = 100;
 
 export function* textOutput(summary: Summary): Generator<string> {
   const { groups, notes, recorded, replayed, sources } = summary;
-  for (const { kind, turns, examples } of groups) {
-    yield `${kind}: ${counted(turns, 'turn')}\n`;
+  for (const { kind, tolerated, turns, examples } of groups) {
+    yield `${kind}: ${counted(turns, 'turn')}${tolerated ? ', which only --fail-on-reworded counts as different' : ''}\n`;
     for (const { outcome, index } of examples) {
       const turn = outcome.turns[index];
       if (!turn) continue;
       yield `  ${oneLine(`${outcome.id} (line ${outcome.line}), turn ${index + 1}: ${shortened(turn.sent)}`)}\n`;
       for (const line of differenceInWords(turn)) yield `    ${oneLine(line)}\n`;
     }
-    if (turns > examples.length) yield `  and ${turns - examples.length} more, which --json and --junit list\n`;
+    if (turns > examples.length) yield `  and ${turns - examples.length} more, which --json lists\n`;
     yield '\n';
   }
 
@@ -48,15 +48,22 @@ function* refusalsOf({ refusals }: Summary): Generator<string> {
 
 /** One JSON object, written a difference at a time. */
 export async function* jsonOutput({ groups, ...summary }: Summary, outcomes: AsyncIterable<Outcome>) {
-  const kinds = groups.map(({ kind, turns }) => ({ kind, turns }));
+  const kinds = groups.filter(({ tolerated }) => !tolerated).map(({ kind, turns }) => ({ kind, turns }));
   yield jsonOf({ ...summary, kinds }, 2).replace(/\n}$/, ',\n  "differences": [');
+  yield* turnsAsJson(outcomes, fails);
+  yield '\n  ],\n  "rewordings": [';
+  yield* turnsAsJson(outcomes, ({ difference }) => difference?.tolerated === true);
+  yield '\n  ]\n}\n';
+}
+
+async function* turnsAsJson(outcomes: AsyncIterable<Outcome>, isListed: (turn: TurnOutcome) => boolean) {
   let separator = '';
   for await (const { id, line, turns } of outcomes) {
-    for (const [index, { difference, sent, expected, reply, notes }] of turns.entries()) {
-      if (!difference) continue;
+    for (const [index, turn] of turns.entries()) {
+      if (!isListed(turn)) continue;
+      const { difference, sent, expected, reply, notes } = turn;
       yield `${separator}\n    ${jsonOf({ id, line, turn: index + 1, ...difference, sent, expected, reply, notes })}`;
       separator = ',';
     }
   }
-  yield '\n  ]\n}\n';
 }

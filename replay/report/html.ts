@@ -32,7 +32,7 @@ export async function reportOf(summary: Summary, outcomes: AsyncIterable<Outcome
     <section class="card"><h2>Turns that differ, by kind</h2>${kindsChart(summary)}</section>
     <section class="card"><h2>Beside the recording</h2>${measuresChart(summary)}
       ${sources.model === 'recorded' && html`<p class="muted">${NO_MODEL_ASKED}</p>`}</section>
-    <section class="card"><h2>Turns by time in model and tools</h2>${latencyChart(summary)}</section>
+    <section class="card"><h2>Turns by time in the model</h2>${latencyChart(summary)}</section>
   </div>
   ${groups.map(({ kind, turns }, place) => {
     const examples = shown.get(kind) ?? [];

@@ -1,7 +1,7 @@
 // The report that CI servers read: a test case for each conversation.
 import { html } from 'hono/html';
 import { printable } from '../../support/printable.js';
-import type { Outcome } from '../outcome.js';
+import { fails, type Outcome } from '../outcome.js';
 import type { Summary } from './summary.js';
 import { differenceInWords, verdictOf } from './text.js';
 
@@ -9,11 +9,11 @@ import { differenceInWords, verdictOf } from './text.js';
 const line = (markup: unknown) => `${printable(String(markup)).replace(/[\ufffe\uffff]/g, '\ufffd')}\n`;
 
 export async function* junitOf(summary: Summary, outcomes: AsyncIterable<Outcome>): AsyncGenerator<string> {
-  const { file, same, different, unfinished } = summary;
+  const { file, conversations, different, unfinished } = summary;
   const errors = Math.min(unfinished, 1);
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n';
   yield line(
-    html`<testsuite name="${file}" tests="${same + different + errors}" failures="${different}" errors="${errors}">`,
+    html`<testsuite name="${file}" tests="${conversations - unfinished + errors}" failures="${different}" errors="${errors}">`,
   );
   for await (const outcome of outcomes) {
     yield line(html`<testcase classname="${file}" name="${outcome.id}">${failureOf(outcome)}</testcase>`);
@@ -26,8 +26,8 @@ export async function* junitOf(summary: Summary, outcomes: AsyncIterable<Outcome
 
 function failureOf({ turns }: Outcome) {
   const lines = turns.flatMap((turn, index) =>
-    turn.difference ? [`Turn ${index + 1}, ${turn.difference.kind}: ${turn.sent}`, ...differenceInWords(turn)] : [],
+    fails(turn) ? [`Turn ${index + 1}, ${turn.difference?.kind}: ${turn.sent}`, ...differenceInWords(turn)] : [],
   );
-  const kind = turns.find(({ difference }) => difference)?.difference?.kind;
+  const kind = turns.find(fails)?.difference?.kind;
   return kind && html`<failure type="${kind}" message="${kind}">${lines.join('\n')}</failure>`;
 }

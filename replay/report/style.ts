@@ -22,15 +22,17 @@ h2 { margin-bottom: 0.5rem; font-size: 1rem; }
 h2.kind { margin: 2rem 0 0.6rem; font-size: 1.2rem; }
 h2.kind::first-letter { text-transform: uppercase; }
 h3 { margin-bottom: 0.5rem; font-size: 1rem; }
-.muted, .legend, .heads, dt { color: var(--muted); font-size: 0.87rem; font-weight: normal; }
+.muted, .legend, .heads, .head, dt { color: var(--muted); font-size: 0.87rem; font-weight: normal; }
 .note { margin-top: 0.5rem; padding: 0.35rem 0.7rem; border-radius: 0.4rem; background: var(--note-wash); font-size: 0.9rem; }
 .tag { padding: 0.15em 0.6em; border-radius: 1em; font-size: 0.75em; vertical-align: 0.1em; white-space: nowrap; }
 .good { background: var(--good-wash); color: var(--good); }
 .bad { background: var(--bad-wash); color: var(--bad); }
+.mild { background: var(--note-wash); }
 .card { padding: 0.8rem 1.1rem; border: 1px solid var(--line); border-radius: 0.7rem; background: var(--surface); }
 
 .same, .replayed { color: var(--good); }
 .different { color: light-dark(#d1584c, #ff9c91); }
+.reworded { color: light-dark(#c58a1b, #e8bd68); }
 .unfinished, .recorded { color: light-dark(#b3b8b2, #626b67); }
 .share { display: flex; gap: 2px; height: 14px; margin-bottom: 1rem; }
 .share i, .legend i { min-width: 4px; border-radius: 3px; background: currentColor; }
@@ -49,6 +51,8 @@ article { padding: 0.7rem 0.8rem; border-top: 1px solid var(--line); }
 article:not(.differs) { padding-block: 0.4rem 0.2rem; color: var(--muted); font-size: 0.9rem; }
 article:not(.differs) h3 { margin: 0; font-size: inherit; }
 .differs { box-shadow: inset 3px 0 var(--bad); }
+.tolerated { box-shadow: inset 3px 0 light-dark(#c58a1b, #e8bd68); }
+.head { display: none; }
 .sides { display: grid; grid-template-columns: 1fr 1fr; gap: 1.5rem; }
 .heads { padding: 0.6rem 0.8rem 0.3rem; }
 .said { white-space: pre-wrap; }
@@ -56,4 +60,13 @@ dl { display: grid; grid-template-columns: max-content 1fr; align-items: baselin
 dd { justify-self: start; padding: 0.1rem 0.35rem; border-radius: 0.3rem; font: 0.82rem / 1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
 .changed { background: var(--bad-wash); }
 .sides > :first-child .changed { background: var(--good-wash); }
+
+@media (max-width: 44rem) {
+  main { padding-inline: 0.6rem; }
+  details.card { padding-inline: 0.5rem; }
+  .sides, dl { grid-template-columns: 1fr; }
+  .sides { gap: 0.6rem; }
+  .heads { display: none; }
+  .head { display: block; font-weight: bold; }
+}
 `;

@@ -13,13 +13,28 @@ export const counted = (count: number, noun: string) => `${figure(count)} ${noun
 export const printAll = (pieces: Iterable<string> | AsyncIterable<string>) =>
   pipeline(pieces, process.stdout, { end: false });
 
-export function verdictOf({ conversations, same, different, unfinished, allowed }: Summary): string {
+export function verdictOf({
+  conversations,
+  same,
+  reworded,
+  different,
+  unfinished,
+  allowed,
+  unanswered,
+}: Summary): string {
   const parts = [
     `${figure(same)} the same`,
+    ...(reworded > 0 ? [`${figure(reworded)} reworded`] : []),
     `${figure(different)} different${allowed > 0 ? ` (${figure(allowed)} allowed)` : ''}`,
     ...(unfinished > 0 ? [`${figure(unfinished)} not replayed, as the budget is spent (--resume carries on)`] : []),
   ];
-  return `${counted(conversations, 'conversation')}: ${parts.join(', ')}.`;
+  const outage = unanswered > 0 ? ` The live model gave no answer in ${counted(unanswered, 'turn')}.` : '';
+  return `${counted(conversations, 'conversation')}: ${parts.join(', ')}.${outage}`;
+}
+
+function meanMs({ ms, latencies }: Totals): number | undefined {
+  const timed = latencies.reduce((sum, turns) => sum + turns, 0);
+  return timed > 0 ? ms / timed : undefined;
 }
 
 /** What is set beside the recording. */
@@ -28,7 +43,7 @@ export const MEASURES: { name: string; of(totals: Totals): number | undefined; s
   { name: 'Input tokens', of: ({ inputTokens }) => inputTokens, show: figure },
   { name: 'Output tokens', of: ({ outputTokens }) => outputTokens, show: figure },
   { name: 'Cost', of: ({ costUsd }) => costUsd, show: (usd) => `$${usd.toFixed(usd < 1 ? 4 : 2)}` },
-  { name: 'Mean latency', of: ({ ms, turns }) => ms / turns, show: (ms) => `${figure(ms)} ms` },
+  { name: 'Model time a turn', of: meanMs, show: (ms) => `${figure(ms)} ms` },
 ];
 
 export function measured({ of, show }: (typeof MEASURES)[number], totals: Totals) {

@@ -19,7 +19,7 @@ export function conversationOf({ id, line, turns }: Outcome, { kind, open }: { k
 function turnOf(turn: TurnOutcome, index: number) {
   const { sent, expected, reply, difference, notes, recordedText } = turn;
   const differing = difference?.fields ?? [];
-  const side = (version: Expected, text: string | undefined) => {
+  const side = (name: string, version: Expected, text: string | undefined) => {
     const hasValue = (field: keyof Expected) => version[field] !== undefined && fieldInWords(field, version) !== 'none';
     const fields = new Set([
       ...(difference ? SHOWN_FIELDS.filter(hasValue) : []),
@@ -29,11 +29,11 @@ function turnOf(turn: TurnOutcome, index: number) {
       (field) =>
         html`<dt>${field}</dt><dd class="${differing.includes(field) && 'changed'}">${fieldInWords(field, version)}</dd>`,
     );
-    return html`<div><p class="said">${text ?? (!difference && 'As expected.')}</p><dl>${rows}</dl></div>`;
+    return html`<div><p class="head">${name}</p><p class="said">${text ?? (!difference && 'As expected.')}</p><dl>${rows}</dl></div>`;
   };
-  return html`<article class="${difference && 'differs'}">
-    <h3><span class="muted">${index + 1}</span> <span class="said">${sent}</span> ${difference && html`<span class="tag bad">${difference.kind}</span>`}</h3>
-    <div class="sides">${side(expected, expected.text ?? recordedText)}${side(reply ?? {}, reply?.text ?? difference?.detail)}</div>
+  return html`<article class="${difference && 'differs'} ${difference?.tolerated && 'tolerated'}">
+    <h3><span class="muted">${index + 1}</span> <span class="said">${sent}</span> ${difference && html`<span class="tag ${difference.tolerated ? 'mild' : 'bad'}">${difference.kind}</span>`}</h3>
+    <div class="sides">${side('Expected', expected, expected.text ?? recordedText)}${side('Replay', reply ?? {}, reply?.text ?? difference?.detail ?? (notes.includes('moot') ? 'Left out.' : undefined))}</div>
     ${[...rulingsInWords(turn), ...notes.map((note) => NOTES[note])].map((text) => html`<p class="note">${text}</p>`)}
   </article>`;
 }
