@@ -66,6 +66,7 @@ describe('every route, for every kind of caller', () => {
     [`POST ${ONE}/notify`]: 'backend staff operator',
     [`POST ${ONE}/handover`]: 'backend staff operator',
     [`POST ${ONE}/settlements`]: 'staff operator',
+    [`POST ${ONE}/acknowledgements`]: 'staff operator',
     [`GET ${ONE}`]: 'user backend staff operator',
     [`GET ${ONE}/messages`]: 'user backend staff operator',
     [`GET ${ONE}/events`]: 'user backend staff operator',

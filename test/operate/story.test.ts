@@ -30,6 +30,7 @@ async function storyOf({ id }) {
     summaries: events.flatMap(({ userMetadata }) => (userMetadata?.summary ? [decoded(userMetadata.summary)] : [])),
     attributes: events
       .flatMap((event) => event.upsertWorkflowSearchAttributesEventAttributes?.searchAttributes.indexedFields ?? [])
+      .filter((fields) => 'ErrandPhase' in fields)
       .map(({ ErrandPhase, ErrandNeedsAttention }) => [decoded(ErrandPhase), decoded(ErrandNeedsAttention)]),
   };
 }
