@@ -6,8 +6,10 @@ import { shownCalls } from '../../protocol/records.js';
 import type { Annotations, Entry, ShownCall, StepRecord } from '../../protocol/transcript.js';
 import { hashOf } from '../../support/hash.js';
 import { parseJson } from '../../support/json.js';
+import { JSON_STRING } from '../models/call-arguments.js';
 
 const NOT_RUN = 'Not run.';
+const STRING_OR_SPACE = new RegExp(String.raw`(${JSON_STRING})|\s+`, 'g');
 
 /**
  * The turn so far as the model sees it. Every call is followed by its result, or by why it has none. More records and
@@ -104,7 +106,7 @@ function compact(view: string): string {
   const start = view.search(/^[{[]/m);
   const json = view.slice(start);
   if (start < 0 || parseJson(json) === undefined) return view;
-  return view.slice(0, start) + json.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1');
+  return view.slice(0, start) + json.replace(STRING_OR_SPACE, '$1');
 }
 
 export const wireId = (seed: unknown) => hashOf(seed).slice(0, 9);
