@@ -31,6 +31,7 @@ async function run(context: Context, { port, suggest }: DevOptions): Promise<voi
   console.log(`Errand is ready. Ctrl-C stops it.
 
   Chat and API  ${url}
+  Staff desk    ${url}/desk
   Temporal      ${address}${server ? `, with its UI at ${server.ui}` : ''}
   Model         ${config.model?.name ?? 'none, so rules answer'}
   Data          ${context.dataDir}${process.env.ERRAND_STORE ? ', and the Postgres of ERRAND_STORE' : ''}

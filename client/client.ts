@@ -6,7 +6,8 @@ import type { StoredEvent } from '../protocol/events.js';
 import type { SignalName } from '../protocol/names.js';
 import type { Reply, State } from '../protocol/reply.js';
 import type { Attachment, Message, Payload } from '../protocol/signals.js';
-import type { TranscriptLine, TurnRecord } from '../store/store.js';
+import type { ListedConversation, StaffCall, Stats } from '../protocol/staff.js';
+import type { Calls, Conversations, TranscriptLine, TurnRecord } from '../store/store.js';
 
 export interface Upload {
   name: string;
@@ -41,6 +42,20 @@ export interface Turn {
   reply(options?: WaitOptions): Promise<Reply>;
   /** The last is its `reply`. */
   events(options?: WaitOptions): AsyncIterable<StoredEvent>;
+}
+
+type Filter<List extends { list(filter: never): unknown }> = Partial<Omit<Parameters<List['list']>[0], 'resultChars'>>;
+
+/** Across all conversations, from the store. A page has 100 rows by default, and `after` takes the `next` of the last. */
+export interface Staff {
+  /** Most recently active first; with `attention: true`, the longest waiting first. */
+  conversations(filter?: Filter<Conversations>): Promise<{ conversations: ListedConversation[]; next?: string }>;
+  /** Newest first. */
+  calls(filter?: Filter<Calls>): Promise<{ calls: StaffCall[]; next?: string }>;
+  /** `since` is a time. Default: a week ago. */
+  stats(filter?: { since?: number; assistant?: string }): Promise<Stats>;
+  /** Deletes the pushes that were given up, so that they no longer call for a person. Gives their number. */
+  dismissPushes(conversationId: string): Promise<number>;
 }
 
 /**
@@ -87,6 +102,7 @@ export interface Client {
   trace(conversationId: string, messageId: string): Promise<TurnRecord | undefined>;
   /** Resolves once subscribed. Events follow from then on, or from after the one whose `seq` is `after`. */
   events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<Subscription>;
+  staff: Staff;
   /** Resolves if Temporal and the store both answer. */
   ping(): Promise<void>;
   close(): Promise<void>;

@@ -13,6 +13,7 @@ import { prepareConcealed } from './conceal.js';
 import { createFeeds } from './feeds.js';
 import { createKeyCheck } from './keys.js';
 import { look } from './look.js';
+import { createStaff } from './operator/staff.js';
 import { checkConversationId, prepare } from './prepare.js';
 import { reachStore } from './reach.js';
 import { submit } from './submit.js';
@@ -145,6 +146,8 @@ function clientOn(backends: Backends, config?: Config): Client {
       const after = Math.min(options?.after ?? lastSeq, lastSeq);
       return Object.assign(publicEvents(conversationId, after, options?.signal), { after });
     },
+
+    staff: createStaff(store),
 
     async ping() {
       await Promise.all([workflows.ping(), look(store, '')]);

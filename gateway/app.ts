@@ -21,6 +21,7 @@ import { pageRoutes } from './page.js';
 import { Problem, problemResponse } from './problem.js';
 import { createRates } from './rate-limit.js';
 import { sessionRoutes } from './sessions.js';
+import { staffRoutes } from './staff.js';
 
 export interface AppOptions {
   client: Client;
@@ -56,6 +57,7 @@ export function createApp(
   app.use(paceSessions);
 
   app.route('/v1/sessions', sessionRoutes(backing));
+  app.route('/v1', staffRoutes(backing));
   app.route('/v1/conversations', conversationRoutes(backing));
   app.route('/v1', openaiRoutes(backing));
   app.route('/v1/chat', aiSdkRoutes(backing));

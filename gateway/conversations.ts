@@ -147,7 +147,7 @@ function whileAdmitted({ var: { caller, signal } }: Exchange): AbortSignal {
 }
 
 /** The store alone can read a cursor, and says with a plain `UsageError` that one is not its own. */
-function blameCursor(error: unknown): never {
+export function blameCursor(error: unknown): never {
   throw error instanceof Error && error.name === UsageError.name ? new Problem('malformed', error.message) : error;
 }
 

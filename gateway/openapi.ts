@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { replySchema, stateSchema } from '../protocol/reply.js';
 import { signalSchemas } from '../protocol/signals.js';
+import { listedCallSchema, listedConversationSchema, statsSchema } from '../protocol/staff.js';
 import { chatSchema } from './adapters/ai-sdk-request.js';
 import { completionSchema } from './adapters/openai-request.js';
 import { orchestratedSchema } from './adapters/orchestrate.js';
@@ -11,6 +12,7 @@ import { orchestrateSchema } from './adapters/orchestrate-request.js';
 import { payloadsSchema } from './codec.js';
 import { messageBodySchema, pageSchema, resumeSchema } from './conversations.js';
 import { sessionRequestSchema, sessionSchema } from './sessions.js';
+import { callsQuery, conversationsQuery, statsQuery } from './staff.js';
 
 interface Operation {
   route: `${'get' | 'post'} /${string}`;
@@ -82,6 +84,24 @@ const operations: Record<string, Operation> = {
   },
   getTrace: { route: `get ${ONE}/messages/{messageId}/trace`, summary: 'The steps of a turn', gives: anyObject },
   followEvents: { route: `get ${ONE}/events`, summary: 'Events as they happen', query: resumeSchema, gives: SSE },
+  listConversations: {
+    route: 'get /v1/conversations',
+    summary: 'Conversations, the most recently active first',
+    query: conversationsQuery,
+    gives: z.object({ conversations: z.array(listedConversationSchema), next: text.optional() }),
+  },
+  listCalls: {
+    route: 'get /v1/calls',
+    summary: 'Calls, the newest first',
+    query: callsQuery,
+    gives: z.object({ calls: z.array(listedCallSchema), next: text.optional() }),
+  },
+  getStats: { route: 'get /v1/stats', summary: 'What became of tasks', query: statsQuery, gives: statsSchema },
+  dismissPushes: {
+    route: `post ${ONE}/pushes/dismiss`,
+    summary: 'Delete the pushes that were given up',
+    gives: z.object({ dismissed: z.int() }),
+  },
   orchestrate: {
     route: 'post /orchestrate',
     summary: "Bürokratt's contract",

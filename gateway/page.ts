@@ -1,4 +1,4 @@
-// Serves the widget and the developer's page. They hold no data, so they need no key: the page asks for one when the API does.
+// Serves the widget, the desk and the developer's page. They hold no data, so they need no key: a page asks for one when the API does.
 
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -13,6 +13,9 @@ const FILES = [
   { route: '/widget.js', file: 'widget.js', type: 'text/javascript', headers: FOR_ANY_SITE },
   { route: '/page/main.js', file: 'main.js', type: 'text/javascript' },
   { route: '/page/style.css', file: 'style.css', type: 'text/css' },
+  { route: '/desk', file: 'desk.html', type: 'text/html' },
+  { route: '/page/desk.js', file: 'desk.js', type: 'text/javascript' },
+  { route: '/page/desk.css', file: 'desk.css', type: 'text/css' },
   { route: '/page/icon.svg', file: 'icon.svg', type: 'image/svg+xml' },
 ];
 

@@ -115,12 +115,6 @@ export function phaseOf({ withHuman, waits, tasks }: Conversation): Phase {
 
 export const hasUnseenError = ({ lastReply, errorSeen }: Conversation) => lastReply?.kind === 'error' && !errorSeen;
 
-export function needsAttention(conversation: Conversation): boolean {
-  const { withHuman, waits, unsettled } = conversation;
-  const waitsForApprover = waits.some(({ waitingFor }) => waitingFor === 'approver');
-  return withHuman || waitsForApprover || unsettled.length > 0 || hasUnseenError(conversation);
-}
-
 export const pendingOf = ({ waits }: Conversation): Pending[] =>
   waits.map(({ callId, tool, args, waitingFor, summary, workflowId }) => ({
     callId,

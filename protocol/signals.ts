@@ -119,7 +119,7 @@ export const notifySchema = envelope.extend({
   /** Written by Errand's client, which moves the `id` of a timed notice here and gives the signal one of its own. */
   noticeId: idSchema.optional(),
 });
-export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']) });
+export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']), by: idSchema.optional() });
 export const cancelSchema = envelope.extend({ only: z.literal('turn').optional(), userId: actingUser });
 export const settleSchema = envelope.extend({
   callId: idSchema,

@@ -1,4 +1,4 @@
-// Bundles the widget and the developer's page into dist/page/.
+// Bundles the widget, the desk and the developer's page into dist/page/.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -26,7 +26,16 @@ export async function buildPage() {
     build({ ...shared, entryPoints: { widget: 'gateway/page/widget/index.ts' }, format: 'iife', plugins: [cssAsText] }),
     build({
       ...shared,
-      entryPoints: ['index.html', 'icon.svg', 'main.ts', 'style.css'].map((file) => `gateway/page/${file}`),
+      entryPoints: [
+        'index.html',
+        'icon.svg',
+        'main.ts',
+        'style.css',
+        'desk/desk.html',
+        'desk/desk.ts',
+        'desk/desk.css',
+      ].map((file) => `gateway/page/${file}`),
+      entryNames: '[name]',
       loader: { '.html': 'copy', '.svg': 'copy' },
       format: 'esm',
     }),

@@ -21,12 +21,11 @@ export const selectCalls = query
   .select(['at', 'fresh_until', 'decided_by', 'message_id', 'args', 'rule', STATUS.as('status_now')]);
 
 /** A call that the cache answered has the body of the call that filled the cache. */
-export const selectWholeCalls = selectCalls.select([
-  'note',
-  sql<string | null>`coalesce(body, (select body from calls as source where source.call_id = calls.result_of))`.as(
-    'body',
-  ),
-]);
+export const BODY = sql<
+  string | null
+>`coalesce(body, (select body from calls as source where source.call_id = calls.result_of))`;
+
+export const selectWholeCalls = selectCalls.select(['note', BODY.as('body')]);
 
 export const toCall = (
   row: InferResult<typeof selectCalls>[number] & Partial<Pick<CallRow, 'body' | 'note'>>,

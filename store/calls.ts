@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { unlessTopLevel } from '../protocol/assistant.js';
-import { STATUS, selectCalls, selectWholeCalls, toCall } from './call-row.js';
+import { BODY, STATUS, selectCalls, selectWholeCalls, toCall } from './call-row.js';
+import { cursorAt, past } from './cursor.js';
 import { claimCall, endRunningCall, finishCall, renewLease, voidCache } from './journal.js';
 import { type Database, paged, type Run } from './sql/database.js';
-import { query, statement } from './sql/statement.js';
+import { query, statement, unlessNull } from './sql/statement.js';
 import type { Calls } from './store.js';
 
 /** Few, since each can be megabytes. */
@@ -84,8 +85,10 @@ export const createCalls = (db: Database): Calls => ({
     for await (const { body } of rows) yield body;
   },
 
-  async list({ conversationId, assistant, status, tool, since, limit }) {
+  async list({ conversationId, assistant, status, tool, since, after, resultChars, limit }) {
+    const result = resultChars ? sql<string | null>`substr(${BODY}, 1, ${sql.lit(resultChars)})` : sql.lit(null);
     let found = selectCalls
+      .select(result.as('result'))
       .select(ASSISTANT.as('assistant'))
       .orderBy('at', 'desc')
       .orderBy('call_id', 'desc')
@@ -96,8 +99,11 @@ export const createCalls = (db: Database): Calls => ({
     if (assistant !== undefined) found = found.where(ASSISTANT, '=', assistant);
     if (tool !== undefined) found = found.where('tool', '=', tool);
     if (since !== undefined) found = found.where('at', '>=', since);
+    if (after !== undefined) found = found.where(past(after, sql`at, call_id`, 'desc'));
     return (await db.read(found.compile())).map((row) => ({
       ...toCall(row),
+      result: unlessNull(row.result),
+      cursor: cursorAt(row.at, row.call_id),
       assistant: unlessTopLevel(row.assistant),
     }));
   },

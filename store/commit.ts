@@ -1,5 +1,7 @@
+import { sql } from 'kysely';
 import { TOP_LEVEL } from '../protocol/assistant.js';
-import { needsAttention, phaseOf } from '../protocol/conversation.js';
+import { needsAttention } from '../protocol/attention.js';
+import { phaseOf } from '../protocol/conversation.js';
 import type { ConversationEvent } from '../protocol/events.js';
 import { keepAttachments } from './attachments.js';
 import { addEvents, runningEvents, topicOf } from './events.js';
@@ -8,11 +10,12 @@ import { dropInterrupt } from './interrupts.js';
 import { keepJobs } from './jobs.js';
 import { noteDecision, recordCall, settleCall, voidCache } from './journal.js';
 import { lock } from './lock.js';
-import { addPush } from './outbox.js';
+import { addAlerts, addPush } from './outbox.js';
 import type { Transaction } from './sql/database.js';
 import { NOW, query, statement } from './sql/statement.js';
-import { flag, type Tables } from './sql/tables.js';
+import { type Flag, flag, type Tables } from './sql/tables.js';
 import type { Commit, TurnRecord } from './store.js';
+import { addTallies } from './tallies.js';
 
 const insertTurn = statement(({ conversation_id, turn, began_by, lines, entries, record }: Tables['turns']) =>
   query.insertInto('turns').values({ conversation_id, turn, began_by, lines, entries, record }),
@@ -27,17 +30,25 @@ const insertHandled = statement(({ conversation_id, message_id, turn }: Tables['
 
 const deleteSteps = statement(({ id }: { id: string }) => query.deleteFrom('steps').where('conversation_id', '=', id));
 
-type State = Omit<Tables['conversations'], 'last_seq' | 'cache_epoch' | 'updated_at'>;
+type State = Omit<Tables['conversations'], 'last_seq' | 'cache_epoch' | 'updated_at' | 'attention_at'> &
+  Record<'attention' | 'withHuman', Flag>;
 
-const updateState = statement(({ id, turn, committed_seq, assistant, owner, phase, attention, state }: State) =>
-  query
-    .updateTable('conversations')
-    .set({ turn, committed_seq, assistant, owner, phase, attention, state, updated_at: NOW })
-    .where('id', '=', id),
+const updateState = statement(
+  ({ id, turn, committed_seq, assistant, owner, phase, state, attention, withHuman, summary, taken_by }: State) =>
+    query
+      .updateTable('conversations')
+      .set({ turn, committed_seq, assistant, owner, phase, state, updated_at: NOW })
+      .set({
+        attention_at: sql`case when ${attention} = 1 then coalesce(attention_at, ${NOW}) end`,
+        summary: sql`case when ${withHuman} = 1 then coalesce(${summary}, summary) end`,
+        taken_by: sql`case when ${withHuman} = 1 then coalesce(${taken_by}, taken_by) end`,
+      })
+      .where('id', '=', id),
 );
 
 export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
   const { conversationId: id, turn, conversation } = ended;
+  const { assistant = TOP_LEVEL } = conversation;
   const locked = await lock(tx, id, turn);
   if (!locked || (await isBarred(tx, ended.runId))) return false;
 
@@ -51,6 +62,8 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
   await keepJobs(tx, ended);
   if (ended.voidCache) await voidCache(tx, id);
   if (conversation.replyTo && !ended.silent) await addPush(tx, ended, conversation.replyTo);
+  if (ended.alerts) await addAlerts(tx, { conversationId: id, turn, assistant, ...ended.alerts });
+  await addTallies(tx, assistant, ended.tallies ?? []);
 
   const lastSeq = await addEvents(tx, locked, closingEvents(ended, await runningEvents(tx, locked)));
   await tx.run(deleteSteps({ id }));
@@ -59,10 +72,13 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
       id,
       turn,
       committed_seq: lastSeq,
-      assistant: conversation.assistant ?? TOP_LEVEL,
+      assistant,
       owner: conversation.owner ?? null,
       phase: phaseOf(conversation),
       attention: flag(needsAttention(conversation)),
+      withHuman: flag(conversation.withHuman),
+      summary: ended.handover?.summary ?? null,
+      taken_by: ended.handover?.by ?? null,
       state: JSON.stringify(conversation),
     }),
   );

@@ -1,22 +1,16 @@
 import { sql } from 'kysely';
-import { TOP_LEVEL, unlessTopLevel } from '../protocol/assistant.js';
+import { TOP_LEVEL } from '../protocol/assistant.js';
 import { newConversation } from '../protocol/conversation.js';
-import type { Phase } from '../protocol/reply.js';
 import { forget, isBarred } from './forget.js';
 import { interrupt, liveInterrupts, toInterrupt } from './interrupts.js';
+import { listConversations, matching, PHASE } from './listing.js';
 import { isRestarting } from './restarts.js';
 import { type Database, paged } from './sql/database.js';
-import { NOW, query, statement, unlessNull } from './sql/statement.js';
-import type { Flag } from './sql/tables.js';
+import { NOW, query, statement } from './sql/statement.js';
 import type { Conversations, Step } from './store.js';
 import { transcript } from './transcript.js';
 
 const PAGE = 500;
-
-const WORKING = sql<boolean>`exists (select 1 from steps where steps.conversation_id = conversations.id)`;
-const PHASE = sql<Phase>`case when ${WORKING} then 'working' else phase end`;
-const ATTENTION = sql<Flag>`case when exists (
-  select 1 from outbox where outbox.conversation_id = conversations.id and error is not null) then 1 else attention end`;
 
 const selectState = statement(({ id, messageId }: { id: string; messageId?: string }) =>
   query
@@ -44,7 +38,6 @@ const insertConversation = statement(({ id }: { id: string }) => {
       cache_epoch: 0,
       assistant: TOP_LEVEL,
       phase: 'idle',
-      attention: 0,
       updated_at: NOW,
       state: JSON.stringify(newConversation()),
     })
@@ -65,14 +58,6 @@ const insertRun = statement(({ id, runId }: { id: string; runId: string }) =>
 const selectRuns = statement(({ id }: { id: string }) =>
   query.selectFrom('runs').select('run_id').where('conversation_id', '=', id),
 );
-
-function matching({ assistant, userId, since }: Parameters<Conversations['ids']>[0]) {
-  let found = query.selectFrom('conversations');
-  if (assistant !== undefined) found = found.where('assistant', '=', assistant);
-  if (userId !== undefined) found = found.where('owner', '=', userId);
-  if (since !== undefined) found = found.where('updated_at', '>=', since);
-  return found;
-}
 
 export const createConversations = (db: Database): Conversations => ({
   async look(id, messageId) {
@@ -103,27 +88,7 @@ export const createConversations = (db: Database): Conversations => ({
 
   runs: async (id) => (await db.read(selectRuns({ id }))).map(({ run_id }) => run_id),
 
-  async list({ phase, attention, limit, ...filter }) {
-    let found = matching(filter);
-    if (phase) found = found.where(PHASE, '=', phase);
-    if (attention !== undefined) found = found.where(ATTENTION, '=', sql.lit(attention ? 1 : 0));
-    const rows = await db.read(
-      found
-        .select(['id', 'assistant', 'owner', PHASE.as('phase'), ATTENTION.as('attention'), 'turn', 'updated_at'])
-        .orderBy('updated_at', 'desc')
-        .limit(limit)
-        .compile(),
-    );
-    return rows.map((row) => ({
-      id: row.id,
-      assistant: unlessTopLevel(row.assistant),
-      owner: unlessNull(row.owner),
-      phase: row.phase,
-      attention: row.attention === 1,
-      turns: row.turn,
-      updatedAt: Math.round(row.updated_at),
-    }));
-  },
+  list: (filter) => listConversations(db, filter),
 
   async *ids(filter) {
     const ids = matching(filter).select('id').orderBy('id').limit(PAGE);

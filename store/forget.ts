@@ -1,8 +1,10 @@
+import { givenUp } from '../protocol/tally.js';
 import { topicOf } from './events.js';
 import { lock } from './lock.js';
 import type { Database, Transaction } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
+import { addTallies } from './tallies.js';
 
 type Part = { [Name in keyof Tables]: 'conversation_id' extends keyof Tables[Name] ? Name : never }[keyof Tables];
 
@@ -29,7 +31,7 @@ const deleteParts = (Object.keys(PARTS) as Part[]).map((table) =>
 );
 
 const deleteConversation = statement(({ id }: { id: string }) =>
-  query.deleteFrom('conversations').where('id', '=', id),
+  query.deleteFrom('conversations').where('id', '=', id).returning(['assistant', 'state']),
 );
 
 const raiseSeqFloor = statement(({ seq }: { seq: number }) =>
@@ -70,7 +72,9 @@ export async function erase(tx: Transaction, id: string): Promise<boolean> {
   const conversation = await lock(tx, id);
   for (const deletePart of deleteParts) await tx.run(deletePart({ id }));
   if (!conversation) return false;
-  await tx.run(deleteConversation({ id }));
+  for (const { assistant, state } of await tx.run(deleteConversation({ id }))) {
+    await addTallies(tx, assistant, givenUp(JSON.parse(state)));
+  }
   await tx.run(raiseSeqFloor({ seq: conversation.last_seq }));
   tx.wake(topicOf(id));
   return true;

@@ -19,6 +19,7 @@ import { createDatabase } from './sql/database.js';
 import { codeOf, type Engine } from './sql/engine.js';
 import { migrate } from './sql/migrations.js';
 import type { Store } from './store.js';
+import { createTallies } from './tallies.js';
 import { createTurns } from './turns.js';
 
 export interface StoreLocation {
@@ -51,6 +52,7 @@ export async function openStore({
       attachments: createAttachments(db),
       privateValues: createPrivateValues(db, cipher),
       jobs: createJobs(db),
+      tallies: createTallies(db),
       restarts: createRestarts(db),
       workerKeys: createWorkerKeys(db),
       prune: (options) => prune(db, options),

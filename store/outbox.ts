@@ -1,7 +1,9 @@
-// Replies on their way to a channel. Of one conversation's pushes to one channel, only the oldest is ever due.
+// Replies and alerts on their way to a channel. Of one conversation's pushes to one channel, only the oldest is ever due.
+
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { TOP_LEVEL, unlessTopLevel } from '../protocol/assistant.js';
+import { REASONS, type Reason } from '../protocol/attention.js';
 import { lock } from './lock.js';
 import type { Database, Transaction } from './sql/database.js';
 import { NOW, query, statement, unlessNull } from './sql/statement.js';
@@ -16,35 +18,40 @@ const after = (ms: number) => sql<number>`${NOW} + ${ms}`;
 
 type Line = Pick<Push, 'conversationId' | 'channel' | 'assistant'>;
 
-const insertPush = statement((push: Omit<Push, 'at' | 'attempts'> & Target & { body: string }) => {
-  const { conversationId, turn, assistant, channel, id, body } = push;
-  return query.insertInto('outbox').values({
-    conversation_id: conversationId,
-    turn,
-    assistant,
-    channel,
-    id,
-    at: NOW,
-    attempts: 0,
-    abandoned: 0,
-    body,
-  });
+const insertPush = statement((push: Omit<Push, 'at' | 'attempts'> & Target & { place: number; body: string }) => {
+  const { conversationId, turn, place, assistant, channel, id, body } = push;
+  return query
+    .insertInto('outbox')
+    .values({
+      conversation_id: conversationId,
+      turn,
+      place,
+      assistant,
+      channel,
+      id,
+      at: NOW,
+      attempts: 0,
+      abandoned: 0,
+      body,
+    })
+    .onConflict((conflict) => conflict.doNothing());
 });
 
 const makeOldestDue = statement(({ conversationId, channel }: Line) => {
   const oldest = query
     .selectFrom('outbox')
-    .select('turn')
+    .select('id')
     .where('conversation_id', '=', conversationId)
     .where('channel', '=', channel)
     .where('abandoned', '=', 0)
     .orderBy('turn')
+    .orderBy('place')
     .limit(1);
   return query
     .updateTable('outbox')
     .set({ due_at: NOW })
     .where('conversation_id', '=', conversationId)
-    .where('turn', '=', oldest)
+    .where('id', '=', oldest)
     .where('due_at', 'is', null);
 });
 
@@ -62,14 +69,14 @@ const selectNextDue = statement((target: Target) =>
 
 const leaseDue = statement(({ assistant, channel, limit, leaseMs }: Target & { limit: number; leaseMs: number }) => {
   const due = scheduled({ assistant, channel })
-    .select(['conversation_id', 'turn'])
+    .select(['conversation_id', 'turn', 'place'])
     .where('due_at', '<=', NOW)
     .limit(limit);
   // Postgres checks the outer condition again after waiting for another worker's lock, so only one gets the row.
   return query
     .updateTable('outbox')
     .set((row) => ({ due_at: after(leaseMs), attempts: row('attempts', '+', 1) }))
-    .where(sql<boolean>`(conversation_id, turn) in ${due}`)
+    .where(sql<boolean>`(conversation_id, turn, place) in ${due}`)
     .where('due_at', '<=', NOW)
     .returningAll();
 });
@@ -87,7 +94,11 @@ const postponePush = statement((push: Push & { ms: number }) =>
 );
 const abandonPush = statement((push: Push) => updateHeld(push).set({ error: push.error, due_at: null, abandoned: 1 }));
 
-const toPush = (row: Omit<Tables['outbox'], 'body' | 'due_at'>): Push => ({
+const deleteAbandoned = statement(({ id }: { id: string }) =>
+  query.deleteFrom('outbox').where('conversation_id', '=', id).where('abandoned', '=', 1).returning('id'),
+);
+
+const toPush = (row: Omit<Tables['outbox'], 'body' | 'due_at' | 'place'>): Push => ({
   id: row.id,
   conversationId: row.conversation_id,
   turn: row.turn,
@@ -105,8 +116,19 @@ export async function addPush(
   { channel, address }: { channel: string; address: string },
 ): Promise<void> {
   const body = JSON.stringify({ address, reply });
-  await tx.run(insertPush({ conversationId, turn, assistant, channel, id: `msg_${randomUUID()}`, body }));
+  await tx.run(insertPush({ conversationId, turn, place: 0, assistant, channel, id: `msg_${randomUUID()}`, body }));
   await advance(tx, { conversationId, assistant, channel });
+}
+
+export async function addAlerts(
+  tx: Transaction,
+  { reasons, ...line }: Pick<Push, 'conversationId' | 'turn'> & Target & { reasons: Reason[] },
+): Promise<void> {
+  for (const reason of reasons) {
+    const body = JSON.stringify({ conversationId: line.conversationId, reason });
+    await tx.run(insertPush({ ...line, place: 1 + REASONS.indexOf(reason), id: `msg_${randomUUID()}`, body }));
+    await advance(tx, line);
+  }
 }
 
 async function advance(tx: Transaction, line: Line) {
@@ -131,6 +153,12 @@ export function createOutbox(db: Database, assistant: string): Outbox {
     },
     delivered: (push) => end(push, deletePush),
     abandon: (push) => end(push, abandonPush),
+    alert: ({ conversationId, turn }, channel) =>
+      db.write(async (tx) => {
+        if (!(await lock(tx, conversationId))) return;
+        await addAlerts(tx, { conversationId, turn, assistant, channel, reasons: ['failing_push'] });
+      }),
+    dismiss: async (id) => (await db.write((tx) => tx.run(deleteAbandoned({ id })))).length,
     async postpone(push, ms) {
       await db.write((tx) => tx.run(postponePush({ ...push, ms })));
     },

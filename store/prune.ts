@@ -7,6 +7,7 @@ import { type Database, paged } from './sql/database.js';
 import { query } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
 import type { Store } from './store.js';
+import { mergeTallies } from './tallies.js';
 
 const DAY_MS = 86_400_000;
 /** A reader who comes back later than this gets the reply without the pieces in which it was streamed. */
@@ -28,6 +29,7 @@ export async function prune(db: Database, { now, retention, signal }: Parameters
   await deleteAll(expiredQuotas(now));
   if (await deleteAll(expiredValues(now))) await db.emptyLog();
   await deleteAll(orphanedBatches(now - FORSAKEN_MS));
+  while (!signal?.aborted && (await db.write((tx) => mergeTallies(tx, now)))) await breathe();
   if (retention === undefined) return 0;
 
   const expired = expiredConversations(now, retention);

@@ -1,5 +1,6 @@
 // What Errand keeps outside Temporal. Times are epoch milliseconds. Each method is atomic.
 
+import type { Reason } from '../protocol/attention.js';
 import type { FaultKind } from '../protocol/call.js';
 import type { Conversation } from '../protocol/conversation.js';
 import type { ConversationEvent, StoredEvent } from '../protocol/events.js';
@@ -8,6 +9,8 @@ import type { Quota } from '../protocol/policy.js';
 import type { PrivateValues } from '../protocol/private.js';
 import type { Args, CallStatus, Phase, Reply } from '../protocol/reply.js';
 import type { Attachment, Input } from '../protocol/signals.js';
+import type { ListedConversation } from '../protocol/staff.js';
+import type { Tally } from '../protocol/tally.js';
 import type { Entry, StepRecord } from '../protocol/transcript.js';
 
 /** Names one try at a turn. `turn` is the number that the turn will have once committed. */
@@ -117,6 +120,11 @@ export interface Commit extends TurnRecord {
   calls: CallRecord[];
   /** Whether the conversation's cached reads are void. */
   voidCache: boolean;
+  tallies?: Tally[];
+  /** Pushed to the channel, one for each reason. */
+  alerts?: { channel: string; reasons: Reason[] };
+  /** Each stands until another replaces it, or the assistant has the conversation again. */
+  handover?: { summary?: string; by?: string };
 }
 
 export interface Conversations {
@@ -145,25 +153,17 @@ export interface Conversations {
     conversationId: string,
     page: { limit: number; after?: string },
   ): Promise<{ lines: TranscriptLine[]; next?: string }>;
-  /** Most recently active first. */
+  /** Most recently active first; with `attention: true`, the longest waiting first. `after` is a row's `cursor`. */
   list(filter: {
+    id?: string;
     phase?: Phase;
     attention?: boolean;
     assistant?: string;
     userId?: string;
     since?: number;
+    after?: string;
     limit: number;
-  }): Promise<
-    {
-      id: string;
-      assistant?: string;
-      owner?: string;
-      phase: Phase;
-      attention: boolean;
-      turns: number;
-      updatedAt: number;
-    }[]
-  >;
+  }): Promise<(ListedConversation & { cursor: string })[]>;
   /** Ids of the conversations that match, read a page at a time. */
   ids(filter: { assistant?: string; userId?: string; since?: number }): AsyncIterable<string>;
   /** Ids of the conversations whose first turn this user has begun. They have no owner until it ends. */
@@ -235,15 +235,17 @@ export interface Calls {
   ): Promise<CallWithBody | undefined>;
   /** Whole bodies of the conversation's successful calls, newest first, read a few at a time. */
   results(conversationId: string): AsyncIterable<string>;
-  /** Newest first. */
+  /** Newest first. `after` is a row's `cursor`. With `resultChars`, `result` is the start of the body. */
   list(filter: {
     conversationId?: string;
     assistant?: string;
     status?: JournalStatus;
     tool?: string;
     since?: number;
+    after?: string;
+    resultChars?: number;
     limit: number;
-  }): Promise<(CallRecord & { assistant?: string })[]>;
+  }): Promise<(CallRecord & { assistant?: string; result?: string; cursor: string })[]>;
 }
 
 export interface Taker {
@@ -297,7 +299,7 @@ export interface Pauses {
   ofEveryAssistant(): Promise<{ assistant: string; tool: string }[]>;
 }
 
-/** A reply that its channel has not taken yet. */
+/** A reply or an alert that its channel has not taken yet. */
 export interface Push {
   /** The same in every attempt. */
   id: string;
@@ -325,6 +327,10 @@ export interface Outbox {
   postpone(push: Push, ms: number): Promise<void>;
   /** Keeps it, with `push.error`, only for operators to see. The conversation's next push becomes due. */
   abandon(push: Push): Promise<void>;
+  /** Deletes a conversation's abandoned pushes, and gives their number. */
+  dismiss(conversationId: string): Promise<number>;
+  /** Adds the alert that this push is failing, for another channel. */
+  alert(push: Push, channel: string): Promise<void>;
   /** Oldest first, of every assistant unless the filter names one. */
   list(filter: { conversationId?: string; assistant?: string; limit: number }): Promise<Push[]>;
 }
@@ -391,6 +397,14 @@ export interface WorkerKeys {
   set(taskQueue: string, keyIds: string[]): Promise<void>;
 }
 
+/** The sum of one UTC day's tallies of a kind. `tool` and `parameter` may be empty. */
+export type TallySum = Required<Tally> & { day: number; assistant: string };
+
+/** Tallies outlive their conversations, for 400 days. Once two hours old, they count as of the start of their hour. */
+export interface Tallies {
+  sums(filter: { since: number; assistant?: string }): Promise<TallySum[]>;
+}
+
 export interface Store {
   /** Drawn when the store is created. */
   id: string;
@@ -409,6 +423,7 @@ export interface Store {
   jobs: Jobs;
   restarts: Restarts;
   workerKeys: WorkerKeys;
+  tallies: Tallies;
   /**
    * Deletes what is of no further use and, with a `retention` in milliseconds, conversations that have been idle for
    * longer and have nothing open. Gives the number of those.

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { TOP_LEVEL } from '../protocol/assistant.js';
+import { configsOf } from '../protocol/config/assistants.js';
 import { type Config, configSchema } from '../protocol/config/index.js';
 import { type ConfigFault, faultsOf, likeliestIssues, type Path } from './config-faults.js';
 import { type ConfigFile, readConfigFile } from './config-file.js';
@@ -52,7 +53,16 @@ function parse({ value, placeOf }: ConfigFile, dir: string, env: Env): Config {
     result = configSchema.safeParse(expanded, { reportInput: true });
   }
   if (!result.success) throw refuse(faultsOf(likeliestIssues(result.error.issues.slice(0, MAX_FAULTS_SHOWN))));
-  return { ...result.data, dir, assistant: TOP_LEVEL, placeOf };
+  const config = { ...result.data, dir, assistant: TOP_LEVEL, placeOf };
+  for (const { assistant, attention, channels, placeOf } of configsOf(config)) {
+    if (!attention || Object.hasOwn(channels, attention.channel)) continue;
+    const whose = assistant === TOP_LEVEL ? 'The channels' : `The channels of assistant "${assistant}"`;
+    const known = `${whose} are: ${Object.keys(channels).join(', ') || 'none'}.`;
+    throw new UsageError(
+      `${placeOf(['attention', 'channel'])}: attention.channel: "${attention.channel}" is not configured. ${known}`,
+    );
+  }
+  return config;
 }
 
 /** YAML reads `{ apiKey:secret }`, with no space, as one key. */

@@ -1,4 +1,5 @@
 // The conversation workflow: signals fill an inbox, and turns empty it one at a time.
+
 import {
   CancellationScope,
   condition,
@@ -8,7 +9,8 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { type Conversation, needsAttention, newConversation, stateOf } from '../protocol/conversation.js';
+import { needsAttention } from '../protocol/attention.js';
+import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
 import { STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';

@@ -2,8 +2,9 @@
 
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import { needsAttention } from '../protocol/attention.js';
 import type { Wait } from '../protocol/call.js';
-import { type Conversation, hasUnseenError, missingOf, needsAttention, phaseOf } from '../protocol/conversation.js';
+import { type Conversation, hasUnseenError, missingOf, phaseOf } from '../protocol/conversation.js';
 import type { ClosedCall, Draft } from '../protocol/draft.js';
 import { ATTENTION_ATTRIBUTE, conversationIdOf, PHASE_ATTRIBUTE, workflowPathOf } from '../protocol/names.js';
 import type { Refusal } from '../protocol/refusal.js';

@@ -25,6 +25,17 @@ export function ownTools({ config, store }: { config: Config; store: Store }): T
     },
   });
   const handover =
-    config.handover && builtinTool({ name: 'hand_over', description: config.handover.when, control: 'handover' });
+    config.handover &&
+    builtinTool({
+      name: 'hand_over',
+      description: config.handover.when,
+      parameters: {
+        type: 'object',
+        properties: {
+          summary: { type: 'string', description: 'For the person: what the user wants, and what was tried' },
+        },
+      },
+      control: 'handover',
+    });
   return [drop, ...(config.cache ? [refresh] : []), ...(handover ? [handover] : [])];
 }

@@ -41,6 +41,14 @@ function addLooking(program: Command) {
     .option('--since <duration>', 'only those of the last 30m, 1h, 7d, …')
     .action(lazily(async () => (await import('./lists.js')).calls));
 
+  program
+    .command('stats')
+    .description('say what became of tasks, where users gave up, and what it cost')
+    .option('--since <duration>', 'over the last 1h, 30d, …', '7d')
+    .option('--assistant <name>', "only this assistant's")
+    .option('--json', 'print JSON')
+    .action(lazily(async () => (await import('./stats.js')).stats));
+
   listing('pushes', 'list replies that their channel has not taken, the oldest first').action(
     lazily(async () => (await import('./lists.js')).pushes),
   );
@@ -71,6 +79,7 @@ function addActing(program: Command) {
 
   signalling('handover <id>', 'put a person in charge of a conversation, or give it back to the assistant')
     .addArgument(new Argument('<to>').choices(['human', 'assistant']))
+    .option('--by <name>', 'who takes it over, as the desk then shows (default: nobody yet)')
     .action(lazily(async () => (await import('./signal.js')).handover));
 
   signalling('notify <id> <text>', "send a conversation's user this text as it is")

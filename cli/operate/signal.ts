@@ -54,8 +54,8 @@ export const cancel = (context: Context, id: string, { json }: Options) =>
 export const acknowledge = (context: Context, id: string, { by = userInfo().username, json }: Options) =>
   send(context, id, { name: 'acknowledge', payload: { by } }, json);
 
-export const handover = (context: Context, id: string, to: 'human' | 'assistant', { json }: Options) =>
-  send(context, id, { name: 'handover', payload: { to } }, json);
+export const handover = (context: Context, id: string, to: 'human' | 'assistant', { by, json }: Options) =>
+  send(context, id, { name: 'handover', payload: { to, by } }, json);
 
 export async function notify(context: Context, id: string, text: string, options: Options) {
   if (!text.trim()) throw new UsageError('The text is empty, so the user would be told nothing.');

@@ -15,11 +15,18 @@ export interface Page<Row> {
   rows: Row[];
   /** Whether rows beyond the limit match too. */
   more: boolean;
+  /** The `after` that gives those. */
+  next?: string;
 }
 
-async function page<Filter extends { limit: number }, Row>(list: (filter: Filter) => Promise<Row[]>, filter: Filter) {
+async function page<Filter extends { limit: number }, Row extends object>(
+  list: (filter: Filter) => Promise<(Row & { cursor?: string })[]>,
+  filter: Filter,
+): Promise<Page<Row>> {
   const found = await list({ ...filter, limit: filter.limit + 1 });
-  return { rows: found.slice(0, filter.limit), more: found.length > filter.limit };
+  const more = found.length > filter.limit;
+  const rows = found.slice(0, filter.limit).map(({ cursor, ...row }) => row as Row);
+  return { rows, more, next: more ? found[filter.limit - 1]?.cursor : undefined };
 }
 
 export const listConversations = ({ conversations }: Store, filter: Parameters<Conversations['list']>[0]) =>
@@ -37,7 +44,7 @@ export async function listCalls(
   { calls, jobs, conversations }: Store,
   filter: Parameters<Calls['list']>[0],
 ): Promise<Page<ListedCall>> {
-  const { rows, more } = await page(calls.list, filter);
+  const { rows, ...rest } = await page(calls.list, filter);
   const withWait = async (call: CallRecord): Promise<ListedCall> => {
     if (call.status !== 'waiting' && call.status !== 'running') return call;
     const { conversation } = await conversations.look(call.conversationId);
@@ -48,7 +55,7 @@ export async function listCalls(
       workflowId: job?.work.kind === 'workflow' ? jobWorkflowIdOf(call) : undefined,
     };
   };
-  return { rows: await Promise.all(rows.map(withWait)), more };
+  return { rows: await Promise.all(rows.map(withWait)), ...rest };
 }
 
 /** The ids of the team's workflows that these conversations wait for. */

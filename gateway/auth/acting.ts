@@ -16,6 +16,7 @@ const STAFF_NAMED_IN: Partial<Record<Signal['name'], string>> = {
   decision: 'by',
   settle: 'by',
   acknowledge: 'by',
+  handover: 'by',
   notify: 'author',
 };
 

@@ -45,3 +45,5 @@ export function whenChanged() {
     drawn = wanted;
   };
 }
+
+export const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;

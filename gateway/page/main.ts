@@ -1,13 +1,13 @@
 // The developer's page: the widget as customers get it, beside a panel that shows what lies behind it.
+
 import { workflowIdOf } from '../../protocol/names.js';
 import { apiKey } from './api-key.js';
-import { el } from './dom.js';
+import { byId } from './dom.js';
 import { newId } from './id.js';
 import { drawPanel } from './panel.js';
+import { temporalLink } from './temporal-link.js';
 import type { View } from './widget/chat.js';
 import type { ErrandChat } from './widget/element.js';
-
-const byId = <Element extends HTMLElement>(id: string) => document.getElementById(id) as Element;
 
 // The address names the conversation, so a reload or a bookmark resumes it.
 const address = new URLSearchParams(location.hash.slice(1));
@@ -17,20 +17,11 @@ address.set('conversation', conversationId);
 history.replaceState(null, '', `#${address}`);
 addEventListener('hashchange', () => location.reload());
 
-const { workflowsUrl } = await (await fetch('page/settings.json')).json();
-
-function linkTo(workflowId: string) {
-  const href = `${workflowsUrl}/${encodeURIComponent(workflowId)}`;
-  return workflowsUrl ? Object.assign(el('a', '', 'Open in Temporal'), { href, target: '_blank' }) : undefined;
-}
-
 // The key stands in for a session, since a session would be shown no reasoning and no usage.
 const chat = document.createElement('errand-chat') as ErrandChat;
 chat.getSession = async () => ({ token: await apiKey(byId('key-dialog')), conversationId, userId });
 chat.toggleAttribute('inline');
-chat.addEventListener('errand-change', (event) =>
-  drawPanel(byId('facts'), (event as CustomEvent<View>).detail, linkTo),
-);
+chat.addEventListener('errand-change', (event) => drawPanel(byId('facts'), (event as CustomEvent<View>).detail));
 byId('main').append(chat);
 chat.focus();
 
@@ -40,7 +31,7 @@ function showPanel(shown: boolean): void {
 }
 
 byId('conversation-id').textContent = conversationId;
-byId('conversation-id').before(linkTo(workflowIdOf(conversationId)) ?? '');
+byId('conversation-id').before(temporalLink(workflowIdOf(conversationId)));
 byId('toggle-panel').addEventListener('click', () => showPanel(byId('toggle-panel').ariaExpanded !== 'true'));
 addEventListener('keydown', ({ key }) => key === 'Escape' && showPanel(false));
 byId('new-chat').addEventListener('click', () => {

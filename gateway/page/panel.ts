@@ -1,6 +1,8 @@
 // The side panel: what the workflow holds, and what the conversation has used.
+
 import type { Phase, Usage } from '../../protocol/reply.js';
 import { el, fill, whenChanged } from './dom.js';
+import { temporalLink } from './temporal-link.js';
 import { isRunning, type Turn } from './thread/turn.js';
 import { argumentList, callLine } from './values.js';
 import type { View } from './widget/chat.js';
@@ -19,11 +21,9 @@ const count = new Intl.NumberFormat('en');
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
 /** A link to a workflow in Temporal's UI, if the gateway knows where that is. */
-type LinkTo = (workflowId: string) => HTMLElement | undefined;
-
 const ifChanged = whenChanged();
 
-export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View, linkTo: LinkTo): void {
+export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View): void {
   const turns = [...byId.values()];
   const phase = turns.some(isRunning) ? 'working' : (state?.phase ?? 'idle');
   const calls = turns.flatMap(({ reply }) => reply?.calls ?? []).slice(-CALLS_SHOWN);
@@ -44,7 +44,7 @@ export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: V
           task(tool, argumentList(collectedParams, missing)),
         ),
         ...(state?.pending ?? []).map(({ tool, args, workflowId }) =>
-          task(tool, argumentList(args), workflowId && linkTo(workflowId)),
+          task(tool, argumentList(args), workflowId && temporalLink(workflowId)),
         ),
       ]),
       section('Latest calls', calls.reverse().map(callLine)),

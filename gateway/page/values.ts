@@ -5,7 +5,7 @@ import { el } from './dom.js';
 /** Characters that take no space or reorder their neighbours, and so could make one value look like another. */
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}]/gu;
 
-const STATUS_WORDS: Record<CallStatus, string> = {
+export const STATUS_WORDS: Record<CallStatus, string> = {
   ok: 'done',
   failed: 'failed',
   denied: 'denied',

@@ -28,6 +28,10 @@ export const deliveryKeys = {
     .record(z.string(), channelSchema)
     .default({})
     .describe("Where replies are pushed, by the name that a message's `replyTo.channel` gives."),
+  attention: z
+    .strictObject({ channel: z.string().describe('One of `channels`.') })
+    .optional()
+    .describe('Pushes `{conversationId, reason}` when a conversation comes to need a person.'),
   retention: notZero
     .optional()
     .describe('A conversation that has been idle for this long, with nothing open, is erased from the store.'),

@@ -89,11 +89,20 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
     'create index jobs_by_conversation on jobs (conversation_id, id)',
     `create index running_workflows on jobs (id) where kind = 'workflow' and ended = 0`,
     // All that is there belongs to the top-level assistant.
-    ...['conversations', 'notes', 'outbox'].map(
+    ...['conversations', 'notes'].map(
       (table) => `alter table ${table} add column assistant text not null default 'errand'`,
     ),
     'create index conversations_by_assistant on conversations (assistant, updated_at)',
-    'drop index due_pushes',
+    // A turn may now push alerts beside its reply. SQLite cannot change a table's key in place.
+    `create table pushes (
+      conversation_id text not null, turn integer not null, place integer not null, assistant text not null,
+      channel text not null, id text not null, at ${TIME} not null, attempts integer not null, due_at ${TIME},
+      abandoned integer not null, error text, body text not null, primary key (conversation_id, turn, place))`,
+    `insert into pushes
+      select conversation_id, turn, 0, 'errand', channel, id, at, attempts, due_at, abandoned, error, body from outbox`,
+    'drop table outbox',
+    'alter table pushes rename to outbox',
+    'create index failing_pushes on outbox (conversation_id, at) where error is not null',
     'create index due_pushes on outbox (assistant, channel, due_at) where due_at is not null',
     'create table paused_tools (assistant text not null, tool text not null, primary key (assistant, tool))',
     `insert into paused_tools select 'errand', tool from pauses`,
@@ -102,6 +111,18 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
       conversation_id text not null, position integer not null, counts text not null, lasting integer not null,
       given_at ${TIME} not null, ttl ${TIME} not null, key_id text, bytes bytea, primary key (conversation_id, position))`,
     'create index kept_values on private_values (given_at) where bytes is not null',
+    `alter table conversations add column attention_at ${TIME}`,
+    'update conversations set attention_at = updated_at where attention = 1',
+    'alter table conversations drop column attention',
+    'create index conversations_in_queue on conversations (attention_at, id) where attention_at is not null',
+    'alter table conversations add column summary text',
+    'alter table conversations add column taken_by text',
+    `create index conversations_by_phase on conversations (phase, updated_at, id)`,
+    `create table tallies (
+      at bigint not null, merged integer not null, assistant text not null, name text not null, tool text not null,
+      parameter text not null, count integer not null, amount double precision not null)`,
+    'create index tallies_by_time on tallies (at)',
+    'create index unmerged_tallies on tallies (at) where merged = 0',
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

@@ -1,8 +1,10 @@
 // The tables as migrations.ts leaves them. Times are epoch milliseconds, and documents are JSON text.
+
 import type { FaultKind } from '../../protocol/call.js';
 import type { ConversationEvent } from '../../protocol/events.js';
 import type { Phase } from '../../protocol/reply.js';
 import type { Input } from '../../protocol/signals.js';
+import type { Tally } from '../../protocol/tally.js';
 import type { CallRecord, Interrupt, JournalStatus } from '../store.js';
 
 /** SQLite has no booleans. */
@@ -27,7 +29,11 @@ export interface Tables {
     assistant: string;
     owner: string | null;
     phase: Phase;
-    attention: Flag;
+    /** Since when its state has needed a person. */
+    attention_at: number | null;
+    /** While a person is in charge: what the model wrote for them, and who they are. */
+    summary: string | null;
+    taken_by: string | null;
     updated_at: number;
     state: string;
   };
@@ -71,6 +77,8 @@ export interface Tables {
   };
   outbox: OfConversation & {
     turn: number;
+    /** 0 for the turn's reply, and from 1 for its alerts. */
+    place: number;
     assistant: string;
     channel: string;
     id: string;
@@ -112,6 +120,8 @@ export interface Tables {
     /** Only for a limit per conversation: any other total must outlive the conversation. */
     conversation_id: string | null;
   };
+  /** `tool` and `parameter` may be empty. A `merged` row holds the sum of several, at the start of their hour. */
+  tallies: Required<Tally> & { at: number; merged: Flag; assistant: string };
   /** By conversation. Forgetting one marks its row, which the worker then drops. */
   restarts: { id: string; task_queue: string; token: string; leased_at: number; forgotten: Flag; run_ids: string };
   worker_keys: { task_queue: string; key_ids: string };

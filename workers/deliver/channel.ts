@@ -14,25 +14,32 @@ const LONGEST_RETRY_MS = 300_000;
 interface ChannelOptions {
   name: string;
   channel: Channel;
+  /** The channel that is told when a push begins to fail. */
+  alertTo?: string;
   outbox: Outbox;
   signal: AbortSignal;
 }
 
 /** Pushes a channel's replies until `signal` aborts. */
-export const serveChannel = ({ name, channel, outbox, signal }: ChannelOptions) =>
+export const serveChannel = ({ name, channel, alertTo, outbox, signal }: ChannelOptions) =>
   serveDue({
     atOnce: AT_ONCE,
     watch: (wake) => outbox.watch(name, wake),
     nextDue: () => outbox.nextDue(name),
     take: (limit) => outbox.take(name, { limit, leaseMs: channel.timeout + LEASE_MARGIN_MS }),
-    handle: (push) => deliver(push, channel, outbox),
+    handle: (push) => deliver(push, { channel, alertTo, outbox }),
     warn: (error) => log.warn({ channel: name, error: messageOf(error) }, 'Could not use the outbox'),
     signal,
   });
 
-async function deliver(push: Push & { body: string }, channel: Channel, outbox: Outbox): Promise<void> {
+async function deliver(
+  push: Push & { body: string },
+  { channel, alertTo, outbox }: Omit<ChannelOptions, 'name' | 'signal'>,
+): Promise<void> {
   const failure = await sendPush(push, channel);
   if (!failure) return outbox.delivered(push);
+
+  if (alertTo !== undefined && alertTo !== push.channel && push.error === undefined) await outbox.alert(push, alertTo);
 
   const { error, retryAfterMs = 0 } = failure;
   const { assistant, conversationId, attempts } = push;

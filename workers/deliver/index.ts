@@ -7,10 +7,16 @@ import { keepPruning } from './prune.js';
 export function startDelivery({ config, store }: Pick<Services, 'config' | 'store'>): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const loops = configsOf(config).flatMap(({ assistant, channels }) =>
+  const loops = configsOf(config).flatMap(({ assistant, channels, attention }) =>
     Object.entries(channels).map(async ([name, channel]) => {
       const { serveChannel } = await import('./channel.js');
-      await serveChannel({ name, channel, outbox: store.scopedTo(assistant).outbox, signal });
+      await serveChannel({
+        name,
+        channel,
+        alertTo: attention?.channel,
+        outbox: store.scopedTo(assistant).outbox,
+        signal,
+      });
     }),
   );
   // Each loop listens, and Node takes more than ten listeners for a leak.

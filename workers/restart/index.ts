@@ -2,10 +2,11 @@
 // that were terminated with work left, or cancelled while they needed attention.
 // Temporal's list lags, so it is asked again and again, and each run is then
 // judged by its own history.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fetchHistory, type RunHistory, signalsOf, UNMARKED } from '../../client/history.js';
 import { belongsTo, conversationsOn, describeRun, listRuns, quoted, type Run } from '../../client/runs.js';
-import { needsAttention } from '../../protocol/conversation.js';
+import { needsAttention } from '../../protocol/attention.js';
 import { conversationIdOf } from '../../protocol/names.js';
 import { HISTORY_VERSION } from '../../protocol/version.js';
 import { messageOf } from '../../support/errors.js';

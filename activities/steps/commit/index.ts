@@ -1,6 +1,6 @@
 // The last step of a turn: words the reply, checks it, and stores it with the new state in one transaction.
 
-import { afterReply } from '../../../protocol/conversation.js';
+import { afterReply, newConversation } from '../../../protocol/conversation.js';
 import { inputsOf } from '../../../protocol/records.js';
 import type { Activities } from '../../../protocol/steps.js';
 import { outcomesOf } from '../../calls/outcomes.js';
@@ -8,10 +8,12 @@ import { shownReply, withShownSummaries } from '../../private/show.js';
 import { checksOutput } from '../../services.js';
 import { observeTurn } from '../observe.js';
 import { readTurn, staleTurn } from '../step.js';
+import { attentionIn } from './attention.js';
 import type { Committing } from './ended.js';
 import { entriesFor, withCheckedText } from './entries.js';
 import { callsOf, linesOf, shortened, voidsCache } from './keep.js';
 import { replyForModel, replyTo } from './reply.js';
+import { talliesOf } from './tallies.js';
 import { withTrueWrites } from './true-writes.js';
 
 export function createCommit(services: Committing): Activities['commit'] {
@@ -33,9 +35,12 @@ export function createCommit(services: Committing): Activities['commit'] {
     const at = opening.at + Date.now() - startedAt;
     const kept = shortened(reply);
 
+    const { conversation: before = newConversation() } = await store.conversations.look(ref.conversationId);
+    const after = afterReply(conversation, { reply: kept, at, silent });
+
     const committed = await store.turns.commit({
       ...ref,
-      conversation: afterReply(conversation, { reply: kept, at, silent }),
+      conversation: after,
       input,
       at: opening.at,
       reply,
@@ -48,6 +53,8 @@ export function createCommit(services: Committing): Activities['commit'] {
       lines: linesOf(ended, reply, at),
       calls: callsOf(ended),
       voidCache: voidsCache(ended),
+      tallies: talliesOf(before, ended, { reply, at }),
+      ...attentionIn(services, before, { ...ended, conversation: after }),
     });
     if (!committed) throw staleTurn();
     const newWaits = reply.pending.filter(({ callId }) => draft.newWaits.includes(callId));

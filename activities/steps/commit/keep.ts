@@ -2,6 +2,7 @@
 
 import { inputsOf } from '../../../protocol/records.js';
 import type { Reply } from '../../../protocol/reply.js';
+import { waitingIn } from '../../../protocol/tally.js';
 import type { CallRecord, TranscriptLine } from '../../../store/store.js';
 import { signatureOf } from '../../calls/scope.js';
 import { type Ended, settledIn } from './ended.js';
@@ -41,9 +42,7 @@ export function callsOf(ended: Ended): CallRecord[] {
   const { ref, conversation, draft, opening } = ended;
   const { input, at } = opening;
   const calls: Pick<CallRecord, 'callId' | 'tool' | 'args' | 'effect' | 'status' | 'fault' | 'rule'>[] = [
-    ...conversation.waits
-      .flatMap((wait) => [wait, ...(wait.next ?? [])])
-      .map((call) => ({ ...call, status: 'waiting' as const })),
+    ...waitingIn(conversation).map((call) => ({ ...call, status: 'waiting' as const })),
     ...draft.closed,
     ...settledIn(ended).map((call) => ({ ...call, effect: 'write' as const })),
   ];

@@ -22,6 +22,11 @@ export class Problem extends Error {
   }
 }
 
+export async function problemIn(response: Response): Promise<Problem> {
+  const { detail } = await response.json().catch(() => ({}));
+  return new Problem(response.status, detail ?? `The gateway answered ${response.status}.`);
+}
+
 interface ApiOptions {
   gateway: URL;
   session: Session;
@@ -58,8 +63,7 @@ export function conversationApi({ gateway, session, renew, onLost }: ApiOptions)
       if (token !== used) response = await attempt();
     }
     if (response.ok) return response;
-    const problem = await response.json().catch(() => ({}));
-    throw new Problem(response.status, problem.detail ?? `The gateway answered ${response.status}.`);
+    throw await problemIn(response);
   }
 
   /** `undefined` for a conversation that has not begun. */
