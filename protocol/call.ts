@@ -37,6 +37,8 @@ export interface Call extends Terms {
   fresh?: true;
   /** A read that runs beside a write. Its result may be out of date at once, so it is not cached. */
   racesWrite?: true;
+  /** The running call that it must not pass, since it replaces a write that was queued behind that one. */
+  follows?: string;
   /** Of the team's workflow that runs it. */
   workflowId?: string;
   /** The team's words for the failure of a job that is `held`. The journal does not keep them. */
@@ -65,6 +67,9 @@ export const agreedWith = ({ agreed = [], waitingFor }: Wait): Party[] => [
 /** Whether the call has been dispatched, so that only a `result` can end it. */
 export const isRunning = (call: Call | Wait) =>
   'waitingFor' in call && (call.waitingFor === 'client' || call.waitingFor === 'job');
+
+/** The writes behind a running call. They wait for whatever it waits for. */
+export const queuedBehind = ({ next = [], waitingFor }: Wait): Wait[] => next.map((call) => ({ ...call, waitingFor }));
 
 export const isJob = ({ waitingFor }: Wait) => waitingFor === 'job';
 

@@ -47,8 +47,8 @@ export type Part =
   | { say: 'intro' }
   /** The turn's calls, or only these, in Errand's own words: by template where there is one. */
   | { say: 'outcomes'; callIds?: string[] }
-  /** One question for all open tasks. If the model has `asked` already, only its buttons. */
-  | { say: 'question'; asked?: true }
+  /** One question for all open tasks. If the model has `asked` already, only its buttons. `own` rules out the model's words. */
+  | { say: 'question'; asked?: true; own?: true }
   /** The exact arguments of each call that waits for the user. Shown `again`, it says how to answer. */
   | { say: 'confirmation'; again?: true }
   /** That calls wait for an approver, a client or a job. */

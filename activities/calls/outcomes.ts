@@ -3,14 +3,18 @@
 import type { CallOutcome } from '../../protocol/call.js';
 import type { ClosedCall } from '../../protocol/draft.js';
 import { isByModel } from '../../protocol/records.js';
-import type { StepRecord } from '../../protocol/transcript.js';
-/** Calls from earlier turns first, then this turn's in the order proposed. A step's own record outranks the gate's. */
-export function outcomesOf(records: StepRecord[], closed: ClosedCall[]): CallOutcome[] {
+import type { ShownCall, StepRecord } from '../../protocol/transcript.js';
+
+/**
+ * Calls from earlier turns first, then this turn's in the order proposed. A step's own record outranks the gate's.
+ * `isSpoken` if the reply has the model's text.
+ */
+export function outcomesOf(records: StepRecord[], closed: ClosedCall[], isSpoken = true): CallOutcome[] {
+  // A model is told the team's reason, and words it. If it has not, the user gets a rule's, but a hook's is for the model.
+  const forUser = (call: ShownCall) =>
+    isSpoken || call.rule?.startsWith('hooks.') ? { ...call, reason: undefined } : call;
   const proposed = records.flatMap((record) =>
-    // A model is told the team's reason, and words it. Without one, the user gets it as it is.
-    record.kind === 'proposal'
-      ? record.calls.map((call) => (isByModel(record.proposal) ? { ...call, reason: undefined } : call))
-      : [],
+    record.kind === 'proposal' ? record.calls.map((call) => (isByModel(record.proposal) ? forUser(call) : call)) : [],
   );
   const shown = new Map(proposed.map((call, index) => [call.callId, { ...call, index }]));
   const outcomes = new Map<string, CallOutcome>();

@@ -1,7 +1,7 @@
 // What Errand itself tells the model.
 
 import { LRUCache } from 'lru-cache';
-import { argsAsProposed } from '../../protocol/call.js';
+import { argsAsProposed, queuedBehind } from '../../protocol/call.js';
 import type { Conversation } from '../../protocol/conversation.js';
 import { notesOf } from './notes.js';
 import type { Note, PromptText } from './source.js';
@@ -49,7 +49,9 @@ export function ownText(turn: TurnContext): PromptText {
 /** Comes from the conversation's state, so that no summary can lose a task. */
 function openWork({ tasks, waits }: Conversation): string {
   const list = (heading: string, items: object[]) => (items.length > 0 ? `${heading}: ${JSON.stringify(items)}` : []);
-  const waiting = waits.map((wait) => ({ tool: wait.tool, args: argsAsProposed(wait), waitingFor: wait.waitingFor }));
+  const waiting = waits
+    .flatMap((wait) => [wait, ...queuedBehind(wait)])
+    .map((wait) => ({ tool: wait.tool, args: argsAsProposed(wait), waitingFor: wait.waitingFor }));
   return [
     list(
       TASKS,

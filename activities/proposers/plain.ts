@@ -31,8 +31,8 @@ export function plainProposer({ config, catalog }: Pick<Services, 'config' | 'ca
     const speaker = { now, timeZone, language, wording: config.wording };
     // Agreement comes first, since "cancel it" agrees to a cancellation.
     const said = agreementIn({ config, catalog }, turn) === 'only' ? 'yes' : readAnswer(message.text, speaker);
-    // After the model's own question, only the model can tell which of the two was answered.
-    if (conversation.sideQuestion && (said === 'yes' || said === 'no')) return undefined;
+    // After the model's own question, only the model can tell which of the two a yes answers. A no is safe either way.
+    if (conversation.sideQuestion && said === 'yes') return undefined;
     const calls =
       valueCall(message.text, openParametersOf(conversation.tasks, catalog), speaker) ??
       skipCalls(message.text, conversation, speaker) ??

@@ -1,11 +1,11 @@
 // How a turn goes on or ends: another proposal, or a draft of the reply.
 import { isRunning } from '../../protocol/call.js';
 import { forUser } from '../../protocol/conversation.js';
-import type { Draft, Part, Phrase } from '../../protocol/draft.js';
+import type { ClosedCall, Draft, Part, Phrase } from '../../protocol/draft.js';
 import type { ProposeRequest, Stop } from '../../protocol/steps.js';
 import { countTurn, setTasks } from './tasks.js';
-import { bytesOf, change, messageOf, type Transition, type Turn } from './turn.js';
-import { closeCalls, closeWaits } from './waits.js';
+import { bytesOf, change, messageOf, type RanCall, type Transition, type Turn } from './turn.js';
+import { closeCalls, closeWaits, isSame } from './waits.js';
 
 const MAX_UNSETTLED = 50;
 /** Calls that ended without running travel with each later step of their turn, in a payload of at most 2 MiB. */
@@ -48,9 +48,13 @@ export function conclude(before: Turn, said: Part[], ending: Ending = {}): Trans
   if (toConfirm.length > 0 && (turn.touchedWaits || (mayAdd && !asksForValues))) {
     const isNew = toConfirm.some(({ callId }) => turn.newWaits.includes(callId));
     const again = !isNew && turn.input.name === 'message' ? true : undefined;
-    const confirmation: Part[] = [...(isSpoken ? [] : [{ say: 'intro' } as const]), { say: 'confirmation', again }];
+    const intro: Part[] = isNew || !isSpoken ? [{ say: 'intro' }] : [];
     const sideQuestion = isNew && !isSpoken ? undefined : asks;
-    return reply(turn, { kind: 'confirmation', stopReason, parts: [...parts, ...confirmation] }, { sideQuestion });
+    return reply(
+      turn,
+      { kind: 'confirmation', stopReason, parts: [...parts, ...intro, { say: 'confirmation', again }] },
+      { sideQuestion },
+    );
   }
   if (due === 'give_up') {
     return reply(setTasks(turn, []), { kind: 'fallback', stopReason, parts: [...parts, phrase('gaveUp')] });
@@ -169,25 +173,43 @@ export function reply(
  * Whatever else is said, the user learns what became of each write. The model's text can stand for a success that has no
  * template. Any other outcome is in Errand's words, and comes after that text, so that the model never has the last word.
  */
-function withWrites({ ran, closed, notes }: Turn, { kind, parts }: Pick<Draft, 'kind' | 'parts'>): Part[] {
+function withWrites(turn: Turn, { kind, parts }: Pick<Draft, 'kind' | 'parts'>): Part[] {
+  const { ran, closed, notes, input } = turn;
   if (parts.some(({ say }) => say === 'outcomes')) return [...notes, ...parts];
-  const [first, ...rest] = parts;
-  const isSpoken = first?.say === 'text';
-  const covers = isSpoken && kind !== 'error' && kind !== 'blocked';
   const line = (calls: { callId: string }[]): Part[] =>
     calls.length > 0 ? [{ say: 'outcomes', callIds: calls.map(({ callId }) => callId) }] : [];
+  const spoken = parts.filter(({ say }) => say === 'text' || say === 'intro');
+  const isSpoken = spoken.some(({ say }) => say === 'text');
+  const covers = isSpoken && kind !== 'error' && kind !== 'blocked';
+  const edited = input.name === 'decision' && input.payload.args ? input.payload.callId : undefined;
 
   const writes = ran.filter(({ effect }) => effect === 'write');
-  const succeeded = writes.filter(({ status, templated }) => status === 'ok' && (templated || !covers));
+  const done = writes.filter(({ status, httpStatus }) => status === 'ok' && httpStatus !== 202);
+  const succeeded = done.filter(({ callId, templated }) => templated || !covers || callId === edited);
+  // After a write that went out, "cancelled" would read as its undoing. Without one, it needs no line for each wait.
+  const wentOut = writes.some(({ status }) => status === 'ok' || status === 'unknown');
+  const isPlainCancel = kind === 'cancelled' && !wentOut;
   const others = [
-    ...writes.filter(({ status }) => status !== 'ok'),
-    // A plain "cancelled" needs no line for each wait that it dropped.
+    ...writes.filter((write) => !done.includes(write)),
     ...closed.filter(
       ({ effect, status, fault, superseded }) =>
-        effect === 'write' && !superseded && (kind !== 'cancelled' || fault || status === 'unknown'),
+        effect === 'write' && !superseded && (!isPlainCancel || fault || status === 'unknown'),
     ),
-  ];
-  return isSpoken
-    ? [...line(succeeded), first, ...notes, ...line(others), ...rest]
-    : [...notes, ...line([...succeeded, ...others]), ...parts];
+  ].filter((call) => !isOvercome(turn, call));
+
+  const rest = (kind === 'cancelled' && wentOut ? [] : parts)
+    .filter((part) => !spoken.includes(part))
+    .map((part): Part => (part.say === 'question' && others.length > 0 ? { ...part, own: true } : part));
+  return isSpoken || (spoken.length > 0 && others.length > 0)
+    ? [...line(succeeded), ...spoken, ...notes, ...line(others), ...rest]
+    : [...notes, ...line([...succeeded, ...others]), ...spoken, ...rest];
+}
+
+/** Whether the same call has since succeeded in this turn or, if it was never sent, been let through to wait. */
+function isOvercome({ ran, newWaits, conversation }: Turn, call: RanCall | ClosedCall): boolean {
+  if (call.status === 'ok' || call.status === 'unknown') return false;
+  if (ran.some((later) => later.status === 'ok' && isSame(later, call))) return true;
+  const wasRefused =
+    call.status !== 'failed' && (call.rule !== undefined || ('fault' in call && call.fault === 'earlier'));
+  return wasRefused && conversation.waits.some((wait) => newWaits.includes(wait.callId) && isSame(wait, call));
 }

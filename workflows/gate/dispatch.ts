@@ -14,6 +14,17 @@ type Results = Extract<Event, { type: 'executed' }>['results'];
 /** Reads go side by side. Writes go one at a time, in order, as do calls that set the context that the next one sees. */
 export function dispatch(turn: Turn, calls: Call[]): Transition {
   const isSerial = ({ effect, sets }: Call) => effect === 'write' || sets;
+  const ahead = turn.conversation.waits.find(({ callId }) => callId === calls.find(isSerial)?.follows);
+  if (ahead) {
+    const behind = calls.filter(({ effect }) => effect === 'write');
+    const waits = turn.conversation.waits.map((wait) =>
+      wait === ahead ? { ...wait, next: [...(wait.next ?? []), ...behind] } : wait,
+    );
+    const queued = behind.reduce((next, call) => noteCall(next, call, 'queued'), change(turn, { waits }));
+    const rest = calls.filter((call) => !behind.includes(call));
+    const held = { ...queued, queue: [], touchedWaits: true };
+    return rest.length > 0 ? dispatch(held, rest) : conclude(held, []);
+  }
   const [first, ...queue] = calls.filter(isSerial);
   const writes = calls.some(({ effect }) => effect === 'write');
   const reads = calls
@@ -42,7 +53,8 @@ function keepEnded(before: Turn, call: RanCall): Turn {
   const { tool, effect, status, builtin, context } = call;
   const args = argsAsProposed(call);
   let turn = { ...before, ran: [...before.ran, call] };
-  if (call.unrecorded && !builtin) turn = closeCall(turn, call, { status, fault: 'unavailable' });
+  if (call.unrecorded && !builtin)
+    turn = closeCall(turn, call, status === 'skipped' ? { status } : { status, fault: 'unavailable' });
   if (status !== 'ok') return effect === 'write' ? skipQueue(turn) : turn;
   if (context) turn = pin(turn, context);
   if (effect === 'write' || builtin) return turn;

@@ -14,6 +14,7 @@ import {
   removeWaits,
   supersede,
   whyNoWait,
+  withdrawQueued,
 } from './waits.js';
 
 type Verdict =
@@ -28,7 +29,7 @@ type Verdict =
 export function judgeCalls(start: Turn, proposed: ProposedCall[], approved: Call[]): [Turn, Call[]] {
   let turn = start;
   const cleared: Call[] = [];
-  for (const proposal of proposed) {
+  for (const proposal of proposed.map((call) => inPlace(start, call))) {
     const failedBefore = turn.closed
       .slice(start.closed.length)
       .some(({ effect, fault }) => effect === 'write' && fault);
@@ -61,6 +62,12 @@ function callOf(proposal: ProposedCall): Call {
 const continued = <Open extends { callId: string }>(open: Open[], { continues }: ProposedCall) =>
   open.find(({ callId }) => callId === continues);
 
+/** A call that replaces a queued write keeps its place behind the running call. */
+function inPlace({ conversation: { waits } }: Turn, call: ProposedCall): ProposedCall {
+  const follows = waits.find(({ next = [] }) => continued(next, call))?.callId ?? continued(waits, call)?.follows;
+  return follows ? { ...call, follows } : call;
+}
+
 function verdictOn(
   turn: Turn,
   call: ProposedCall,
@@ -83,10 +90,10 @@ function verdictOn(
     ...step.approved,
   ];
   if (others.some((other) => isSame(other, call))) return { kind: 'waits_already' };
-  if (call.waitingFor) return { kind: 'wait', waitingFor: call.waitingFor };
-
-  if (call.effect === 'write' && step.failedBefore)
+  // A call that needs an answer which nobody can give is denied for that, whatever came before it.
+  if (call.effect === 'write' && step.failedBefore && !(call.waitingFor && whyNoWait(turn, [call])))
     return { kind: 'refuse', end: { status: 'skipped', fault: 'earlier' } };
+  if (call.waitingFor) return { kind: 'wait', waitingFor: call.waitingFor };
   const end = call.client && whyNoWait(turn, [...step.cleared.filter(({ client }) => client), call]);
   return end ? { kind: 'refuse', end } : { kind: 'call' };
 }
@@ -109,7 +116,8 @@ function updateWaits(before: Turn, proposal: ProposedCall, verdict: Verdict): Tu
   const wait = continued(before.conversation.waits, proposal);
   // An approver's slip of the finger must not cost the user their request.
   if (wait && verdict.kind === 'bad_edit') return noteCall(before, wait, 'badEdit');
-  let turn = before;
+  const isReplaced = ({ callId }: Call) => callId === proposal.continues && !proposal.repeats;
+  let turn = withdrawQueued(before, isReplaced, { status: 'skipped' });
   if (wait && !proposal.repeats) {
     const goesOn = wait.callId === proposal.callId && verdict.kind !== 'ask' && verdict.kind !== 'waits_already';
     turn = goesOn ? removeWaits(turn, [wait]) : supersede(turn, wait);

@@ -7,7 +7,7 @@ import { conclude, handToHuman, phrase, propose, reply, stop } from './conclude.
 import { onDecision } from './consent.js';
 import { setTasks } from './tasks.js';
 import { change, type Transition, type Turn } from './turn.js';
-import { closeWaits, removeWaits, voidConsent } from './waits.js';
+import { closeWaits, removeWaits, voidConsent, withdrawBlocked } from './waits.js';
 
 export function lapse(turn: Turn): Turn {
   // The timer runs on Temporal's clock, which may be ahead of the worker's.
@@ -29,7 +29,7 @@ export function onInput(start: Turn): Transition {
   if (verdict === 'bound_changed') {
     return reply(start, { kind: 'error', stopReason: 'bound_value', parts: [phrase('boundChanged')] });
   }
-  const turn = input.name === 'message' ? takeMessage(start, input.payload) : start;
+  const turn = input.name === 'message' ? takeMessage(withdrawBlocked(start), input.payload) : start;
   if (verdict === 'blocked') return stop(turn, 'input_guardrail');
   if (turn.lost) return stop(turn, 'error');
   // A result says what has happened already, so no cancel can undo it.

@@ -7,7 +7,7 @@ import { afterCalls, dispatch } from './dispatch.js';
 import { judgeCalls } from './judge-calls.js';
 import { setTasks } from './tasks.js';
 import type { Transition, Turn } from './turn.js';
-import { closeWaits } from './waits.js';
+import { closeWaits, withdrawQueued } from './waits.js';
 
 const LOOP_AT = 3;
 
@@ -45,7 +45,8 @@ function dropTools(turn: Turn, tools: string[]): Turn {
   const isCalledOff = ({ tool }: { tool: string }) => tools.includes(tool);
   const dropped = waits.filter((wait) => isCalledOff(wait) && wait.waitingFor !== 'job');
   const left = tasks.filter((task) => !isCalledOff(task));
-  return { ...setTasks(closeWaits(turn, dropped, 'denied', 'withdrawn'), left), touchedTasks: true, progress: true };
+  const closed = withdrawQueued(closeWaits(turn, dropped, 'denied', 'withdrawn'), isCalledOff, { status: 'denied' });
+  return { ...setTasks(closed, left), touchedTasks: true, progress: true };
 }
 
 /** Every call of the proposal asks or waits. Results that the turn fetched for another request still need words. */

@@ -1,6 +1,7 @@
 // The one wait mechanism, for the user, an approver, a client and a job.
 import { type Call, isRunning, type Wait } from '../../protocol/call.js';
 import { canonical } from '../../protocol/canonical.js';
+import { forUser } from '../../protocol/conversation.js';
 import type { CallPhrase, ClosedCall } from '../../protocol/draft.js';
 import { bytesOf, change, messageOf, type Turn } from './turn.js';
 
@@ -69,12 +70,38 @@ export function closeWaits(turn: Turn, waits: Wait[], status: 'denied' | 'skippe
   );
 }
 
+/**
+ * Each reply ends with the confirmations that wait, so one that an output guardrail blocks would block them all. The
+ * note leaves out its values for the same reason.
+ */
+export function withdrawBlocked(turn: Turn): Turn {
+  if (turn.conversation.lastReply?.stopReason !== 'output_guardrail') return turn;
+  const waits = forUser(turn.conversation);
+  const closed = closeCalls(removeWaits(turn, waits), waits, { status: 'skipped', superseded: true });
+  return waits.reduce((next, wait) => noteCall(next, { ...wait, args: {} }, 'withdrawn'), closed);
+}
+
+/** Takes writes out of the queues behind running calls, and the reply says so. */
+export function withdrawQueued(turn: Turn, isGone: (call: Call) => boolean, end: End): Turn {
+  const { waits } = turn.conversation;
+  const gone = waits.flatMap(({ next = [] }) => next.filter(isGone));
+  if (gone.length === 0) return turn;
+  const left = waits.map((wait) => {
+    const next = wait.next?.filter((call) => !isGone(call));
+    return next ? { ...wait, next: next.length > 0 ? next : undefined } : wait;
+  });
+  return gone.reduce(
+    (next, call) => noteCall(closeCall(next, call, end), call, 'withdrawn'),
+    change(turn, { waits: left }),
+  );
+}
+
 /** New arguments void a wait, and the reply says so. */
 export function supersede(turn: Turn, wait: Wait): Turn {
   const end: End = { status: 'skipped', ...(wait.waitingFor === 'user' && { superseded: true }) };
   const closed = closeCall(removeWaits(turn, [wait]), wait, end);
-  // The user has not seen a wait that began in this turn.
-  if (turn.newWaits.includes(wait.callId)) return closed;
+  // The user has not seen a call that was proposed in this turn.
+  if (turn.proposedWaits.includes(wait.callId)) return closed;
   return { ...noteCall(closed, wait, 'withdrawn'), replaced: [...turn.replaced, wait] };
 }
 

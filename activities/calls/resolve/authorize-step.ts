@@ -1,5 +1,6 @@
 // The first check of each complete call of a step.
 import { agreedWith, type Wait } from '../../../protocol/call.js';
+import { forUser } from '../../../protocol/conversation.js';
 import type { Quota } from '../../../protocol/policy.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import { leavesOf } from '../../language/schema/leaves.js';
@@ -10,13 +11,17 @@ const WAITS = {
   user: 'Not run yet: it runs once the user agrees. The system adds the confirmation to your reply, so never write one, or say that it is done.',
   approver: 'Not run yet: it waits for an approver, and the user is told so. Do not say that it is done.',
 };
-const STILL_WAITS = 'Not run yet: it has had no clear yes, so it goes on waiting. Do not say that it is done.';
+const STILL_WAITS = 'Not run yet: it is waiting already. Do not say that it is done.';
+const NO_CLEAR_YES = 'Not run yet: it has had no clear yes, so it goes on waiting. Do not say that it is done.';
 
 /** Reads are checked side by side, and writes in order, since each depends on those before it. `edited` is the wait that a decision edits. */
 export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: Wait): Promise<Resolved[]> {
   const { turn, catalog, grounds } = resolving;
   const reserved: Quota[] = [];
-  let followsWait = false;
+  // "Yes, and then send the parcel": a write that the model has not repeated goes on waiting.
+  const isRepeated = ({ callId }: Wait) => calls.some(({ call }) => call.callId === callId && call.repeats === 'whole');
+  let followsWait =
+    resolving.agrees && forUser(turn.conversation).some((wait) => wait.effect === 'write' && !isRepeated(wait));
   let writes: Promise<unknown> = Promise.resolve();
 
   async function needsUser({ tool, effect, args }: ProposedCall, byTool: boolean): Promise<boolean> {
@@ -35,11 +40,15 @@ export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: 
 
   async function check(resolved: Resolved): Promise<Resolved> {
     const { call } = resolved;
-    if (call.missing || call.invalid) return resolved;
     const isWrite = call.effect === 'write';
+    if (call.missing || call.invalid) {
+      followsWait ||= isWrite;
+      return resolved;
+    }
     if (call.repeats) {
       followsWait ||= isWrite && !resolving.agrees;
-      return { ...resolved, note: STILL_WAITS };
+      const isUsers = forUser(turn.conversation).some(({ callId }) => callId === call.callId);
+      return { ...resolved, note: isUsers ? NO_CLEAR_YES : STILL_WAITS };
     }
     const terms = edited && { fingerprint: edited.fingerprint, reading: edited.reading, agreed: agreedWith(edited) };
     const proposing = {

@@ -1,6 +1,6 @@
 // Which open task or wait each call of a proposal carries on.
 
-import { argsAsProposed, isRunning, type Wait } from '../../../protocol/call.js';
+import { argsAsProposed, isRunning, queuedBehind, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import type { Args } from '../../../protocol/reply.js';
@@ -34,7 +34,8 @@ export function openCalls({ tasks, waits }: Conversation, proposedNow: Set<strin
   return [
     ...tasks.map(({ collectedParams, ...task }) => ({ ...task, args: collectedParams })),
     ...waits
-      .filter((wait) => !isRunning(wait) && !proposedNow.has(wait.callId))
+      .flatMap((wait) => (isRunning(wait) ? queuedBehind(wait) : wait))
+      .filter((wait) => !proposedNow.has(wait.callId))
       .map((wait) => ({ ...wait, args: argsAsProposed(wait), missing: [] })),
   ];
 }
@@ -68,9 +69,10 @@ const overlapOf = (given: Args, { args }: Open) =>
     return known === undefined ? [] : { ...leaf, agrees: String(known) === String(leaf.value) };
   });
 
-/** An approver may take days, and a refund of a second order must not withdraw that of the first. */
+/** An approver or a job may take days, and a refund of a second order must not withdraw that of the first. */
 const isAnotherMatter = ({ tool, given }: Given, open: Open) =>
-  open.waitingFor === 'approver' &&
+  open.waitingFor !== undefined &&
+  open.waitingFor !== 'user' &&
   overlapOf(given, open).some(
     ({ keys, name, value, agrees }) =>
       !agrees && typeof value !== 'boolean' && isIdentifier(name, schemaAt(tool, keys.join('.')), value),

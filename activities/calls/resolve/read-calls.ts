@@ -1,4 +1,5 @@
 // Sorts a proposal's calls: those on a tool, those that speak to the gate, and those that make no sense.
+import { isJob, queuedBehind } from '../../../protocol/call.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Proposed } from '../../../protocol/steps.js';
 import type { Proposal } from '../../../protocol/transcript.js';
@@ -23,7 +24,9 @@ export interface AnsweredCall extends Pick<RawCall, 'name' | 'extras'> {
 
 export function readCalls({ catalog, turn }: Resolving, calls: RawCall[]) {
   const { tasks, waits } = turn.conversation;
-  const open = [...tasks, ...waits.filter(({ waitingFor }) => waitingFor !== 'job')].map(({ tool }) => tool);
+  const open = [...tasks, ...waits.filter((wait) => !isJob(wait)), ...waits.flatMap(queuedBehind)].map(
+    ({ tool }) => tool,
+  );
   // Calls run side by side, so emptying the cache would come too late for these.
   const refreshes = calls.some(({ name }) => name === REFRESH_TOOL);
   const wanted: WantedCall[] = [];

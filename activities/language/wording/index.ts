@@ -53,8 +53,10 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     switch (part.say) {
       case 'text':
         return { text: facts.proposal?.text ?? '', exact: true };
-      case 'intro':
-        return { text: facts.intro ?? '', exact: true };
+      case 'intro': {
+        const isSaid = facts.intro === facts.proposal?.text && facts.parts.some(({ say }) => say === 'text');
+        return { text: isSaid ? '' : (facts.intro ?? ''), exact: true };
+      }
       case 'outcomes': {
         // A call is told once: by a phrase of its own, or else by the first part that takes it in.
         const earlier = facts.parts.slice(0, facts.parts.indexOf(part));
@@ -67,7 +69,7 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
         return Promise.all(outcomes.map((outcome) => outcomeOf(outcome, facts, voice)));
       }
       case 'question': {
-        const question = questionOf(facts, catalog, voice);
+        const question = questionOf(part.own ? { ...facts, proposal: undefined } : facts, catalog, voice);
         return part.asked ? { ...question, text: '' } : question;
       }
       case 'confirmation':
@@ -93,8 +95,8 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     if (status !== 'ok')
       return { text: failureOf(isExplained ? { ...outcome, reason: outcome.reason ?? '' } : outcome, action, voice) };
     const hasTemplate = templates.languagesOf(tool).length > 0 && httpStatus !== 202;
-    // A model words results. Only where there is none, or it is down, is the user given one as a list.
-    const showsRaw = !(config.model || config.proposer) || proposal?.by === 'rules';
+    // A model words results. While it is down the rules answer, and a read that they make has only its result to give.
+    const showsRaw = !(config.model || config.proposer) || (proposal?.by === 'rules' && effect === 'read');
     // The view is for the model, and may be shortened. It must do if the store is away.
     const body = hasTemplate || showsRaw ? await resultOf(callId).catch(() => undefined) : undefined;
     const text =

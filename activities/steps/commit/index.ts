@@ -21,7 +21,8 @@ export function createCommit(services: Committing): Activities['commit'] {
   return async (ref, request) => {
     const { opening, records } = await readTurn(store, ref);
     const draft = await withTrueWrites(store, request.draft);
-    const ended = { ...request, draft, ref, opening, records, outcomes: outcomesOf(records, draft.closed) };
+    const isSpoken = draft.parts.some(({ say }) => say === 'text');
+    const ended = { ...request, draft, ref, opening, records, outcomes: outcomesOf(records, draft.closed, isSpoken) };
     const { input, startedAt } = opening;
     const silent = request.draft.parts.length === 0;
 
