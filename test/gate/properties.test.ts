@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { isRunning } from '../../protocol/call.js';
+import { isSame } from '../../workflows/gate/waits.js';
 import { conversations, limits, type Played, play } from './world.js';
 
 /** Checks a rule on every turn that `applies` to, and that there were such turns. */
@@ -121,7 +122,11 @@ describe('whatever is proposed and whatever arrives', () => {
         const writes = [...turn.ran, ...turn.draft.closed].filter(
           ({ effect, superseded }) => effect === 'write' && !superseded,
         );
-        expect(told).toEqual(expect.arrayContaining(idsOf(writes.filter(({ status }) => status !== 'ok'))));
+        // The same call, made or let through since, needs no line.
+        const since = [...writes.filter(({ status }) => status === 'ok'), ...turn.after.waits];
+        const stands = (write) => write.status === 'unknown' || !since.some((call) => isSame(call, write));
+        const unmade = writes.filter((write) => write.status !== 'ok' && stands(write));
+        expect(told).toEqual(expect.arrayContaining(idsOf(unmade)));
         const waitsForUser = turn.after.waits.some(({ waitingFor }) => waitingFor === 'user');
         if (waitsForUser && !turn.move.headless) expect(later.at(-1).say).toMatch(/confirmation|question|phrase/);
       },

@@ -4,6 +4,7 @@ import { forUser } from '../../../protocol/conversation.js';
 import type { Quota } from '../../../protocol/policy.js';
 import type { ProposedCall } from '../../../protocol/steps.js';
 import { leavesOf } from '../../language/schema/leaves.js';
+import { readAnswer } from '../../language/values/index.js';
 import { authorize, type Verdict } from '../authorize.js';
 import type { Resolved, Resolving } from './resolve-call.js';
 
@@ -18,10 +19,7 @@ const NO_CLEAR_YES = 'Not run yet: it has had no clear yes, so it goes on waitin
 export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: Wait): Promise<Resolved[]> {
   const { turn, catalog, grounds } = resolving;
   const reserved: Quota[] = [];
-  // "Yes, and then send the parcel": a write that the model has not repeated goes on waiting.
-  const isRepeated = ({ callId }: Wait) => calls.some(({ call }) => call.callId === callId && call.repeats === 'whole');
-  let followsWait =
-    resolving.agrees && forUser(turn.conversation).some((wait) => wait.effect === 'write' && !isRepeated(wait));
+  let followsWait = leavesWaiting(resolving, calls);
   let writes: Promise<unknown> = Promise.resolve();
 
   async function needsUser({ tool, effect, args }: ProposedCall, byTool: boolean): Promise<boolean> {
@@ -70,6 +68,16 @@ export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: 
       return checked;
     }),
   );
+}
+
+/** "Yes, and then send the parcel": whether the user meant a write to go first that this step does not approve. */
+function leavesWaiting({ turn, agrees, config }: Resolving, calls: Resolved[]): boolean {
+  const { message, conversation, now, timeZone, language } = turn;
+  const isApproved = ({ callId }: Wait) =>
+    agrees && calls.some(({ call }) => call.callId === callId && call.repeats === 'whole');
+  if (!message || !forUser(conversation).some((wait) => wait.effect === 'write' && !isApproved(wait))) return false;
+  const [opening = ''] = message.text.split(/[,.;:!]/, 1);
+  return agrees || readAnswer(opening, { now, timeZone, language, wording: config.wording }) === 'yes';
 }
 
 function withVerdict(resolved: Resolved, verdict: Verdict): Resolved {
