@@ -92,7 +92,8 @@ describe('a conversation over HTTP', () => {
       new TypeError('A bug'),
       new UsageError('Add that key to ERRAND_ENCRYPTION_KEY.'),
     ]) {
-      const { request } = await anotherGateway({ client: { ...errand.client, start: () => Promise.reject(fault) } });
+      const client = { ...errand.client, start: () => Promise.reject(fault), concealing: () => client };
+      const { request } = await anotherGateway({ client });
       const responses = await Promise.all([
         request(`${path}/messages`, { text: 'Hi' }),
         request('/v1/chat/completions', { messages: [{ role: 'user', content: 'Hi' }] }),

@@ -93,6 +93,7 @@ describe('an OpenAPI document', () => {
     [yaml('parameters: {name: a, in: query}'), /must be a list/],
     [yaml('parameters: [{$ref: "#/gone"}]'), /POST \/a, parameter #\/gone: the \$ref "#\/gone" leads nowhere/],
     [`${yaml('')}    parameters: [{$ref: "#/x-p"}]\nx-p: {$ref: "#/gone"}`, /"#\/gone" leads nowhere/],
+    [`${yaml('')}    delete: {$ref: "#/gone"}`, /DELETE \/a: the \$ref "#\/gone" leads nowhere/],
     [yaml('requestBody: {$ref: "#/gone"}'), /requestBody: .* leads nowhere/],
     [yaml('requestBody: {content: {application/json: {$ref: "#/gone"}}}', '3.2.0'), /leads nowhere/],
     [yaml('requestBody: {schema: {}}'), /belongs under "content"/],

@@ -49,7 +49,11 @@ export async function loadOpenApi(
     ].filter(([, node]) => isObject(node));
     // With no operation to report it later, a misspelt method would go unnoticed.
     if (found.length === 0) proofreader.checkKeys(item, 'path', path);
+    if (found.length === 0 && objectOf(reference).$ref && !resolver.targetOf(objectOf(reference))) {
+      log.warn({ document: label }, `${path} is left out: its $ref leads nowhere.`);
+    }
     return found.map(([method, node]) => ({
+      written: objectOf(node),
       path,
       item,
       method,
@@ -58,7 +62,7 @@ export async function loadOpenApi(
   });
   if (described.length === 0) throw new UsageError(`${label} has no operation under "paths".`);
 
-  const operations = described.flatMap(({ path, item, method, operation }): Operation | [] => {
+  const operations = described.flatMap(({ path, item, method, written, operation }): Operation | [] => {
     const server = config.baseUrl ?? serverOf([operation, item, document], config.serverVariables);
     const base = URL.parse(server, location.href);
     if (!base || !/^https?:$/.test(base.protocol) || /[{}]/.test(server)) return [];
@@ -72,7 +76,7 @@ export async function loadOpenApi(
       readOnly: isReadMethod(method) || method === 'QUERY',
       proofread() {
         proofreader.check(item, 'path', path);
-        proofreader.check(operation, 'operation', `${method} ${path}`);
+        for (const node of [written, operation]) proofreader.check(node, 'operation', `${method} ${path}`);
       },
       ...httpOperation(
         { method, url, inputs: () => inputsOf(parts), promisesJson: (status) => promisesJson(parts, status) },
