@@ -34,7 +34,7 @@ export async function doctor(context: Context, { assistant }: { assistant?: stri
   await examine('Configuration', async () => `valid, in ${(await configFor(context, assistant)).dir}`);
   await examine('Temporal', () => tryTemporal(context));
   await examine('Store', async () => {
-    await context.store();
+    await (await context.store()).probe();
     return process.env.ERRAND_STORE ? 'Postgres' : `SQLite, in ${context.dataDir}`;
   });
 

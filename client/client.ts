@@ -103,8 +103,8 @@ export interface Client {
   /** Resolves once subscribed. Events follow from then on, or from after the one whose `seq` is `after`. */
   events(conversationId: string, options?: WaitOptions & { after?: number }): Promise<Subscription>;
   staff: Staff;
-  /** Resolves if Temporal and the store both answer. */
-  ping(): Promise<void>;
+  /** Resolves if Temporal and the store both answer. With `write`, the store must also take a write. */
+  ping(options?: { write: boolean }): Promise<void>;
   close(): Promise<void>;
   /** For the gateway: the same client, which marks this configuration's private values before Temporal has them. */
   concealing(config: Config): Client;

@@ -149,8 +149,8 @@ function clientOn(backends: Backends, config?: Config): Client {
 
     staff: createStaff(store),
 
-    async ping() {
-      await Promise.all([workflows.ping(), look(store, '')]);
+    async ping(options) {
+      await Promise.all([workflows.ping(), options?.write ? reachStore(store.probe) : look(store, '')]);
     },
     async close() {
       feeds.close();

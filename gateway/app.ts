@@ -64,7 +64,7 @@ export function createApp(
   app.route('/orchestrate', orchestrateRoutes(backing));
 
   app.get('/healthz', async (c) => {
-    await client.ping();
+    await client.ping({ write: true });
     return c.json({ status: 'ok' });
   });
   app.get('/metrics', async (c) => c.body(await registry.metrics(), 200, { 'content-type': registry.contentType }));

@@ -12,6 +12,7 @@ import { createMemory } from './memory.js';
 import { createOutbox } from './outbox.js';
 import { createPauses } from './pauses.js';
 import { createPrivateValues } from './private-values.js';
+import { createProbe } from './probe.js';
 import { prune } from './prune.js';
 import { createQuotas } from './quotas.js';
 import { createRestarts } from './restarts.js';
@@ -57,6 +58,7 @@ export async function openStore({
       workerKeys: createWorkerKeys(db),
       prune: (options) => prune(db, options),
       scrub: db.scrub,
+      probe: createProbe(db),
       close: db.close,
     };
     const scopedTo = (assistant: string): Store => ({

@@ -431,5 +431,7 @@ export interface Store {
   prune(options: { now: number; retention?: number; signal?: AbortSignal }): Promise<number>;
   /** Clears the files of all that has been erased. It rewrites a SQLite store, which takes no writes meanwhile. */
   scrub(): Promise<void>;
+  /** Resolves if the store takes a write. It changes nothing. */
+  probe(): Promise<void>;
   close(): Promise<void>;
 }

@@ -24,6 +24,8 @@ import { type Ending, failed, refused } from './scope.js';
 const CLAIM_WITHIN_MS = 3000;
 const RENEW_MS = 1000;
 const RECHECK_MS = 250;
+/** How long a worker holds an API's answer for a store that is away. Another attempt could only call it `unknown`. */
+const HOLD_MS = 10 * 60_000;
 
 const LOST = refused('unknown', 'unavailable', 'The worker that sent it was lost before it had an answer.');
 
@@ -142,10 +144,22 @@ async function afterLostClaim(attempt: Attempt, exceeded: Quota | false): Promis
 /** The first ending in the journal stands, so that every attempt reports the same. */
 async function finish(attempt: Attempt, ending: Ending | { status: 'running' }): Promise<Outcome> {
   const { conversationId, callId } = attempt.record;
-  const entry = await attempt.store.calls.finish(callId, ending);
+  const entry = await untilStored(() => attempt.store.calls.finish(callId, ending));
   if (entry && entry.status !== ending.status) {
     log.warn({ conversationId, callId, status: entry.status, late: ending.status }, 'A write ended twice');
   }
   const isOurs = entry?.status === ending.status && ending.status !== 'running' && entry.body === ending.body;
   return isOurs ? ending : outcomeIn(attempt, entry);
+}
+
+async function untilStored<Result>(store: () => Promise<Result>, deadline = Date.now() + HOLD_MS): Promise<Result> {
+  for (;;) {
+    try {
+      return await store();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      log.warn({ err: error }, "A write's outcome is held until the store takes it");
+      await sleep(RENEW_MS);
+    }
+  }
 }

@@ -1,5 +1,5 @@
 // What the user is told of a write is true and whole, and what they take back is not sent.
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { calls, eventually, fails, says } from '../support/index.js';
 import { latch, scene, several, statuses } from './scene.js';
 
@@ -163,6 +163,13 @@ describe('the reply about a write', () => {
     const held = await chat.say('yes');
     errand.model.next(says('Your refund is done.'));
     expect((await chat.approve(held, { by: 'finance', args: { orderId: 'B-2002' } })).text).toContain('B-2002');
+  });
+
+  it('is true although the store was away when the API answered', async () => {
+    const finish = vi.spyOn(errand.store.calls, 'finish').mockRejectedValueOnce(new Error('The store is away.'));
+    onTestFinished(() => finish.mockRestore());
+    expect(statuses(await confirmed())).toEqual(['refundOrder ok']);
+    expect(finish).toHaveBeenCalledTimes(2);
   });
 
   it('does not call it cancelled once it has gone out', async () => {

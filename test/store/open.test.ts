@@ -63,6 +63,17 @@ describe('SQLite', () => {
     expect(await writes).toEqual([true, true, true]);
   });
 
+  it('is probed by a write that changes nothing, and that waits for the lock', async () => {
+    const place = sqlitePlace();
+    const store = await open(place);
+    const other = sqliteIn(place.dataDir);
+    other.exec('begin immediate');
+    const probe = store.probe().then(() => 'written');
+    expect(await Promise.race([probe, sleep(100, 'waits')])).toBe('waits');
+    other.exec('commit');
+    expect([await probe, (await open(place)).id]).toEqual(['written', store.id]);
+  });
+
   it('names the folder if its file is no database', async () => {
     const { dataDir } = sqlitePlace();
     writeFileSync(join(dataDir, 'errand.db'), 'not a database at all, though long enough to have a header');

@@ -170,6 +170,7 @@ describe('values inside a sentence', () => {
     ['date', 'I sat there on Friday 13 May', []],
     ['integer', 'First, which one? Send three on March 5, 2031 at 4 pm', [3]],
     ['number', 'It weighs 1.234 or 2.5 kilos', [2.5]],
+    ['number', 'Send 1 500,50 or 3 millions, or else 2 500', [2500]],
     ['time', 'Either 10:30 tonight, 11:00 EST or 14:15', ['14:15:00']],
     ['order', 'Where is (a-1001)?', ['A-1001']],
     ['choice', 'Is it in time with next day, not express?', ['NEXT_DAY']],

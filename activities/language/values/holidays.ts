@@ -5,9 +5,6 @@ const FIXED = new Map(
   Object.entries({
     'new year': [1, 1],
     valentine: [2, 14],
-    'saint patrick': [3, 17],
-    'april fool': [4, 1],
-    earth: [4, 22],
     halloween: [10, 31],
     'christmas eve': [12, 24],
     christmas: [12, 25],

@@ -15,6 +15,8 @@ const TIME_GOES_ON =
 const IN_DATE_BEFORE = new RegExp(`\\b(${ANY_MONTH})( \\d\\d?( th)?( ,)?)?$`);
 const IN_DATE_AFTER = new RegExp(`^(\\. |of )?(${ANY_MONTH}|am|pm|o'clock)\\b`);
 
+const SCALE = /^((hundred|thousand|million|billion|trillion|dozen|lakh|crore)s?|k|mln|bn)\b/;
+
 export function standsAlone(kind: Kind, text: string, { start, end }: { start: number; end: number }): boolean {
   const phrase = text.slice(start, end);
   const before = tokensOf(text.slice(Math.max(0, start - REACH), start)).join(' ');
@@ -38,7 +40,12 @@ export function standsAlone(kind: Kind, text: string, { start, end }: { start: n
       // A spelled ordinal, and the "one" of "which one", are seldom amounts.
       const isProse =
         !/\d/.test(phrase) && (tokensOf(phrase).includes('th') || /\b(which|this|that|the)$/.test(before));
-      return !isProse && !IN_DATE_BEFORE.test(before) && !IN_DATE_AFTER.test(after);
+      // "1 500,50" and "3 millions" may be beyond the reader, but they are not 1 and 3.
+      const isPart =
+        SCALE.test(after) ||
+        (/\d$/.test(phrase) && /^\s\d{3}(?!\d)/.test(text.slice(end, end + REACH))) ||
+        (/^\d{3}(?!\d)/.test(phrase) && /(?<!\d)\d{1,3}\s$/.test(text.slice(Math.max(0, start - REACH), start)));
+      return !isProse && !isPart && !IN_DATE_BEFORE.test(before) && !IN_DATE_AFTER.test(after);
     }
     default:
       return true;
