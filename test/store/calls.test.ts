@@ -55,10 +55,10 @@ onEachDatabase(({ fresh, place }) => {
     await turns.commit(turnOf(1, { calls: [callOf('k', { status: 'denied' })] }));
     expect(await calls.unsettled('c', 'signature')).toMatchObject({ callId: 'k', status: 'unknown' });
 
-    await turns.commit(turnOf(2, { calls: [callOf('k', { status: 'ok', by: 'eve', args: {} })] }));
+    await turns.commit(turnOf(2, { calls: [callOf('k', { status: 'ok', settledBy: 'eve', args: {} })] }));
     await turns.commit(turnOf(3, { calls: [callOf('k', { status: 'failed' })] }));
     expect(await calls.unsettled('c', 'signature')).toBeUndefined();
-    expect(await calls.get('k')).toMatchObject({ status: 'ok', by: 'eve', args: { part: 'bell' } });
+    expect(await calls.get('k')).toMatchObject({ status: 'ok', settledBy: 'eve', args: { part: 'bell' } });
     expect(await collect(calls.results('c'))).toEqual([]);
   });
 
