@@ -25,6 +25,7 @@ beforeAll(async () => {
   const overrides = {
     placeOrder: { template: 'Ordered.' },
     refundOrder: { confirm: 'approver', template: 'Refunded.' },
+    closeAccount: { finish: { within: '1h' } },
   };
   const config = { model: { price: { input: 1000, output: 1000 } }, overrides };
   [browser, errand] = await Promise.all([launchChromium(), stage({ config })]);
@@ -164,6 +165,34 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await errand.client.decide(id, { callId, decision: 'approve', by: 'boss' });
     await sees('Refunded.');
     await page.locator('.note').waitFor({ state: 'detached' });
+  });
+
+  it('says that a job runs, through a reload and a Stop, and shows its end beside an open card', async () => {
+    tellEndlessly();
+    errand.model.when('Close', calls('closeAccount'));
+    errand.shop.on('closeAccount', { status: 202, body: '' });
+    const { id, page, button, say, sees, texts, settled } = await customer();
+    await say('Close my account');
+    await button('Confirm').click();
+    await sees('In progress', '.note');
+    await settled();
+    await page.reload();
+    await sees('In progress', '.note');
+    await say('A story');
+    await sees('Once');
+    await button('Stop').click();
+    await settled();
+    await say('Buy 2 bells');
+    await button('Confirm').waitFor();
+    const { callId } = (await errand.client.state(id)).pending.find(({ waitingFor }) => waitingFor === 'job');
+    errand.model.next(says('Your account is closed.'));
+    await errand.client.result(id, { callId, result: { closed: true } });
+    await page.locator('.note').waitFor({ state: 'detached' });
+    await sees('Your account is closed.');
+    await button('Confirm').click();
+    await sees('Ordered.');
+    expect((await texts('.thread')).join()).not.toMatch(/closeAccount|placeOrder/);
+    expect(errand.shop.requests).toHaveLength(2);
   });
 
   it('can still stop with seven tabs open and six messages unanswered', async () => {
