@@ -88,7 +88,7 @@ export interface Client {
   acknowledge(conversationId: string, seen?: Body<'acknowledge'>, options?: WaitOptions): Promise<Reply>;
   /** From the store, so it needs no worker. `undefined` if there is no such conversation. */
   state(conversationId: string): Promise<State | undefined>;
-  /** The user whose conversation it is, if it has one. */
+  /** The user whose conversation it is, if it has one, or whose first turn in it is under way. */
   owner(conversationId: string): Promise<string | undefined>;
   /** The assistant whose conversation it is, once a first signal has been admitted. The top level is `errand`. */
   assistant(conversationId: string): Promise<string | undefined>;

@@ -133,7 +133,13 @@ function clientOn(backends: Backends, config?: Config): Client {
       const { conversation, working } = await look(store, conversationId);
       return conversation && stateOf(conversation, working);
     },
-    owner: async (conversationId) => (await look(store, conversationId)).conversation?.owner,
+    async owner(conversationId) {
+      const { conversation } = await look(store, conversationId);
+      if (conversation?.turn !== 0) return conversation?.owner;
+      const sender = await reachStore(() => store.conversations.firstSender(conversationId));
+      // The first turn may have ended between the two reads.
+      return sender ?? (await look(store, conversationId)).conversation?.owner;
+    },
     assistant: async (conversationId) => assistantOf(await look(store, conversationId)),
     turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
     async transcript(conversationId, { limit = 100, after } = {}) {

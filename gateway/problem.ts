@@ -3,6 +3,8 @@
 import { RefusedError, UnavailableError } from '../client/errors.js';
 import { UsageError } from '../support/errors.js';
 import { log } from '../support/log.js';
+import type { Caller } from './auth/caller.js';
+import type { Exchange } from './context.js';
 
 export const PROBLEMS = {
   malformed: { status: 400, title: 'The request is not valid' },
@@ -59,8 +61,14 @@ export function problemOf(error: unknown): Problem {
   return new Problem('internal', 'An unexpected fault. The log of the gateway has its place.');
 }
 
-export function problemResponse(error: unknown): Response {
-  const { code, status, message, headers, extras } = problemOf(error);
-  const body = { type: `urn:errand:problem:${code}`, ...PROBLEMS[code], detail: message, messageId: extras.messageId };
+/** The cause of an outage names addresses and settings, which a user's session is not shown. */
+const detailFor = (caller: Caller | undefined, { code, status, message }: Problem) =>
+  caller?.kind === 'user' && status >= 500 ? `${PROBLEMS[code].title}.` : message;
+
+export function problemResponse(error: unknown, c?: Exchange): Response {
+  const problem = problemOf(error);
+  const { code, status, headers, extras } = problem;
+  const detail = detailFor(c?.var.caller, problem);
+  const body = { type: `urn:errand:problem:${code}`, ...PROBLEMS[code], detail, messageId: extras.messageId };
   return Response.json(body, { status, headers: { ...headers, 'content-type': 'application/problem+json' } });
 }

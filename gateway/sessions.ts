@@ -56,7 +56,8 @@ export function sessionRoutes(backing: Backing) {
     }
     const { ttl, conversationId = randomUUID(), ...user } = parseOrRefuse(userSchema, body);
     requireOwner(await client.owner(conversationId), user.userId);
-    await configFor(backing, conversationId, user.assistant);
-    return c.json({ ...(await issue({ kind: 'user', conversationId, ...user }, ttl)), conversationId });
+    // Also where none is named, or the session's `context` would go to whichever assistant has the conversation later.
+    const { assistant } = await configFor(backing, conversationId, user.assistant);
+    return c.json({ ...(await issue({ kind: 'user', conversationId, ...user, assistant }, ttl)), conversationId });
   });
 }

@@ -59,6 +59,17 @@ const selectRuns = statement(({ id }: { id: string }) =>
   query.selectFrom('runs').select('run_id').where('conversation_id', '=', id),
 );
 
+const firstSteps = query.selectFrom('steps').select(['conversation_id', 'step']).where('turn', '=', 1);
+
+const selectFirstSteps = statement(({ id }: { id: string }) =>
+  firstSteps.where('conversation_id', '=', id).orderBy('at', 'desc'),
+);
+
+function senderIn({ step }: { step: string }): string | undefined {
+  const { record }: Step = JSON.parse(step);
+  return (record.kind === 'input' && 'userId' in record.input.payload && record.input.payload.userId) || undefined;
+}
+
 export const createConversations = (db: Database): Conversations => ({
   async look(id, messageId) {
     const [row] = await db.read(selectState({ id, messageId }));
@@ -98,13 +109,11 @@ export const createConversations = (db: Database): Conversations => ({
   },
 
   async begunBy(userId) {
-    const steps = query.selectFrom('steps').select(['conversation_id', 'step']).where('turn', '=', 1);
-    const rows = (await db.read(steps.compile())).filter(({ step }) => {
-      const { record }: Step = JSON.parse(step);
-      return record.kind === 'input' && 'userId' in record.input.payload && record.input.payload.userId === userId;
-    });
+    const rows = (await db.read(firstSteps.compile())).filter((row) => senderIn(row) === userId);
     return [...new Set(rows.map(({ conversation_id }) => conversation_id))];
   },
+
+  firstSender: async (id) => (await db.read(selectFirstSteps({ id }))).map(senderIn).find(Boolean),
 
   interrupt: (id, word) => interrupt(db, id, word),
   transcript: (id, page) => transcript(db, id, page),

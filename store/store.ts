@@ -168,6 +168,8 @@ export interface Conversations {
   ids(filter: { assistant?: string; userId?: string; since?: number }): AsyncIterable<string>;
   /** Ids of the conversations whose first turn this user has begun. They have no owner until it ends. */
   begunBy(userId: string): Promise<string[]>;
+  /** The user who has begun this conversation's first turn, until that turn ends. */
+  firstSender(conversationId: string): Promise<string | undefined>;
   /** The runs that `ensure` has seen. */
   runs(conversationId: string): Promise<string[]>;
   /**

@@ -2,7 +2,7 @@
 import type { Client } from '../../client/client.js';
 import type { StoredEvent } from '../../protocol/events.js';
 import type { Pending, Reply, State } from '../../protocol/reply.js';
-import { requireOwner } from './access.js';
+import { requireConversation, requireOwner } from './access.js';
 import type { Caller } from './caller.js';
 
 const pendingFor = (caller: Caller, pending: Pending[]) =>
@@ -19,14 +19,13 @@ export const stateFor = (caller: Caller, state: State) => ({
 
 export async function* eventsFor(client: Client, caller: Caller, events: AsyncIterable<StoredEvent>) {
   if (caller.kind !== 'user') return yield* events;
-  let owner: string | undefined;
+  let checkedFor: string | undefined;
   for await (const event of events) {
     // The stream may have been opened before the conversation had an owner, or before it was erased, and another user
-    // may be the first to write. The store names them only once their first turn has ended.
+    // or assistant may have it by the next turn.
     if (event.type === 'message') requireOwner(event.data.userId, caller.userId);
-    owner ??= await client.owner(caller.conversationId);
-    requireOwner(owner, caller.userId);
-    if (event.type === 'reply') owner = undefined;
+    if (event.data.messageId !== checkedFor) await requireConversation(client, caller, caller.conversationId);
+    checkedFor = event.type === 'reply' ? undefined : event.data.messageId;
     if (event.type !== 'reasoning') yield event;
   }
 }

@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import OpenAI from 'openai';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { bearer } from '../gateway/support.js';
+import { forget } from '../../client/operator/forget.js';
+import { bearer, collect, eventsIn } from '../gateway/support.js';
 import { type BareSender, bareSender, hold } from '../lifetime/support.js';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
 
@@ -97,6 +98,20 @@ it("is the session's, which its user cannot change", async () => {
     await answer(open({ assistant: 'south', conversationId })),
     await answer(open({ assistant: 'west' })),
   ]).toEqual(['403 outside_session', 'north', '409 other_assistant', '409 other_assistant', '400 malformed']);
+});
+
+it('is fixed in a session that names none, when that is made', async () => {
+  const open = async (body) => (await errand.request('/v1/sessions', { userId: 'ann', ...body })).json();
+  const top = await open({});
+  const { conversationId } = top;
+  const stream = await errand.request(`/v1/conversations/${conversationId}/events`, undefined, bearer(top.token));
+  await post(conversationId, { userId: 'ann', assistant: 'north' });
+  expect(await answer(post(conversationId, {}, bearer(top.token)))).toBe('409 other_assistant');
+  expect(await collect(eventsIn(stream))).toEqual([]);
+
+  const renewed = await open({ conversationId });
+  await forget(errand, [conversationId]);
+  expect(await answer(post(conversationId, {}, bearer(renewed.token)))).toBe('north');
 });
 
 it("follows the other protocols' own fields, where they name one", async () => {

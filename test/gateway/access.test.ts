@@ -1,12 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { connect } from '../../client/index.js';
 import { createApp } from '../../gateway/app.js';
 import { createTokens } from '../../gateway/auth/tokens.js';
 import { startGateway } from '../../gateway/index.js';
 import { parseConfig } from '../../support/load-config.js';
 import { requester } from '../support/chat.js';
-import { calls, type Stage, says, stage } from '../support/index.js';
-import { bearer, collect, eventsIn } from './support.js';
+import { calls, eventually, freePort, type Stage, says, stage } from '../support/index.js';
+import { bearer, collect, eventsIn, latch } from './support.js';
 
 const env = {
   ERRAND_API_KEY: 'api-key-1',
@@ -48,8 +49,8 @@ async function session(fields = {}, { request = errand.request, key = backend } 
   return { userId, ...made, headers, path, ask, json: async (route, body?) => (await ask(route, body)).json() };
 }
 
-async function anotherGateway(env) {
-  const gateway = await startGateway({ client: errand.client, config: errand.config, port: 0, env });
+async function anotherGateway(env, client = errand.client) {
+  const gateway = await startGateway({ client, config: errand.config, port: 0, env });
   onTestFinished(gateway.stop);
   return Object.assign(requester(gateway.url), { url: gateway.url });
 }
@@ -220,6 +221,32 @@ describe("a user's session", () => {
     await errand.client.send(conversationId, { text: 'My secret', userId: 'bob' });
     expect(await collect(eventsIn(stream))).toEqual([]);
     expect(await status('/v1/sessions', { userId: 'ann', conversationId }, backend)).toBe(403);
+  });
+
+  it("can neither read nor stop another user's first turn, which has given the conversation no owner yet", async () => {
+    const held = latch();
+    onTestFinished(held.open);
+    errand.model.when('secret', says('It is safe.', { wait: held.opened }));
+    const { ask, conversationId } = await session();
+    const own = await session({ conversationId });
+    const replying = own.json('/messages', { text: 'My secret' });
+    await eventually(() => errand.model.requests.length > 0);
+    const responses = [await ask('/events'), await ask('/cancel', {}), await own.ask('')];
+    expect(responses.map(({ status }) => status)).toEqual([403, 403, 200]);
+    held.open();
+    expect((await replying).text).toBe('It is safe.');
+  });
+
+  it('is not told where Temporal is when that is down', async () => {
+    const address = `127.0.0.1:${await freePort()}`;
+    const client = await connect({ store: errand.store, temporal: { ...errand.temporal, address } });
+    onTestFinished(() => client.close());
+    const request = await anotherGateway(env, client);
+    const { path, headers } = await session();
+    const send = async (as) => (await request(`${path}/messages`, { id: 'm1', text: 'Hi' }, as)).json();
+    const [own, backends] = await Promise.all([headers, backend].map(send));
+    expect(backends.detail).toContain(address);
+    expect(own).toMatchObject({ status: 503, messageId: 'm1', detail: expect.not.stringContaining(address) });
   });
 
   it('expires, and takes its stream with it', async () => {

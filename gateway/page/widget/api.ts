@@ -17,14 +17,15 @@ export class Problem extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    readonly type?: string,
   ) {
     super(detail);
   }
 }
 
 export async function problemIn(response: Response): Promise<Problem> {
-  const { detail } = await response.json().catch(() => ({}));
-  return new Problem(response.status, detail ?? `The gateway answered ${response.status}.`);
+  const { detail, type } = await response.json().catch(() => ({}));
+  return new Problem(response.status, detail ?? `The gateway answered ${response.status}.`, type);
 }
 
 interface ApiOptions {

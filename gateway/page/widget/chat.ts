@@ -245,6 +245,7 @@ const isRefusal = (error: unknown) => error instanceof Problem && error.status <
 
 export function problemOf(error: unknown): NonNullable<View['problem']> {
   if (!(error instanceof Problem)) return { label: 'unreachable' };
-  const labels: Record<number, keyof Labels> = { 409: 'lapsed', 413: 'tooLong', 429: 'tooFast' };
+  if (error.type === 'urn:errand:problem:nothing_waits') return { label: 'lapsed', detail: error.message };
+  const labels: Record<number, keyof Labels> = { 413: 'tooLong', 429: 'tooFast' };
   return { label: labels[error.status] ?? (error.status < 500 ? 'refused' : 'unreachable'), detail: error.message };
 }
