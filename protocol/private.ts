@@ -40,13 +40,19 @@ export interface MarkFaults {
   invalid: string[][];
   /** It is the whole of a parameter that does not take it, so the API would get a wrong value. */
   misplaced: string[][];
-  /** Its value has been erased, or there never was one. */
+  /** Its value has been erased, there never was one, or the proposer has only guessed the mark. */
   erased: string[][];
 }
 
 /** What the steps of a turn, which handle only marks, need to know of the values. */
 export interface Privacy {
-  faultsIn(conversationId: string, tool: string, args: Args): Promise<MarkFaults>;
+  /** `isGiven` says whether the proposer can know a mark. That of a withheld result has a value too. */
+  faultsIn(
+    conversationId: string,
+    tool: string,
+    args: Args,
+    isGiven: (mark: string) => Promise<boolean>,
+  ): Promise<MarkFaults>;
   /** Gives a function that turns a text with marks into what the user reads. */
   shower(conversationId: string): Promise<(text: string) => string>;
 }

@@ -56,6 +56,8 @@ export interface CallContext {
   attachment(name: string): Promise<{ name: string; mediaType: string; bytes: Uint8Array } | undefined>;
   /** Marks the private values in a text that is about to be cut short, since half of one would not be recognised. */
   conceal?(text: string): Promise<string>;
+  /** The policy reads, so neither the model nor the user gets the result. */
+  isFact?: true;
 }
 
 export interface Fault {

@@ -72,7 +72,11 @@ export const factReader =
     const faulty = [...invalid, ...missingArguments(tool, args)];
     if (faulty.length > 0) throw new Error(`${name} was given no valid ${faulty.join(', ')}.`);
 
-    const result = await tool.run(withBound(tool, args, context.context), { ...context, callId: `${callId}-fact` });
+    const result = await tool.run(withBound(tool, args, context.context), {
+      ...context,
+      callId: `${callId}-fact`,
+      isFact: true,
+    });
     factReads.push({ tool: name, args, body: result.ok ? result.body : undefined });
     if (!result.ok) throw new Error(`${name} → ${result.fault.httpStatus ?? result.fault.kind}`);
     return resultIn(result.body);

@@ -73,7 +73,7 @@ function guardedTool(tool: Tool, { vault, kinds, places: all }: Guarding): Tool 
     const long = [...values.values()].filter(({ length }) => length >= MIN_SCRUBBED_LENGTH);
     const scrub = scrubberOf([...sent, ...long.slice(-MAX_SCRUBBED)]);
     const conceal = <Result>(work: (marker: Marker) => Result) =>
-      vault.conceal(context.conversationId, work).catch((error) => warn(context, error));
+      vault.conceal(context.conversationId, work, { unseen: context.isFact }).catch((error) => warn(context, error));
     const clean = (marker: Marker, text: string) => scrub(marker.body(text));
 
     const answer = await send({

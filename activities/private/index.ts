@@ -53,10 +53,13 @@ export function createPrivacy(options: Options): { privacy?: Privacy; guarded: G
   const guarding = { vault, kinds, places };
 
   const privacy: Privacy = {
-    async faultsIn(conversationId, name, args) {
+    async faultsIn(conversationId, name, args, isGiven) {
       const tool = catalog.find(name);
       if (!tool || tool.kind === 'builtin') return { invalid: [], misplaced: [], erased: [] };
       const values = await vault.valuesOf(conversationId);
+      for (const mark of new Set(JSON.stringify(args).match(marksOf(kinds)))) {
+        if (values.has(mark) && !(await isGiven(mark))) values.delete(mark);
+      }
       const { invalid, misplaced, erased } = restore(args, { tool, places: places.get(name), kinds, values });
       return { invalid, misplaced, erased: erased.filter((keys) => wasAskedFor?.(keys.join('.')) ?? true) };
     },

@@ -2,27 +2,34 @@
 import type { Policy, PolicyCall, ReadFact } from '../../protocol/policy.js';
 import { marksOf } from '../../protocol/private.js';
 import type { Catalog } from '../../protocol/tool.js';
-import { isObject } from '../../support/json.js';
+import { childOf, isObject } from '../../support/json.js';
+import { leavesOf } from '../language/schema/leaves.js';
 import type { Guarding } from './catalog.js';
 import { restore } from './places.js';
 
 export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, places }: Guarding): Policy {
-  async function revealing({ conversationId }: PolicyCall) {
-    const values = await vault.valuesOf(conversationId);
+  async function revealing(call: PolicyCall) {
+    const values = await vault.valuesOf(call.conversationId);
+    const tool = catalog.find(call.tool);
+    const args = tool ? restore(call.args, { tool, places: places.get(call.tool), kinds, values }).args : call.args;
+    // A value that the call sends as a number is that number everywhere, or no list of barred ones would hold it.
+    const numbers = new Map<unknown, unknown>();
+    for (const { keys, value } of leavesOf(call.args)) {
+      const sent = keys.reduce<unknown>(childOf, args);
+      if (typeof sent === 'number' && values.has(String(value))) numbers.set(value, sent);
+    }
     const inText = (text: string) => text.replace(marksOf(kinds), (mark) => values.get(mark) ?? mark);
     function reveal<Value>(value: Value): Value {
-      if (typeof value === 'string') return inText(value) as Value;
+      if (typeof value === 'string') return (numbers.get(value) ?? inText(value)) as Value;
       if (Array.isArray(value)) return value.map(reveal) as Value;
       if (!isObject(value)) return value;
       return Object.fromEntries(Object.entries(value).map(([key, child]) => [inText(key), reveal(child)])) as Value;
     }
-    return { values, reveal };
+    return { args, reveal };
   }
 
   async function open(call: PolicyCall) {
-    const { values, reveal } = await revealing(call);
-    const tool = catalog.find(call.tool);
-    const args = tool ? restore(call.args, { tool, places: places.get(call.tool), kinds, values }).args : call.args;
+    const { args, reveal } = await revealing(call);
     const conceal = <Value>(value: Value, lasting = false) =>
       vault.conceal(call.conversationId, (marker) => marker.json(value), { trusts: () => true, lasting });
     const reading =

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Signal } from '../../client/client.js';
 import { idSchema, messageSchema } from '../../protocol/signals.js';
-import { hashOf } from '../../support/hash.js';
+import type { Tokens } from '../auth/tokens.js';
 import { uploadOf } from '../uploads.js';
 import { recentHistory } from './history.js';
 
@@ -37,11 +37,12 @@ export const chatSchema = messageSchema
 
 type ChatRequest = z.infer<typeof chatSchema>;
 type UiMessage = z.infer<typeof uiMessageSchema>;
+type Reading = Pick<Tokens, 'idOf'> & { withHistory: boolean };
 
 /** The user's new message, or else the answers that the client has added to the assistant's last step. */
-export function signalsOf(request: ChatRequest, { withHistory }: { withHistory: boolean }): Signal[] {
+export function signalsOf(request: ChatRequest, reading: Reading): Signal[] {
   const last = request.messages.at(-1);
-  if (last?.role === 'user') return [messageSignal(request, last, withHistory)];
+  if (last?.role === 'user') return [messageSignal(request, last, reading)];
   if (last?.role !== 'assistant') return [];
   const stepStart = last.parts.findLastIndex(({ type }) => type === 'step-start');
   return last.parts.slice(stepStart + 1).flatMap((part) => answersIn(part, request.userId ?? null));
@@ -50,7 +51,7 @@ export function signalsOf(request: ChatRequest, { withHistory }: { withHistory: 
 function messageSignal(
   { messages, userId, assistant, context, timeZone }: ChatRequest,
   last: UiMessage,
-  withHistory: boolean,
+  { withHistory, idOf }: Reading,
 ): Signal {
   const history = (withHistory ? messages : [])
     .slice(0, -1)
@@ -59,7 +60,7 @@ function messageSignal(
     .filter(({ type }) => type === 'file')
     .map(({ filename, mediaType, url = '' }) => uploadOf({ name: filename, mediaType, data: url }));
   // An edited message keeps its id, and is a new one to Errand.
-  const id = last.id && hashOf([last.id, last.parts]);
+  const id = last.id && idOf([last.id, last.parts]);
   const seen = messages.findLast(({ role }) => role === 'assistant')?.metadata?.reply.messageId;
   return {
     name: 'message',

@@ -40,7 +40,7 @@ export function aiSdkRoutes(backing: Backing) {
     const request = await readBody(c, chatSchema);
     await requireConversation(client, caller, request.id);
     // In a user's own browser the earlier messages are the user's to make up, so they seed nothing.
-    const signals = signalsOf(request, { withHistory: caller.kind !== 'user' });
+    const signals = signalsOf(request, { withHistory: caller.kind !== 'user', idOf: backing.tokens.idOf });
     if (signals.length === 0) {
       throw new Problem('malformed', "messages: the last must be the user's, or hold an approval or a tool's output.");
     }

@@ -5,7 +5,6 @@ import { Hono } from 'hono';
 import { assistantNames } from '../../protocol/config/assistants.js';
 import type { StoredEvent } from '../../protocol/events.js';
 import type { Reply } from '../../protocol/reply.js';
-import { hashOf } from '../../support/hash.js';
 import { assistantIn } from '../assistant.js';
 import { allow } from '../auth/access.js';
 import { readBody } from '../body.js';
@@ -19,7 +18,7 @@ import { type CompletionRequest, completionSchema, messageOfCompletion } from '.
 const CONVERSATION_HEADER = 'x-conversation-id';
 
 export function openaiRoutes(backing: Backing) {
-  const { client, config, pace } = backing;
+  const { client, config, pace, tokens } = backing;
   const app = new Hono<GatewayEnv>().onError(errorResponse);
 
   app.get('/models', allow('backend'), (c) => {
@@ -35,7 +34,7 @@ export function openaiRoutes(backing: Backing) {
       id: idempotencyKeyOf(c),
     };
     // A retry under the same key must find the same conversation.
-    const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? hashOf(payload) : randomUUID());
+    const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? tokens.idOf(payload) : randomUUID());
     pace(c.var.caller, conversationId, payload.userId);
     const turn = await client.start(conversationId, { name: 'message', payload });
 

@@ -15,12 +15,12 @@ interface SharedTurn {
   reply: Promise<Reply>;
 }
 
-export function sharedTurns({ client, config }: Backing) {
+export function sharedTurns({ client, config, tokens }: Backing) {
   const running = new Map<string, SharedTurn>();
 
   async function start(key: string, request: OrchestrateRequest) {
     // Until the turn ends, every other gateway derives the same id.
-    const id = hashOf([key, await client.turns(request.chatId)]);
+    const id = tokens.idOf([key, await client.turns(request.chatId)]);
     const assistant = assistantIn(config, request.connection_id);
     return client.start(request.chatId, { name: 'message', payload: { ...messageOfRequest(request), assistant, id } });
   }

@@ -1,6 +1,7 @@
 // Session tokens. Their secrets derive from the keys, so every gateway accepts them and none keeps a list.
-import { scryptSync } from 'node:crypto';
+import { createHmac, scryptSync } from 'node:crypto';
 import { CompactEncrypt, compactDecrypt, decodeProtectedHeader, errors, jwtVerify, SignJWT } from 'jose';
+import { canonical } from '../../protocol/canonical.js';
 import type { Args } from '../../protocol/reply.js';
 import type { Keys } from './keys.js';
 
@@ -30,7 +31,7 @@ export function createTokens({ api, operator }: Keys) {
   const secrets = new Map<string, Buffer>();
 
   /** A slow hash, because every customer holds a token against which guesses at the key could be tried. */
-  function secretOf(kind: string | undefined, use: 'sign' | 'seal') {
+  function secretOf(kind: string | undefined, use: 'sign' | 'seal' | 'name') {
     const key = kind === 'user' || kind === 'staff' ? keys[kind] : undefined;
     if (key === undefined) throw new errors.JWKSNoMatchingKey();
     const salt = `${TYPE} ${kind} ${use}`;
@@ -40,6 +41,10 @@ export function createTokens({ api, operator }: Keys) {
   }
 
   return {
+    /** The same on every gateway for the same request. Keyed, since a card in it could be guessed from a plain hash. */
+    idOf: (request: unknown) =>
+      createHmac('sha256', secretOf('user', 'name')).update(canonical(request)).digest('hex').slice(0, 32),
+
     /** The session is encrypted inside the token, since its `context` may hold what the user must not read. */
     async issue(session: Session, ttlMs: number) {
       const expires = Math.ceil((Date.now() + ttlMs) / 1000);

@@ -1,4 +1,5 @@
 // Puts marks in the place of private values. It stores nothing: vault.ts keeps what it has numbered.
+import { randomInt } from 'node:crypto';
 import { LosslessNumber } from 'lossless-json';
 import { isPersonalKind } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
@@ -13,6 +14,8 @@ export type PrivateKinds = NonNullable<Config['private']>;
 /** Each built-in kind has an @ or seven digits. This spares most strings of a large result the search. */
 const mayHoldDetail = (text: string) => text.length > 256 || /[@＠]|^(?:\P{Nd}*\p{Nd}){7}/u.test(text);
 const MAX_LABEL_LENGTH = 64;
+/** Where the numbers of unseen marks may begin. With a seventh digit, `redact` would take one for a phone number. */
+const UNSEEN_RANGE = [100_000, 900_000] as const;
 
 export class Marker {
   /** Every value that it has marked, by its mark. */
@@ -30,6 +33,7 @@ export class Marker {
     kinds: PrivateKinds,
     batches: Batch[],
     private readonly trusts: (mark: string) => boolean,
+    private readonly unseen = false,
   ) {
     this.#builtIn = Object.keys(kinds).filter(isPersonalKind);
     this.#patterns = Object.entries(kinds).flatMap(([kind, { pattern }]) =>
@@ -49,13 +53,18 @@ export class Marker {
 
   /** The one mark of this value. */
   markOf(kind: string, value: string): string {
-    let mark = this.#marks.get(`${kind} ${value}`);
-    if (!mark) {
-      this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
-      mark = this.#learn(`[${kind}#${this.counts.get(kind)}]`, value);
-    }
+    const mark = this.#marks.get(`${kind} ${value}`) ?? this.#learn(this.#next(kind), value);
     this.met.set(mark, value);
     return mark;
+  }
+
+  #next(kind: string): string {
+    const series = this.unseen ? `${kind} unseen` : kind;
+    let count = this.counts.get(series) ?? (this.unseen ? randomInt(...UNSEEN_RANGE) : 0);
+    do count++;
+    while (this.#values.has(`[${kind}#${count}]`));
+    this.counts.set(series, count);
+    return `[${kind}#${count}]`;
   }
 
   /** `key` is the name under which JSON holds the text. Like a label before it, that can say what a number is. */

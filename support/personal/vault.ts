@@ -10,6 +10,8 @@ export interface Concealing {
   lasting?: boolean;
   /** The text is in a signal, whose conversation may not exist yet. */
   mayBegin?: boolean;
+  /** The text is not for the model, which must not guess its marks either. */
+  unseen?: boolean;
 }
 
 export type Vault = ReturnType<typeof createVault>;
@@ -28,7 +30,7 @@ export function createVault(config: Pick<Config, 'private' | 'limits'>, stored: 
   ): Promise<Result> {
     const { trusts = () => false, lasting = false, mayBegin = false } = options;
     const batches = await stored.of(conversationId);
-    const marker = new Marker(kinds, batches, trusts);
+    const marker = new Marker(kinds, batches, trusts, options.unseen);
     const result = work(marker);
     if (marker.met.size === 0) return result;
 

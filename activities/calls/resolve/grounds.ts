@@ -13,6 +13,8 @@ const MAX_LIST_ITEMS = 200;
 export interface Grounds {
   /** It is in the user's words, the context or a successful result. `schema` and `name` are its parameter's. */
   knows(value: string | number, schema?: Schema, name?: string): Promise<boolean>;
+  /** The same, to the letter: the mark `[card#2]` is not in "card 2". */
+  holds(text: string): Promise<boolean>;
   /** It is in a result, and neither the user nor the caller ever gave it. */
   onlyInResult(value: string | number): Promise<boolean>;
 }
@@ -52,11 +54,11 @@ export function groundsOf(store: Store, turn: TurnContext, inputs: Input[]): Gro
     return parts.some((part) => part.type === 'text' && finds(part.text));
   }
 
+  const anywhere = async (finds: Finder) => givenLately(finds) || (await inResult(finds)) || givenEver(finds);
+
   return {
-    async knows(value, schema, name) {
-      const finds = searchFor(value, { schema, name });
-      return givenLately(finds) || (await inResult(finds)) || givenEver(finds);
-    },
+    knows: (value, schema, name) => anywhere(searchFor(value, { schema, name })),
+    holds: (wanted) => anywhere((text) => text.includes(wanted)),
     async onlyInResult(value) {
       const isIn = finderOf(value);
       const finds = (text: string) => formsOf(text).some(isIn);

@@ -96,8 +96,9 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
 }
 
 /** An erased value is asked for again like one that nobody gave. `notes` tell the model what no schema would. */
-async function withoutFaultyMarks({ privacy, turn }: Resolving, tool: Tool, merged: Merged) {
-  const faults = await privacy?.faultsIn(turn.conversationId, tool.name, merged.args);
+async function withoutFaultyMarks({ privacy, turn, grounds, trusted }: Resolving, tool: Tool, merged: Merged) {
+  const isGiven = async (mark: string) => trusted || grounds.holds(mark);
+  const faults = await privacy?.faultsIn(turn.conversationId, tool.name, merged.args, isGiven);
   if (!faults) return { merged, notes: [] };
   const placesOf = (found: string[][]) => [
     ...new Map(found.map(withoutLastIndices).map((keys) => [keys.join('.'), keys])),

@@ -43,7 +43,9 @@ export async function replyTo(services: Committing, ended: Ended): Promise<Reply
 /** The reply as the model is shown it later: with its own arguments wherever a hook has replaced them. */
 export async function replyForModel(services: Committing, ended: Ended, reply: Reply): Promise<Reply> {
   const { conversation, outcomes, draft } = ended;
-  const replaced = [...conversation.waits, ...outcomes, ...draft.closed].filter(({ proposed }) => proposed);
+  // The journal has only the arguments that were sent, so the model is shown none of a call that is settled.
+  const settled = services.checks.has('call') ? settledIn(ended).map(({ callId }) => ({ callId, proposed: {} })) : [];
+  const replaced = [...conversation.waits, ...outcomes, ...draft.closed, ...settled].filter(({ proposed }) => proposed);
   if (replaced.length === 0 || !reply.text || reply.kind === 'blocked' || reply.stopReason === 'error') return reply;
 
   const own = <Call extends { callId: string; args: Args }>(call: Call): Call => ({
