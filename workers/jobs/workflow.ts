@@ -23,6 +23,7 @@ type Event = temporal.api.history.v1.IHistoryEvent;
 const GRPC_INVALID_ARGUMENT = 3;
 const GRPC_ALREADY_EXISTS = 6;
 const REJECT_DUPLICATE = 3;
+const STATUS_RUNNING = 1;
 const CLOSE_EVENT_ONLY = 2;
 
 const LIST_MS = 1000;
@@ -69,26 +70,33 @@ async function start({ client }: Watching, { call }: Job, work: WorkflowJob): Pr
   return undefined;
 }
 
-/**
- * While the turn that began the job still waits, this asks again and again. A long poll would hold the job's place for
- * much longer, since a worker's connection cannot abort a request, and repeats one that passes its deadline.
- */
+/** While the turn that began the job still waits, this asks again and again. */
 async function endingOf(watching: Looking, job: Job): Promise<JobEnding | undefined> {
-  const { client, signal } = watching;
   for (;;) {
-    const found = await unlessNotFound(
-      client.workflowService.getWorkflowExecutionHistory({
-        namespace: client.options.namespace,
-        execution: { workflowId: jobWorkflowIdOf(job.call) },
-        historyEventFilterType: CLOSE_EVENT_ONLY,
-      }),
-    );
-    if (!found) return unknown('has been deleted');
-    const [event] = found.history?.events ?? [];
-    const ending = event && (await endingIn(watching, job.conversationId, event));
-    if (ending || signal.aborted || Date.now() + QUICK_LOOK_MS > job.startedAt + QUICK_JOB_MS) return ending;
+    const ending = await endingNow(watching, job);
+    if (ending || watching.signal.aborted || Date.now() + QUICK_LOOK_MS > job.startedAt + QUICK_JOB_MS) return ending;
     await sleep(QUICK_LOOK_MS);
   }
+}
+
+async function endingNow(watching: Looking, job: Job): Promise<JobEnding | undefined> {
+  const workflowId = jobWorkflowIdOf(job.call);
+  const { workflowService, options } = watching.client;
+  const { namespace } = options;
+  const found = await unlessNotFound(
+    workflowService.describeWorkflowExecution({ namespace, execution: { workflowId } }),
+  );
+  if (!found) return unknown('has been deleted');
+  const { status, execution } = found.workflowExecutionInfo ?? {};
+  // Asked for the close event of an open run, Temporal waits for it, which would hold the job's place in the worker.
+  if (status === STATUS_RUNNING) return undefined;
+  const { history } = await workflowService.getWorkflowExecutionHistory({
+    namespace,
+    execution,
+    historyEventFilterType: CLOSE_EVENT_ONLY,
+  });
+  const [event] = history?.events ?? [];
+  return event && endingIn(watching, job.conversationId, event);
 }
 
 async function endingIn(watching: Looking, conversationId: string, event: Event): Promise<JobEnding | undefined> {
