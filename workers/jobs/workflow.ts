@@ -145,7 +145,9 @@ export async function hastenClosed({ store, client, signal }: Watching): Promise
 
   async function list(): Promise<void> {
     const since = quoted(new Date(listedAt - LIST_LAG_MS).toISOString());
-    const query = `WorkflowId STARTS_WITH ${quoted(JOB_WORKFLOW_PREFIX)} AND CloseTime > ${since}`;
+    // On SQL, Temporal lists an open run as if it closed in the far future, so the time alone would match it too.
+    const closed = `ExecutionStatus != 'Running' AND CloseTime > ${since}`;
+    const query = `WorkflowId STARTS_WITH ${quoted(JOB_WORKFLOW_PREFIX)} AND ${closed}`;
     const seen = new Set<string>();
     for await (const runs of listRuns(client, query)) {
       const news = runs.filter(({ runId }) => !known.has(runId));
