@@ -4,6 +4,7 @@ import { parseConfig } from '../../support/load-config.js';
 import { calls, eventually, fails, respond, type Stage, serve, stage } from '../support/index.js';
 
 const secret = 'whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQ=';
+const pay = { name: 'pay', description: 'Pay', parameters: { type: 'object' }, readOnly: true };
 const pushed = [];
 let receiver: Awaited<ReturnType<typeof serve>>;
 let errand: Stage;
@@ -22,7 +23,12 @@ beforeAll(async () => {
         sms: { url: `${receiver.url}/sms`, secret, giveUpAfter: '0s' },
       },
       attention: { channel: 'staff' },
-      assistants: { north: {}, south: {}, brief: { limits: { taskTtl: '1s' } } },
+      assistants: {
+        north: {},
+        south: {},
+        kiosk: { tools: [{ client: pay }], overrides: {}, policy: [] },
+        brief: { limits: { taskTtl: '1s' } },
+      },
     },
   });
 });
@@ -46,7 +52,9 @@ describe('stats', () => {
   it('count each task once, however many turns and calls it takes, and outlive forget', async () => {
     const chat = errand.chat({ assistant: 'north' });
     await chat.say('Some bells');
-    await chat.approve(await chat.say('Buy 2'));
+    errand.model.when('Make it 3', calls('placeOrder', { product: 'bell', quantity: 3 }));
+    await chat.say('Buy 2');
+    await chat.approve(await chat.say('Make it 3'));
     await chat.deny(await chat.say('Buy 2 more'));
     errand.shop.on('placeOrder', { hangUp: true });
     const [{ callId }] = (await chat.approve(await chat.say('Buy 2 again'))).calls;
@@ -61,7 +69,7 @@ describe('stats', () => {
     const placed = { started: 4, ok: 1, declined: 1, failed: 1, unknown: 0, abandoned: 1, missing: { quantity: 1 } };
     expect(stats).toMatchObject({
       conversations: 1,
-      replies: { count: 7 },
+      replies: { count: 8 },
       approvals: { count: 1 },
       tools: [
         { tool: 'placeOrder', assistant: 'north', ...placed },
@@ -70,6 +78,15 @@ describe('stats', () => {
       ],
     });
     expect((await errand.run('stats', '--assistant', 'north')).stdout).toMatch(/placeOrder +4 +1 .* quantity 1/);
+  });
+
+  it("count a client's call when it starts, and again when its result ends it", async () => {
+    errand.model.when('Pay', calls('pay'));
+    const chat = errand.chat({ assistant: 'kiosk' });
+    const [{ callId }] = (await chat.say('Pay now')).pending;
+    expect((await get('stats?assistant=kiosk')).tools).toMatchObject([{ started: 1, ok: 0 }]);
+    await errand.client.result(chat.id, { callId, result: 'paid' });
+    expect((await get('stats?assistant=kiosk')).tools).toMatchObject([{ started: 1, ok: 1, abandoned: 0 }]);
   });
 
   it('count a task or a confirmation that expires as abandoned', async () => {
