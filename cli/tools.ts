@@ -8,7 +8,7 @@ import type { Context } from './context.js';
 const columns: Columns<Tool> = {
   TOOL: ({ name }) => name,
   EFFECT: ({ effect }) => effect,
-  CONFIRM: ({ policy }) => (policy.confirm === 'none' ? undefined : policy.confirm),
+  CONFIRM: ({ settings }) => (settings.confirm === 'none' ? undefined : settings.confirm),
   DESCRIPTION: ({ description }) => shortened(description.split('\n', 1).join('')),
 };
 

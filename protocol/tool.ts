@@ -31,7 +31,7 @@ export interface Schema {
   [keyword: string]: unknown;
 }
 
-export interface Policy {
+export interface ToolSettings {
   confirm: 'user' | 'approver' | 'none';
   idempotent: boolean;
   /** The most milliseconds for which a result is reused; 0 for never. */
@@ -114,10 +114,10 @@ export interface Tool {
   usualName?: string;
   /** A built-in tool that the gate carries out itself. */
   control?: 'drop' | 'handover';
-  policy: Policy;
+  settings: ToolSettings;
   /** As the configuration has it. */
   override: Override;
-  /** Changes when the operation, its parameters or its policy do, and is the same on every worker. */
+  /** Changes when the operation, its parameters or its settings do, and is the same on every worker. */
   readonly fingerprint: string;
   /**
    * Makes one attempt, and never throws. Bound values are among `args`, each under its dotted path. Whatever can fail

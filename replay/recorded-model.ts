@@ -47,7 +47,7 @@ export function recordedModel(session: Session, services: Asking, live: Proposer
 /** After a write that a template words, the model is asked only for a further call. A recording that ends there had none. */
 const onlyCallsCount = ({ catalog }: Services, { outcomes }: TurnContext) =>
   outcomes.at(-1)?.effect === 'write' &&
-  outcomes.every(({ tool, status }) => status === 'ok' && catalog.find(tool)?.policy.template !== undefined);
+  outcomes.every(({ tool, status }) => status === 'ok' && catalog.find(tool)?.settings.template !== undefined);
 
 /** The text of a `fallback` came from the team's own service. */
 const isByCode = ({ by, ending, text }: Proposal) =>

@@ -69,7 +69,7 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
 }
 
 const withoutBound = (tool: Tool, sent: Args): Args =>
-  Object.fromEntries(Object.entries(sent).filter(([name]) => !(name in tool.policy.bind)));
+  Object.fromEntries(Object.entries(sent).filter(([name]) => !(name in tool.settings.bind)));
 
 function matcherOf(tool: Tool, sent: Args) {
   const args = canonical(withoutBound(tool, sent));

@@ -70,7 +70,7 @@ export function handOut({ call, catalog, wording, language }: Attempt): Pended {
 }
 
 export function mayRetry({ number }: Attempt, tool: Tool, { transient, retryAfterMs = 0 }: Fault): boolean {
-  return transient && number < tool.policy.attempts && retryAfterMs <= MAX_RETRY_AFTER_MS;
+  return transient && number < tool.settings.attempts && retryAfterMs <= MAX_RETRY_AFTER_MS;
 }
 
 /** The fault's detail may quote the user, so operators get only its kind. */

@@ -150,7 +150,7 @@ async function checkConsent(
     call.reading !== undefined && call.reading !== (await readingOf(proposing?.shownArgs ?? call.args));
   const isVoid = call.agreed !== undefined && (hasChanged(tool, call) || readsOtherwise);
 
-  const { confirm } = tool.policy;
+  const { confirm } = tool.settings;
   const byTool = confirm === 'user' || (isVoid && Boolean(call.agreed?.includes('user')));
   const needsUser = proposing && !call.agreed ? await proposing.needsUser(byTool) : byTool;
   const needsApprover = confirm === 'approver' || ruling.approver || undefined;

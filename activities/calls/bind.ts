@@ -9,7 +9,7 @@ import { withChild } from '../language/schema/arguments.js';
 const valueIn = (context: Args, path: string[]): unknown => path.reduce<unknown>(childOf, context) ?? undefined;
 
 const boundIn = (tool: Tool, context: Args) =>
-  Object.entries(tool.policy.bind).map(([name, path]) => [name, valueIn(context, path)] as const);
+  Object.entries(tool.settings.bind).map(([name, path]) => [name, valueIn(context, path)] as const);
 
 export const lacksBound = (tool: Tool, context: Args) =>
   boundIn(tool, context).some(([, value]) => value === undefined);

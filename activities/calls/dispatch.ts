@@ -42,7 +42,7 @@ async function read(attempt: Attempt): Promise<Outcome> {
   const { store, call, record } = attempt;
   const { tool, facts, quotas } = cleared;
 
-  const hit = tool.policy.cacheTtl > 0 && !call.fresh ? await fromCache(attempt, tool) : undefined;
+  const hit = tool.settings.cacheTtl > 0 && !call.fresh ? await fromCache(attempt, tool) : undefined;
   if (hit) return withSets(attempt, hit, facts);
   let exceeded: Quota | undefined;
   // Asked as the request leaves, so that a read which an open breaker stops takes nothing of a limit.
@@ -80,7 +80,7 @@ async function fromCache({ store, record, now }: Attempt, tool: Tool): Promise<E
     log.warn({ conversationId, callId }, 'The cache could not be read');
   });
   // The time to live may have been shortened since.
-  if (!hit || hit.at + tool.policy.cacheTtl <= now) return undefined;
+  if (!hit || hit.at + tool.settings.cacheTtl <= now) return undefined;
   const { body, note, httpStatus, at } = hit;
   return { status: 'ok', cached: true, resultOf: hit.callId, body, note, httpStatus, at };
 }

@@ -38,7 +38,7 @@ export async function write(attempt: Attempt): Promise<Outcome> {
     const tool = attempt.catalog.find(call.tool);
     // A workflow is started only from its job, which this call does not have yet.
     if (tool?.kind === 'workflow') return afterBegin(attempt, await beginWorkflow(attempt, tool));
-    const cleared = tool?.policy.idempotent && (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
+    const cleared = tool?.settings.idempotent && (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
     return cleared && 'kind' in cleared ? sendAgain(uninterrupted(attempt), cleared) : finish(attempt, LOST);
   }
   if (entry && entry.status !== 'waiting') return outcomeIn(attempt, entry);
@@ -98,7 +98,7 @@ async function send(attempt: Attempt, allowed: Allowed): Promise<Outcome> {
     if (claim !== undefined && claim !== true) return await afterLostClaim(attempt, claim);
 
     const { fault } = result;
-    const again = mayRetry(attempt, tool, fault) && (!fault.mayHaveActed || tool.policy.idempotent);
+    const again = mayRetry(attempt, tool, fault) && (!fault.mayHaveActed || tool.settings.idempotent);
     if (claim === undefined) {
       const ending = stoppedEarly(attempt) ?? (again ? undefined : failed('failed', fault));
       if (ending) return await closeUnsent(attempt, ending);

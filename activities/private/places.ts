@@ -40,7 +40,7 @@ export function placesIn(kinds: PrivateKinds, { tools }: Catalog): Map<string, P
 function faultIn(tool: Tool, path: string): string | undefined {
   if (tool.kind !== 'remote')
     return `another program runs ${tool.name}, so the value would be stored on its way there.`;
-  if (Object.hasOwn(tool.policy.bind, path)) return undefined;
+  if (Object.hasOwn(tool.settings.bind, path)) return undefined;
   let found: Schema | undefined;
   changeAt(schemaOf(tool), path, (schema) => (found = schema));
   if (!found)
@@ -68,7 +68,7 @@ function changeAt(schema: Schema, path: string, change: (found: Schema) => Schem
 
 /** Arguments are checked against the whole schema, which takes marks. A model is shown one that a mark fits. */
 export function schemasTakingMarks(tool: Tool, places: Places): Pick<Tool, 'parameters' | 'wholeParameters'> {
-  const unbound = [...places].filter(([path]) => !Object.hasOwn(tool.policy.bind, path));
+  const unbound = [...places].filter(([path]) => !Object.hasOwn(tool.settings.bind, path));
   const changed = (change: (found: Schema, kinds: string[]) => Schema) =>
     unbound.reduce((root, [path, kinds]) => changeAt(root, path, (found) => change(found, kinds)), schemaOf(tool));
   const forModel = ({ description = '', markup, nullable, place }: Schema, kinds: string[]): Schema => {

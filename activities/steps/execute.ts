@@ -153,7 +153,7 @@ function ended(
   const start = builtin || !body ? undefined : headBytes(body, SHOWN_RESULT_BYTES);
   // A template words a result, and a 202 has none yet.
   const templated =
-    status === 'ok' && httpStatus !== 202 && !step.wantsOutput && catalog.find(tool)?.policy.template !== undefined;
+    status === 'ok' && httpStatus !== 202 && !step.wantsOutput && catalog.find(tool)?.settings.template !== undefined;
   return {
     result: {
       status,

@@ -1,5 +1,5 @@
 // One attempt at a request, whatever its source: take a slot, prepare, claim, send, and scrub what came back.
-import type { CallContext, Fault, Policy, Tool } from '../../protocol/tool.js';
+import type { CallContext, Fault, Tool, ToolSettings } from '../../protocol/tool.js';
 import type { TakeSlot } from '../../support/slots.js';
 import { clip } from '../../support/text.js';
 import type { Breaker } from './breaker.js';
@@ -13,7 +13,7 @@ const MAX_NOTE_LENGTH = 2000;
 
 /** What all the attempts of one tool share. */
 export interface AttemptOptions {
-  policy: Policy;
+  settings: ToolSettings;
   credentials: CredentialSource;
   takeSlot: TakeSlot;
   breaker: Breaker;
@@ -30,10 +30,10 @@ interface Stages<Result> {
 
 /** Never throws: whatever goes wrong, in any stage, becomes a fault. */
 export async function attempt<Result>(
-  { policy, credentials, takeSlot, breaker }: AttemptOptions,
+  { settings, credentials, takeSlot, breaker }: AttemptOptions,
   { effect, context, claim = async () => true, prepare, conclude }: Stages<Result>,
 ): Promise<Result | { ok: false; fault: Fault }> {
-  const { timeout } = policy;
+  const { timeout } = settings;
   const used: Credentials[] = [];
   const scrub = (text: string) =>
     used.reduce((clean, each) => each.token?.scrub(clean) ?? clean, credentials.scrub(text));
@@ -91,7 +91,7 @@ export async function attempt<Result>(
   } catch (error) {
     const fault = faultOf(error);
     // A 408 is a plain failure, yet no proof that nothing happened.
-    const isRepeatable = fault.httpStatus !== 408 || effect === 'read' || policy.idempotent;
+    const isRepeatable = fault.httpStatus !== 408 || effect === 'read' || settings.idempotent;
     return {
       ok: false,
       fault: {

@@ -12,9 +12,9 @@ import { namesInsteadOf, withoutBound } from '../language/schema/bound.js';
 import { parametersFrom } from '../language/schema/parameters.js';
 import { createBreaker } from './breaker.js';
 import type { Operation } from './operation.js';
-import { policyOf } from './policy.js';
 import { compileProjection } from './project.js';
 import { runnerOf } from './run.js';
+import { settingsOf } from './settings.js';
 import type { OpenSource } from './sources/index.js';
 import { compileJobStatus, compileRefusal } from './verdict.js';
 
@@ -31,9 +31,9 @@ export interface Listing {
 /** Leaves the schema alone until it is needed, since most tools of a large catalog never are. */
 export async function buildTool(config: Config, { name, operation, source, override }: Listing): Promise<Tool> {
   operation.proofread?.();
-  const { effect, policy, hasFixedTtl } = policyOf(operation, { config, source: source.config, override });
+  const { effect, settings, hasFixedTtl } = settingsOf(operation, { config, source: source.config, override });
   const schema = lazy(operation.parameters);
-  const bound = new Map(Object.keys(policy.bind).map((path) => [path, boundKeys(name, schema(), path)]));
+  const bound = new Map(Object.keys(settings.bind).map((path) => [path, boundKeys(name, schema(), path)]));
 
   const taken = Object.keys(override.ask ?? {}).find((key) => own(schema().properties, key));
   if (taken)
@@ -49,7 +49,7 @@ export async function buildTool(config: Config, { name, operation, source, overr
 
   const whole = lazy(() => [...bound.values()].reduce(withoutBound, withAsked(schema(), override.ask)));
   const fingerprint = lazy(() =>
-    hashOf([name, operation.target, effect, policy, essenceOf(withAsked(schema(), override.ask))]),
+    hashOf([name, operation.target, effect, settings, essenceOf(withAsked(schema(), override.ask))]),
   );
   return {
     name,
@@ -57,7 +57,7 @@ export async function buildTool(config: Config, { name, operation, source, overr
     effect,
     kind: operation.prepare ? 'remote' : operation.workflow ? 'workflow' : 'client',
     workflow: operation.workflow,
-    policy,
+    settings,
     override,
     get parameters() {
       return abridge(whole());
@@ -72,7 +72,7 @@ export async function buildTool(config: Config, { name, operation, source, overr
     ...runnerOf({
       operation: { ...operation, parameters: schema },
       effect,
-      policy,
+      settings,
       hasFixedTtl,
       asked: Object.keys(override.ask ?? {}),
       bound,

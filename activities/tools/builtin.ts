@@ -21,7 +21,7 @@ export function builtinTool({ run = () => 'Done.', parameters, ...rest }: Builti
     usualName: rest.name,
     override: {},
     fingerprint: rest.name,
-    policy: { confirm: 'none', idempotent: true, cacheTtl: 0, timeout: 10_000, attempts: 1, bind: {} },
+    settings: { confirm: 'none', idempotent: true, cacheTtl: 0, timeout: 10_000, attempts: 1, bind: {} },
     async run(args, context) {
       try {
         return { ok: true, body: await run(args, context) };

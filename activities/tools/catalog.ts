@@ -28,7 +28,7 @@ export async function loadCatalog(
     );
     const byName = new Map([...tools, ...ownTools].map((tool) => [tool.name, tool]));
     const boundPaths = new Map(
-      tools.flatMap(({ policy }) => Object.values(policy.bind)).map((path) => [path.join('.'), path]),
+      tools.flatMap(({ settings }) => Object.values(settings.bind)).map((path) => [path.join('.'), path]),
     );
     return {
       tools,

@@ -1,4 +1,4 @@
-// What a source yields. The catalog adds the name, the policy and the guards that make an operation a tool.
+// What a source yields. The catalog adds the name, the settings and the guards that make an operation a tool.
 import type { Args } from '../../protocol/reply.js';
 import type { CallContext, Schema, Success, Tool } from '../../protocol/tool.js';
 import type { Credentials } from './credentials/credentials.js';

@@ -20,7 +20,7 @@ const REASON = /^(errors?(_?(code|message|description))?|message|reason)$/i;
 export interface RunOptions extends AttemptOptions {
   operation: Operation;
   effect: Tool['effect'];
-  /** Whether `policy.cacheTtl` holds as it is, rather than bounding what the API allows. */
+  /** Whether `settings.cacheTtl` holds as it is, rather than bounding what the API allows. */
   hasFixedTtl: boolean;
   /** The parameters that the override `ask` adds, which are never sent. */
   asked: string[];
@@ -31,7 +31,7 @@ export interface RunOptions extends AttemptOptions {
 }
 
 export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'inputOf'> {
-  const { operation, effect, policy, hasFixedTtl, project } = options;
+  const { operation, effect, settings, hasFixedTtl, project } = options;
   const bodyOf = concluder(options);
   const { prepare, follow } = operation;
 
@@ -49,7 +49,7 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
         const body = await bodyOf(result);
         // A later attachment can have the same name, and so the same arguments.
         const isKept = !noStore && result.httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
-        const reuseFor = isKept ? Math.min(policy.cacheTtl, hasFixedTtl ? Number.POSITIVE_INFINITY : freshFor) : 0;
+        const reuseFor = isKept ? Math.min(settings.cacheTtl, hasFixedTtl ? Number.POSITIVE_INFINITY : freshFor) : 0;
         return { ...result, reuseFor, body };
       },
     });

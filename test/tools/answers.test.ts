@@ -211,7 +211,7 @@ describe('a workflow tool', () => {
 
   it('is a confirmed write, and another one on another queue', async () => {
     const tool = await toolOf(workflow);
-    expect(tool).toMatchObject({ kind: 'workflow', effect: 'write', policy: { confirm: 'user' } });
+    expect(tool).toMatchObject({ kind: 'workflow', effect: 'write', settings: { confirm: 'user' } });
     expect(tool.workflow).toEqual({ type: 'bookTrip', taskQueue: 'travel' });
     expect((await toolOf({ ...workflow, taskQueue: 'other' })).fingerprint).not.toBe(tool.fingerprint);
   });

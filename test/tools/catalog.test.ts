@@ -16,10 +16,10 @@ const document = documentOf({
   '/stores': { get: { operationId: 'listStores' } },
 });
 
-describe('policy', () => {
+describe('settings', () => {
   it('lets an override beat its source, and the source the defaults', async () => {
     const policies = async (config) =>
-      (await served(config)).tools.map(({ effect, policy }) => [effect, policy.confirm, policy.cacheTtl]);
+      (await served(config)).tools.map(({ effect, settings }) => [effect, settings.confirm, settings.cacheTtl]);
     expect(await policies({ cacheTtl: '1s' })).toEqual([
       ['read', 'none', 1000],
       ['write', 'user', 0],
@@ -71,14 +71,16 @@ describe('policy', () => {
     const tools = ['wipe', 'wipe', 'pay', 'pay', 'files.read'].map((name) => client(name));
     const overrides = { wipe: { deny: true }, pay: { confirm: 'none' }, 'files.read': { readOnly: true } };
     const catalog = await catalogOf({ tools, overrides });
-    expect(catalog.tools.map(({ name, policy }) => `${name} ${policy.confirm}`)).toEqual([
+    expect(catalog.tools.map(({ name, settings }) => `${name} ${settings.confirm}`)).toEqual([
       'pay none',
       'pay_2 user',
       'files_read none',
     ]);
-    expect([catalog.find('wipe'), catalog.find('files_read').kind, catalog.find('files_read').policy.cacheTtl]).toEqual(
-      [undefined, 'client', 0],
-    );
+    expect([
+      catalog.find('wipe'),
+      catalog.find('files_read').kind,
+      catalog.find('files_read').settings.cacheTtl,
+    ]).toEqual([undefined, 'client', 0]);
   });
 
   it("never lets a built-in hide a team's tool", async () => {
@@ -88,7 +90,7 @@ describe('policy', () => {
     expect([find('remember').kind, find('remember_2')]).toEqual(['client', builtins[0]]);
   });
 
-  it('changes the fingerprint with the target or the policy, and not with a credential', async () => {
+  it('changes the fingerprint with the target or the settings, and not with a credential', async () => {
     const fingerprint = async (source) =>
       (await served({ source: { baseUrl: 'http://127.0.0.1:1', ...source } })).find('write').fingerprint;
     const usual = await fingerprint({});

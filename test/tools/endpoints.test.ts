@@ -47,7 +47,7 @@ it('takes a POST for a write unless it is cacheable', async () => {
       endpoint,
     ),
   );
-  expect(tools.map(({ effect, policy }) => `${effect} ${policy.cacheTtl}`)).toEqual([
+  expect(tools.map(({ effect, settings }) => `${effect} ${settings.cacheTtl}`)).toEqual([
     'read 1800000',
     'read 0',
     'write 0',

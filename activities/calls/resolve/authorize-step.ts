@@ -28,7 +28,7 @@ export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: 
       (entry) => entry.tool === tool && entry.fingerprint === found?.fingerprint,
     );
     if (byTool && !isWaived) return true;
-    if (effect === 'read' || found?.policy.confirm === 'approver') return false;
+    if (effect === 'read' || found?.settings.confirm === 'approver') return false;
     // Sent at once, it would pass the write before it. And a result may be a web page that talks the model into a value.
     if (followsWait) return true;
     for (const { value } of leavesOf(args))

@@ -37,7 +37,7 @@ export function parseArguments(text: string, tool?: Tool): Args | undefined {
  * an object rules out are dropped. A date-time with no zone is read in `timeZone`.
  */
 export function acceptArguments(tool: Tool, args: Args, timeZone = 'UTC'): { valid: Args; invalid: string[] } {
-  const unbound = Object.entries(args).filter(([name]) => !Object.hasOwn(tool.policy.bind, name));
+  const unbound = Object.entries(args).filter(([name]) => !Object.hasOwn(tool.settings.bind, name));
   const { value = {}, invalid } = checkObject(closed(schemaOf(tool)), Object.fromEntries(unbound), timeZone);
   return { valid: value, invalid: dotted(invalid) };
 }

@@ -14,8 +14,8 @@ const MIN_CONFIDENCE_OF_PART = 0.45;
 const MAX_PARTS = 8;
 
 /** Neither "don't close my account" nor, where nothing would confirm it, "what if I close it?" asks for the write. */
-const isUnwanted = ({ effect, policy }: Tool, text: string) =>
-  effect === 'write' && (NEGATION.test(text) || (policy.confirm === 'none' && INQUIRY.test(text)));
+const isUnwanted = ({ effect, settings }: Tool, text: string) =>
+  effect === 'write' && (NEGATION.test(text) || (settings.confirm === 'none' && INQUIRY.test(text)));
 
 /** The best route, unless the text could as well be about a tool in hand. */
 function newRoute(tools: readonly Tool[], text: string, inHand: Tool[]): Route | undefined {

@@ -94,7 +94,7 @@ function faultInEdit({ catalog }: Services, { waits }: Conversation, { callId, d
     .filter(({ keys }) => keys.reduce<unknown>(childOf, valid) === undefined)
     .map(({ keys }) => keys.join('.'))
     .find(
-      (path) => ![...invalid, ...Object.keys(tool.policy.bind)].some((known) => `${path}.`.startsWith(`${known}.`)),
+      (path) => ![...invalid, ...Object.keys(tool.settings.bind)].some((known) => `${path}.`.startsWith(`${known}.`)),
     );
   return unknown === undefined ? undefined : malformed(`args: ${tool.name} has no parameter "${unknown}".`);
 }

@@ -1,7 +1,7 @@
 // An override has the last word, then the source, then what is known of the operation.
 import type { Config } from '../../protocol/config/index.js';
 import type { Override, SourceConfig } from '../../protocol/config/tools.js';
-import type { Policy, Tool } from '../../protocol/tool.js';
+import type { Tool, ToolSettings } from '../../protocol/tool.js';
 import type { Operation } from './operation.js';
 
 /** A write gets longer, because its timeout leaves an outcome that a person has to settle. */
@@ -10,10 +10,10 @@ const ATTEMPTS = 3;
 /** Where no `cacheTtl` is set, the API decides how long a read is reused, up to this. */
 const MAX_REUSE_MS = 30 * 60_000;
 
-export function policyOf(
+export function settingsOf(
   operation: Operation,
   { config, source, override }: { config: Config; source: SourceConfig; override: Override },
-): { effect: Tool['effect']; policy: Policy; hasFixedTtl: boolean } {
+): { effect: Tool['effect']; settings: ToolSettings; hasFixedTtl: boolean } {
   const isRead = override.readOnly ?? source.readOnly ?? operation.readOnly;
   const effect = isRead ? 'read' : 'write';
   const isCached = config.cache && isRead && operation.prepare !== undefined;
@@ -21,7 +21,7 @@ export function policyOf(
   return {
     effect,
     hasFixedTtl: ttl !== undefined || 'endpoints' in source,
-    policy: {
+    settings: {
       confirm: override.confirm ?? (isRead ? 'none' : (source.confirm ?? 'user')),
       idempotent: isRead || (override.idempotent ?? source.idempotent ?? false),
       cacheTtl: isCached ? (ttl ?? MAX_REUSE_MS) : 0,
