@@ -263,6 +263,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     const { id, page, context, say, sees, texts } = await customer({ ttl: '2s' });
     await page.waitForResponse(/chat-session/);
     await say('Hello');
+    await eventually(() => errand.client.turns(id));
     await errand.client.notify(id, { text: 'Your parcel has left.', author: 'Maria' });
     await sees(/MariaYour parcel has left/);
     await context.clearCookies();
