@@ -132,10 +132,10 @@ describe('after a terminate', () => {
     errand.model.when('Second', says('Two.', second));
     const chat = errand.chat();
     await errand.client.post(chat.id, { id: 'first', text: 'First' });
-    await eventually(() => errand.model.requests.length === 1);
+    await eventually(() => errand.model.requests.length >= 1);
     await bare.workflow(chat.id).terminate();
     const reply = chat.say('Second');
-    await eventually(() => errand.model.requests.length === 2);
+    await eventually(() => errand.model.requests.length >= 2);
     // The terminated run goes on until its workflow task is renewed, which a busy machine may reach first.
     first.release();
     await Promise.race([bare.replyTo(chat.id, 'first').catch(() => {}), sleep(3000)]);
