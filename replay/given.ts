@@ -4,7 +4,7 @@ import { compileProjection } from '../activities/tools/project.js';
 import { concluder } from '../activities/tools/run.js';
 import { compileRefusal } from '../activities/tools/verdict.js';
 import type { Given } from '../protocol/replay.js';
-import type { Tool, ToolResult } from '../protocol/tool.js';
+import type { Success, Tool, ToolResult } from '../protocol/tool.js';
 import type { Proposal } from '../protocol/transcript.js';
 import { toJson } from '../support/json.js';
 import type { Take } from './playback.js';
@@ -23,7 +23,7 @@ export function givenProposal({ turn, askedAt }: Take, step: number): Proposal |
 export function givenResult(
   { turn, used }: Take,
   tool: Tool,
-  { isFact = false } = {},
+  { conceal, isFact = false }: { conceal(text: string): Promise<string>; isFact?: boolean },
 ): Promise<ToolResult> | undefined {
   const results = turn.given?.results.filter((result) => result.tool === tool.name) ?? [];
   const next = results.find((result) => !used.has(result)) ?? results.at(-1);
@@ -31,12 +31,18 @@ export function givenResult(
   if (next && !isFact) used.add(next);
   return (
     next &&
-    asAnswered(tool, next).catch((error: unknown) => ({ ok: false, fault: { ...faultOf(error), transient: false } }))
+    asAnswered(tool, next).then(
+      async (result) => ({ ...result, body: await conceal(result.body) }),
+      async (error: unknown) => {
+        const fault = faultOf(error);
+        return { ok: false, fault: { ...fault, detail: await conceal(fault.detail), transient: false } };
+      },
+    )
   );
 }
 
 /** It stands for the API's own answer, so `failed` and `project` apply to it. */
-async function asAnswered({ name, effect, override }: Tool, { result = '', status }: Result): Promise<ToolResult> {
+async function asAnswered({ name, effect, override }: Tool, { result = '', status }: Result): Promise<Success> {
   const body = typeof result === 'string' ? result : toJson(result);
   if (status >= 300 && !(status === 303 && effect === 'write')) throw httpFailure(status, body);
   const conclude = concluder({

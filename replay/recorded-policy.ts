@@ -36,8 +36,8 @@ export const recordedPolicy = (session: Session, live: Policy): Policy => ({
 
     // A call that was listed once must not be refused again at its "yes".
     if (take.role === 'restore' || playback.reportedBefore(take).some(isIt)) return asRecorded();
-    // The rules were given a private value, of which a recording has only the mark.
-    if (marksOf([ANY_KIND]).test(JSON.stringify(call.args))) return asRecorded();
+    // The rules were given a private value, of which a recording has only the mark. A hand-written turn has the value.
+    if (!take.turn.given && marksOf([ANY_KIND]).test(JSON.stringify(call.args))) return asRecorded();
     if (ruling.allowed) return withSharedLimit(session, ruling, refusal);
     const [lacking] = ruling.fault ? unrecorded : [];
     if (!lacking || refusal?.rule === ruling.rule) return ruling;

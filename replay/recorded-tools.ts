@@ -49,9 +49,10 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
     if (tool.kind !== 'workflow' && tool.effect === 'read' && sources.tools === 'live')
       return tool.run(args, context, claim);
 
+    const conceal = async (text: string) => (await catalog.conceal?.(context.conversationId, text)) ?? text;
     const reading = readingFact.getStore();
     if (reading) {
-      const given = givenResult(session.take, tool, { isFact: true });
+      const given = givenResult(session.take, tool, { conceal, isFact: true });
       if (given) return given;
       const fact = findFact(session, catalog, matcherOf(tool, args));
       if (!fact) reading.unrecorded.push({ tool: tool.name, args: withoutBound(tool, args) });
@@ -60,7 +61,7 @@ function runnerOf(session: Session, catalog: Catalog, tool: Tool): Tool['run'] {
 
     // A limit may refuse the claim.
     if (claim && !(await claim())) return resultOf(STAND_IN);
-    const given = givenResult(session.take, tool);
+    const given = givenResult(session.take, tool, { conceal });
     if (given) return given;
     const recorded = findResult(session, tool, args);
     if (!recorded) notes.add(tool.effect);

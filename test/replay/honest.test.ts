@@ -132,6 +132,32 @@ it('plays a test written by hand through consent, the policy and the overrides',
   expect([result.differences, result.same, errand.model.requests, errand.shop.requests]).toEqual([[], 5, [], []]);
 });
 
+it('marks private values in a test written by hand, and lets the policy judge them', async () => {
+  const errand = await idle({
+    config: {
+      private: { card: { to: ['placeOrder.product'] } },
+      overrides: { getOrder: { template: 'Paid with {{ result.card }}.' } },
+      policy: [{ tools: ['placeOrder'], require: [{ that: "$substring(args.product, 0, 1) = '4'" }] }],
+    },
+  });
+  const order = { calls: [{ tool: 'placeOrder', args: { product: '[card#1]', quantity: 1 } }] };
+  const pay = (card, expect) => ({ text: `Buy one ${card}`, given: { model: [order, { text: 'No.' }] }, expect });
+  const turns = [
+    {
+      text: 'How was A-1001 paid?',
+      given: {
+        model: [{ calls: [{ tool: 'getOrder', args: { orderId: 'A-1001' } }] }],
+        results: [{ tool: 'getOrder', result: { card: '4012888888881881' } }],
+      },
+      expect: { text: 'Paid with •••• 1881.' },
+    },
+    pay('4012888888881881', { kind: 'confirmation' }),
+    pay('5555555555554444', { calls: [{ status: 'denied' }] }),
+  ];
+  const result = await errand.replay(turns.map((turn) => ({ turns: [turn] })));
+  expect([result.differences, result.rewordings, result.same]).toEqual([[], [], 3]);
+});
+
 it.each([
   [{ given: { model: [{}] } }, 'turn 1: given.model.0: must have'],
   [{ given: { results: [{ tool: 'getOrder', status: 'ok' }] } }, 'HTTP status'],
