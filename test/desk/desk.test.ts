@@ -10,7 +10,12 @@ describe.skipIf(!executablePath && !process.env.CI)('the desk', () => {
   let errand: Stage;
   let browser: Browser;
   beforeAll(async () => {
-    const config = { handover: {}, overrides: { placeOrder: { confirm: 'approver', template: 'Ordered.' } } };
+    const config = {
+      handover: {},
+      overrides: { placeOrder: { confirm: 'approver', template: 'Ordered.' } },
+      policy: [{ tools: ['placeOrder'], require: [{ that: 'args.quantity != 13' }] }],
+      assistants: { north: {} },
+    };
     [browser, errand] = await Promise.all([launchChromium(), stage({ env, config })]);
   });
   afterAll(() => Promise.all([browser?.close(), errand?.stop()]));
@@ -114,5 +119,38 @@ describe.skipIf(!executablePath && !process.env.CI)('the desk', () => {
     await desk.click('Mark as seen');
     await desk.told('Marked as seen.');
     expect((await errand.client.staff.conversations({ id: chat.id })).conversations).toMatchObject([{ reasons: [] }]);
+  });
+
+  it('says when an edit is invalid, or a rule refuses what was approved', async () => {
+    const chat = errand.chat({ assistant: 'north' });
+    await chat.say('Buy 20 bells');
+    const desk = await deskOf('Maria', `#conversation=${chat.id}`);
+    await desk.sees('north', '.head');
+    await desk.click('Edit');
+    await desk.page.getByLabel('quantity').fill('-1');
+    await desk.click('Approve as edited');
+    await desk.told('Check the edited values');
+    await desk.page.getByLabel('quantity').fill('13');
+    await desk.click('Approve as edited');
+    await desk.told('refused it in spite of your approval');
+    expect(errand.shop.requests).toEqual([]);
+  });
+
+  it('neither hands back what a colleague has just taken over, nor revives what was just erased', async () => {
+    const chat = errand.chat();
+    await chat.say('A person, please');
+    const desk = await deskOf('Maria', `#conversation=${chat.id}`);
+    await desk.button('Hand back').waitFor();
+    await freeze(desk);
+    await errand.client.handover(chat.id, { to: 'human', by: 'Tom' });
+    await desk.click('Hand back');
+    await desk.told('Tom has just taken this conversation over');
+    await desk.sees('With Tom', '.head');
+    expect((await chat.state()).phase).toBe('human');
+
+    await errand.run('forget', chat.id, '--yes');
+    await desk.click('Take over from Tom');
+    await desk.sees('There is no such conversation', '.conversation');
+    expect((await errand.client.staff.conversations({ id: chat.id })).conversations).toEqual([]);
   });
 });

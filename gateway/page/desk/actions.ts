@@ -14,7 +14,13 @@ interface Listener {
 export function createActions(id: string, { onStart, onEnd }: Listener) {
   const send = <Body = Reply>(route: string, body: object) => post<Body>(`${pathOf(id)}/${route}`, body);
   const myName = async () => (await signedIn()).name;
-  const takenBy = async () => (await conversations({ id })).items[0]?.takenBy;
+
+  /** Asked before a handover or a reply, either of which would begin an erased conversation anew. */
+  async function takenBy() {
+    const [row] = (await conversations({ id })).items;
+    if (!row) throw new Error('This conversation has been erased, so nothing was sent.');
+    return row.takenBy;
+  }
 
   async function act(work: () => Promise<string>): Promise<boolean> {
     onStart();
@@ -51,9 +57,13 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
       act(async () => {
         const { pending } = await about(call, 'decisions', decision);
         if (pending.some(({ callId, waitingFor }) => callId === call.callId && waitingFor === 'approver')) {
-          throw new Error('Nothing was sent, and it still waits. The last reply says why.');
+          const advice = decision.args ? 'Check the edited values, and the last reply.' : 'The last reply says why.';
+          throw new Error(`Nothing was sent, and it still waits. ${advice}`);
         }
         const now = await latest(call);
+        if (decision.decision === 'approve' && now?.status === 'denied' && now.rule) {
+          throw new Error(`The rule ${now.rule} refused it in spite of your approval. The last reply says why.`);
+        }
         return decision.decision === 'deny' ? 'Denied.' : `Approved. ${call.tool}: ${outcomeOf(now ?? call)}.`;
       }),
     settle: (call, status) => act(() => about(call, 'settlements', { status }).then(() => 'Settled.')),
@@ -62,7 +72,7 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
   return {
     ...onCalls,
     myName,
-    /** `shown` is who had the conversation when the button was drawn. */
+    /** Here and in `handBack`, `shown` is who had the conversation when the button was drawn. */
     takeOver: (shown: string | undefined) =>
       act(async () => {
         const [me, before] = await Promise.all([myName(), takenBy()]);
@@ -71,8 +81,21 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
         if (holder !== undefined && holder !== me) throw new Error(`${holder} has just taken this conversation over.`);
         return 'You have taken over. The assistant stays silent until you hand back.';
       }),
-    handBack: () => act(() => send('handover', { to: 'assistant' }).then(() => 'The assistant has it again.')),
-    reply: (replyId: string, text: string) => act(() => send('notify', { id: replyId, text }).then(() => 'Sent.')),
+    handBack: (shown: string | undefined) =>
+      act(async () => {
+        const [me, holder] = await Promise.all([myName(), takenBy()]);
+        if (holder !== undefined && holder !== shown && holder !== me) {
+          throw new Error(`${holder} has just taken this conversation over, so it was not handed back.`);
+        }
+        await send('handover', { to: 'assistant' });
+        return 'The assistant has it again.';
+      }),
+    reply: (replyId: string, text: string) =>
+      act(async () => {
+        const [me, holder] = await Promise.all([myName(), takenBy()]);
+        await send('notify', { id: replyId, text });
+        return holder === undefined || holder === me ? 'Sent.' : `Sent. ${holder} has this conversation.`;
+      }),
     markSeen: () => act(() => send('acknowledgements', {}).then(() => 'Marked as seen.')),
     dismissPushes: () =>
       act(async () => {

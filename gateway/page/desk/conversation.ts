@@ -80,14 +80,14 @@ export function createConversation(id: string, onChange: () => void) {
 
     composer.hidden = row.phase !== 'human' && !row.reasons.includes('handover') && !draft.value;
     const me = await actions.myName();
-    ifHead([row.owner, row.reasons, row.takenBy], () => {
+    ifHead([row.owner, row.assistant, row.reasons, row.takenBy], () => {
       fill(title, el('bdi', '', row.owner ?? id));
-      fill(badges, ...badgesOf(row));
+      fill(badges, ...badgesOf(row), row.assistant && el('span', 'badge', row.assistant));
       const takeOver = row.takenBy ? `Take over from ${row.takenBy}` : 'Take over';
       fill(
         control,
         row.takenBy !== me && button(takeOver, () => actions.takeOver(row.takenBy), 'primary'),
-        row.reasons.includes('handover') && button('Hand back', actions.handBack),
+        row.reasons.includes('handover') && button('Hand back', () => actions.handBack(row.takenBy)),
       );
     });
     drawJobs([
