@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../support/errors.js';
-import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
+import { type Contestant, type PeerSetting, startErrand, startPeer } from './contestants.js';
 import { ANSWER, MIXED, toolTurns } from './dialogues.js';
 import { median, percentile, printTable, spread, timed } from './measure.js';
 import type { World } from './world.js';
@@ -104,9 +104,9 @@ async function raceAll(world: World, contestants: Contestant[], workloads: Workl
 }
 
 /** `only` picks workloads by a part of their name. */
-export async function compare(world: World, { peers, only = '' }: { peers: boolean; only?: string }): Promise<void> {
+export async function compare(world: World, peers: readonly PeerSetting[], only = ''): Promise<void> {
   const contestants = [await startErrand(world)];
-  for (const setting of peers ? PEER_SETTINGS : []) contestants.push(await startPeer(world, setting));
+  for (const setting of peers) contestants.push(await startPeer(world, setting));
   await raceAll(
     world,
     contestants,

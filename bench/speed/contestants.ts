@@ -43,10 +43,11 @@ export async function startErrand(world: World, { templates = false } = {}): Pro
 
 /** The last goes beyond the plugin's options: it has Errand's worker settings, and its reads are local too. */
 export const PEER_SETTINGS = ['defaults', 'local activities', 'tuned by hand'] as const;
+export type PeerSetting = (typeof PEER_SETTINGS)[number];
 
 export async function startPeer(
   { address, model, shop }: World,
-  setting: (typeof PEER_SETTINGS)[number],
+  setting: PeerSetting,
   { templates = false } = {},
 ): Promise<Contestant> {
   const cwd = join(ROOT, 'bench/peer');

@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { HEAP_FLAG } from '../../cli/worker.js';
 import { burst, compare } from './compare.js';
+import { PEER_SETTINGS } from './contestants.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
 import { policy } from './policy.js';
@@ -11,8 +12,9 @@ import { wide } from './wide.js';
 import { startWorld, type World } from './world.js';
 
 const SUITES: Record<string, (world: World, only?: string) => Promise<void>> = {
-  compare: (world, only) => compare(world, { peers: true, only }),
-  alone: (world, only) => compare(world, { peers: false, only }),
+  compare: (world, only) => compare(world, ['local activities'], only),
+  settings: (world, only) => compare(world, PEER_SETTINGS, only),
+  alone: (world, only) => compare(world, [], only),
   burst,
   costs,
   growth,
