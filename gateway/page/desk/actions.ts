@@ -14,13 +14,7 @@ interface Listener {
 export function createActions(id: string, { onStart, onEnd }: Listener) {
   const send = <Body = Reply>(route: string, body: object) => post<Body>(`${pathOf(id)}/${route}`, body);
   const myName = async () => (await signedIn()).name;
-
-  /** Asked before a handover or a reply, either of which would begin an erased conversation anew. */
-  async function takenBy() {
-    const [row] = (await conversations({ id })).items;
-    if (!row) throw new Error('This conversation has been erased, so nothing was sent.');
-    return row.takenBy;
-  }
+  const takenBy = async () => (await conversations({ id })).items[0]?.takenBy;
 
   async function act(work: () => Promise<string>): Promise<boolean> {
     onStart();
