@@ -27,6 +27,9 @@ export interface Notice {
   author?: string;
 }
 
+/** The `messageId` under which a notice is delivered if another signal has used its `id`. */
+export const spareIdOf = ({ id, at }: Pick<Notice, 'id' | 'at'>) => `${id}@${at}`;
+
 /** The part of the configuration that the workflow needs. Durations are in milliseconds. */
 export interface Limits {
   maxTurns: number;

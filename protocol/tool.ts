@@ -132,6 +132,8 @@ export interface Tool {
    * the source's origin. A fault is about this request, not about the job; any 2xx is a success, whatever its body says.
    */
   follow?(location: string, context: CallContext): Promise<Followed | { ok: false; fault: Fault }>;
+  /** Applies the override `project` to a result that another program has given. One that does not fit becomes empty. */
+  project?(body: string): Promise<string>;
   /** With `finish.poll`: how the job stands by what `follow` gave. It never throws. */
   jobStatus?(answer: Followed): Promise<'running' | 'ok' | 'failed'>;
 }

@@ -10,7 +10,7 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { needsAttention } from '../protocol/attention.js';
-import { type Conversation, newConversation, stateOf } from '../protocol/conversation.js';
+import { type Conversation, newConversation, spareIdOf, stateOf } from '../protocol/conversation.js';
 import { STATE_QUERY, WORKFLOW_TASK_TIMEOUT_MS } from '../protocol/names.js';
 import type { State } from '../protocol/reply.js';
 import type { Item } from '../protocol/steps.js';
@@ -124,9 +124,8 @@ async function serve(live: Live, senders: Senders, item: Item): Promise<void> {
   const refusal = await runTurn(live, item);
   live.refused = refusal && { name: item.name, code: refusal.code };
   live.restsUntil = refusal?.code === 'assistant_removed' ? Date.now() + REST_MS : 0;
-  // Another signal has taken the notice's id. Left in the state, the notice would be due for ever.
   if (item.due && live.conversation.turn === turn && !live.restsUntil) {
-    live.conversation = { ...live.conversation, notices: live.conversation.notices?.slice(1) };
+    live.conversation = withNoticeRenamed(live.conversation);
   }
   await senders.answer(item, refusal);
 }
@@ -138,6 +137,13 @@ function idleTimeOf(conversation: Conversation): number {
   const closeAfter = limits?.closeAfter ?? CLOSE_UNUSED_AFTER_MS;
   // Once the store has erased the conversation, an open run would keep its history from ever being deleted.
   return needsAttention(conversation) ? Math.max(closeAfter, limits?.retention ?? Infinity) : closeAfter;
+}
+
+/** Another signal has taken the due notice's id. If its spare id is taken too, it goes, or it would be due for ever. */
+function withNoticeRenamed(conversation: Conversation): Conversation {
+  const [due, ...later] = conversation.notices ?? [];
+  const hasSpare = due && due.messageId !== spareIdOf(due);
+  return { ...conversation, notices: hasSpare ? [{ ...due, messageId: spareIdOf(due) }, ...later] : later };
 }
 
 function dueNotice({ conversation: { notices: [next] = [] }, restsUntil }: Live): Item | undefined {

@@ -13,15 +13,16 @@ const MAX_ERROR_CHARS = 1000;
 /** What a worker saw of a job outranks the signal. With neither, this gives the outcome that the journal has already. */
 export async function end(attempt: Attempt, signal: Payload<'result'> | undefined): Promise<Outcome> {
   const { store, call } = attempt;
-  const reported = (await store.jobs.get(call.callId))?.ending ?? (signal && reportedIn(signal));
+  const reported = (await store.jobs.get(call.callId))?.ending ?? (signal && (await reportedIn(attempt, signal)));
   if (reported) return endWith(attempt, reported);
   const outcome = await outcomeIn(attempt, await store.calls.get(call.callId));
   return 'status' in outcome ? { ...outcome, reason: call.failure } : outcome;
 }
 
-function reportedIn({ result = null, error }: Payload<'result'>): JobEnding {
-  if (error === undefined) return { status: 'ok', body: toText(result) };
-  return { status: 'failed', fault: 'reported', body: clip(toText(error), MAX_ERROR_CHARS) };
+async function reportedIn({ catalog, call }: Attempt, { result = null, error }: Payload<'result'>): Promise<JobEnding> {
+  if (error !== undefined) return { status: 'failed', fault: 'reported', body: clip(toText(error), MAX_ERROR_CHARS) };
+  const body = toText(result);
+  return { status: 'ok', body: (await catalog.find(call.tool)?.project?.(body)) ?? body };
 }
 
 async function endWith(attempt: Attempt, reported: JobEnding): Promise<Outcome> {

@@ -7,6 +7,7 @@ import { check } from '../language/schema/check.js';
 import { complete } from '../language/schema/complete.js';
 import { fileNamesIn } from '../language/schema/files.js';
 import { type AttemptOptions, attempt } from './attempt.js';
+import type { Breaker } from './breaker.js';
 import { Failure } from './failure.js';
 import type { Operation } from './operation.js';
 import type { Projection } from './project.js';
@@ -16,6 +17,8 @@ import type { IsRefusal } from './verdict.js';
 const USUAL_REUSE_MS = 30_000;
 /** The top-level keys under which APIs say why they refuse. */
 const REASON = /^(errors?(_?(code|message|description))?|message|reason)$/i;
+/** A poll backs off by itself. Counted with the tool's calls, one job's broken status URL would stop everyone's. */
+const NO_BREAKER: Breaker = { admit() {}, record() {} };
 
 export interface RunOptions extends AttemptOptions {
   operation: Operation;
@@ -30,7 +33,7 @@ export interface RunOptions extends AttemptOptions {
   isRefusal: IsRefusal;
 }
 
-export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'inputOf'> {
+export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'inputOf' | 'project'> {
   const { operation, effect, settings, hasFixedTtl, project } = options;
   const bodyOf = concluder(options);
   const { prepare, follow } = operation;
@@ -53,13 +56,15 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
         return { ...result, reuseFor, body };
       },
     });
-  if (operation.workflow) return { run, inputOf };
-  if (!follow) return { run };
+  const common = { run, project: (body: string) => projectedOrEmpty(body, project) };
+  if (operation.workflow) return { ...common, inputOf };
+  if (!follow) return common;
 
+  const polling = { ...options, breaker: NO_BREAKER };
   return {
-    run,
+    ...common,
     follow: (location, context) =>
-      attempt(options, {
+      attempt(polling, {
         effect: 'read',
         context,
         prepare: () => follow(location),

@@ -57,6 +57,15 @@ it.concurrent('delivers a repeat once, and a new notice under a used id too', as
   expect(await chat.heard()).toEqual(['Take your pill.', 'Take another.']);
 });
 
+it.concurrent('delivers a notice whose id a message has taken meanwhile', async () => {
+  const chat = await opened();
+  const at = soon(3000);
+  await chat.notify({ id: '17', text: 'Your visit is today.', at });
+  await bare.signal(chat.id, 'message', { id: '17', text: 'Hello' });
+  await eventually(async () => (await chat.notices()).length === 0);
+  expect((await chat.heard()).filter((text) => text === 'Your visit is today.')).toHaveLength(1);
+});
+
 it.concurrent('delivers a notice after a terminate', async () => {
   const chat = await opened();
   await chat.notify({ id: 'r', text: 'Still here.', at: soon(2000) });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { MAX_RUNNING_JOBS } from '../../protocol/names.js';
 import { type BareSender, bareSender, hold } from '../lifetime/support.js';
 import { calls, eventually, respond, SHOP_TOKEN, type Stage, says, serve, stage } from '../support/index.js';
@@ -163,6 +163,23 @@ it.concurrent('refuses calls past the limit, also reads that go side by side', a
   expect(reply.pending).toHaveLength(MAX_RUNNING_JOBS);
   expect(reply.calls.map(({ status }) => status)).toEqual(['denied', 'denied']);
   expect((await chat.say('Buy more')).calls).toMatchObject([{ tool: 'placeOrder', status: 'denied' }]);
+});
+
+it('lets no failing poll stop new calls of its tool', async () => {
+  const own = await stage({
+    config: ({ shop }) => ({
+      tools: [{ openapi: './shop.json', baseUrl: shop.url, breaker: { failures: 2, cooldown: '1h' } }],
+      overrides: { placeOrder: { finish: POLLED } },
+    }),
+  });
+  onTestFinished(own.stop);
+  own.model.script(obedient);
+  const shop = slowShop(own.shop);
+  shop.states.set('broken', { status: 500 });
+  await begin(own.chat(), 'Buy broken');
+  await eventually(async () => shop.polls('broken').length >= 2);
+  await begin(own.chat(), 'Buy bell');
+  expect(shop.orders('bell')).toHaveLength(1);
 });
 
 it('follows a running call while its tool is paused', async () => {

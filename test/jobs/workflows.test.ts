@@ -143,6 +143,27 @@ it('sends bound values and no asked ones, in plain JSON', async () => {
   expect((await endOf(own, chat, asked.pending[0])).text).toContain('"input":{"city":"Nearby","traveller":42}');
 });
 
+it("projects what a workflow returns, and a backend's result, once", async () => {
+  const own = await running({
+    config: configWith({
+      bookTrip: { project: '{"seat": ticket}' },
+      refundOrder: { project: '{"payment": paid}', finish: { within: '1m' } },
+    }),
+  });
+  own.model.script(obedient);
+  slowShop(own.shop);
+  const chat = own.chat();
+  const [trip, refund] = [await begin(chat, 'Fly to Riga'), await begin(chat, 'Refund A-1001')];
+  await own.client.result(chat.id, { callId: refund.callId, result: { paid: 'PAY-7', margin: 0.4 } });
+  await started(trip);
+  await team.end(trip);
+  await endOf(own, chat, trip);
+  const entries = await Promise.all([trip, refund].map(({ callId }) => own.store.calls.get(callId)));
+  expect(entries.map(({ body }) => body)).toEqual(['{"seat":"T-Riga"}', '{"payment":"PAY-7"}']);
+  expect(JSON.stringify(own.model.requests)).not.toContain('margin');
+  expect(await own.replay(await own.exported(chat.id))).toMatchObject({ code: 0 });
+});
+
 it('starts a workflow once and polls on, through the death of a worker and a terminate in mid-turn', async () => {
   const own = await stageApart({ config: configWith() });
   onTestFinished(own.stop);

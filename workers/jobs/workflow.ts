@@ -96,11 +96,13 @@ async function endingNow(watching: Looking, job: Job): Promise<JobEnding | undef
     historyEventFilterType: CLOSE_EVENT_ONLY,
   });
   const [event] = history?.events ?? [];
-  return event && endingIn(watching, job.conversationId, event);
+  return event && endingIn(watching, job, event);
 }
 
-async function endingIn(watching: Looking, conversationId: string, event: Event): Promise<JobEnding | undefined> {
-  const marked = async (text: string) => (await watching.catalog.conceal?.(conversationId, text)) ?? text;
+async function endingIn(watching: Looking, job: Job, event: Event): Promise<JobEnding | undefined> {
+  const { catalog } = watching;
+  const projected = async (body: string) => (await catalog.find(job.call.tool)?.project?.(body)) ?? body;
+  const marked = async (text: string) => (await catalog.conceal?.(job.conversationId, text)) ?? text;
   const completed = event.workflowExecutionCompletedEventAttributes;
   const failed = event.workflowExecutionFailedEventAttributes;
   const timedOut = event.workflowExecutionTimedOutEventAttributes;
@@ -112,7 +114,7 @@ async function endingIn(watching: Looking, conversationId: string, event: Event)
     const body = await textOf(watching, completed.result?.payloads?.[0]);
     return {
       status: 'ok',
-      body: await marked(body ?? ''),
+      body: await marked(await projected(body ?? '')),
       ...(body === undefined && { note: 'Its result could not be read.' }),
     };
   }
