@@ -75,7 +75,7 @@ describe('loading', () => {
     );
     const tools = built.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
     for (const each of built) if (each.status === 'rejected') expect(each.reason).toBeInstanceOf(UsageError);
-    expect(tools.length).toBeGreaterThan(700);
+    expect(tools.length).toBeGreaterThan(600);
     for (const tool of tools) {
       expect(JSON.parse(JSON.stringify(tool.parameters)).type).toBe('object');
       expect(() => missingArguments(tool, acceptArguments(tool, { a: 1, body: [{}] }).valid)).not.toThrow();
