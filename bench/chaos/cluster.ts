@@ -72,7 +72,8 @@ function supervised(start: () => Launched, ready: RegExp) {
         return next;
       }, 120_000);
       void running.ended.then(({ code, stdout, stderr }) => {
-        if (child === running) crashes.push(`exit code ${code}\n${stdout}${stderr.slice(-2000)}`);
+        if (child === running)
+          crashes.push(`${running.signal() ?? `exit code ${code}`}\n${stdout}${stderr.slice(-2000)}`);
       });
     },
     async freeze(ms: number) {

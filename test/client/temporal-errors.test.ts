@@ -44,7 +44,7 @@ describe('a refusal by Temporal', () => {
   });
 
   it.each([3e6, 5e6])('says that a request of %i bytes is too large', async (size) => {
-    const sending = (await workflowsWith()).signalWithStart('c', message('x'.repeat(size)));
+    const sending = (await workflowsWith()).signalWithStart('too-large', message('x'.repeat(size)));
     await expect(sending).rejects.toMatchObject({ name: 'RefusedError', code: 'too_large' });
   });
 

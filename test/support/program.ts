@@ -34,6 +34,8 @@ export function launch(args: string[], { cwd, env, input, script = join(ROOT, 'd
 
   return {
     pid: child.pid,
+    /** The signal that ended it, if one did. */
+    signal: () => child.signalCode,
     output,
     ended,
     /** The first match in its standard output. Rejects, with all that it printed, if it ends without one. */

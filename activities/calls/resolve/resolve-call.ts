@@ -127,7 +127,7 @@ function noteOn(
   const lacking = missing.filter((path) => !invalid.includes(path) && !ungrounded.includes(path));
   const faults = [
     ...invalid.map((path) => {
-      const rule = requirementsOf(schemaAt(tool, path) ?? {}, voiceOf(config, 'en'), now);
+      const rule = requirementsOf(schemaAt(tool, path) ?? {}, voiceOf(config, 'en'), now, { forModel: true });
       return `Invalid: ${path}${rule && `, which must be ${rule}`}.`;
     }),
     ...(ungrounded.length > 0

@@ -22,8 +22,10 @@ export function choicesInWords(schema: Schema): string {
 }
 
 /** Such as "a whole number, at least 1, at most 20". Empty if the schema says nothing that has words. */
-export function requirementsOf(schema: Schema, voice: Voice, now: number): string {
-  const rules = withoutNull(schema);
+export function requirementsOf(schema: Schema, voice: Voice, now: number, { forModel = false } = {}): string {
+  // A model that is shown an example may send it as the user's value.
+  const noExamples = forModel && { example: undefined, examples: undefined, description: undefined };
+  const rules: Schema = { ...withoutNull(schema), ...noExamples };
   const limits = LIMITS.flatMap((name) => {
     const limit = rules[name];
     return typeof limit === 'number' ? [voice.say(name, { limit })] : [];
