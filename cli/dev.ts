@@ -31,8 +31,8 @@ async function run(context: Context, { port, suggest }: DevOptions): Promise<voi
   console.log(`Errand is ready. Ctrl-C stops it.
 
   Chat and API  ${url}
-  Staff desk    ${url}/desk
   Temporal      ${address}${server ? `, with its UI at ${server.ui}` : ''}
+  Staff desk    ${url}/desk
   Model         ${config.model?.name ?? 'none, so rules answer'}
   Data          ${context.dataDir}${process.env.ERRAND_STORE ? ', and the Postgres of ERRAND_STORE' : ''}
 
