@@ -26,8 +26,9 @@ async function run(line) {
   const PATH = [dirname(await findTemporal()), process.env.PATH].join(delimiter);
   const here = line
     .replace('http://127.0.0.1:8080', url)
-    // Other tests on this Temporal server have a conversation of that name.
+    // Other tests on this Temporal server have conversations of those names.
     .replace('/demo/', '/readme/')
+    .replace('conversation:c1', 'conversation:readme-signal')
     .replace('--task-queue errand', `--task-queue ${TEMPORAL_TASK_QUEUE}`);
   return (await promisify(exec)(here, { env: { PATH, HOME: world.dir, TEMPORAL_ADDRESS } })).stdout;
 }
