@@ -197,7 +197,8 @@ class TurnLoop {
     const isOut = isRunning(call) || unreported.includes(call.callId);
     if (item.cancelled && !isOut) return { call, result: { status: 'skipped', unrecorded: true } };
 
-    if (write) this.dispatched.push(call);
+    // The run that sent an unreported write may yet commit its outcome, which a second try must not then call unknown.
+    if (write && !unreported.includes(call.callId)) this.dispatched.push(call);
     // History must show that a write began before it is sent, and only a regular activity's start is recorded so.
     const regular = !isOut && !call.client && (write || this.slow.has(call.tool));
     const summary = `${isRunning(call) ? 'End' : write ? 'Write' : 'Read'}: ${call.tool}`;

@@ -11,7 +11,7 @@ it.skipIf(!hasRelease)('gives all that the last release stored to the top level'
   onTestFinished(world.stop);
   const release = await startRelease(world);
   release.model.next(calls('remember', { note: 'Rides a tandem.' }));
-  await release.client.send('old', {
+  await release.client.send('tandem', {
     text: 'I ride a tandem',
     userId: 'bo',
     replyTo: { channel: 'sms', address: '1' },
@@ -22,7 +22,7 @@ it.skipIf(!hasRelease)('gives all that the last release stored to the top level'
   const store = await openStore({ dataDir: world.dataDir });
   world.owned({ stop: store.close });
   // The note is known by its old hash, so it is not added again.
-  await store.memory.add('bo', { text: 'Rides a tandem.', conversationId: 'old' });
+  await store.memory.add('bo', { text: 'Rides a tandem.', conversationId: 'tandem' });
   const holdingsOf = async (assistant) => {
     const { memory, pauses, outbox, conversations } = store.scopedTo(assistant);
     const listed = await conversations.list({ assistant, limit: 9 });
