@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startTemporal } from '../../cli/temporal/start.js';
 import { calls, eventually, type Stage, type StageOptions, says, stage } from '../support/index.js';
 import { type BareSender, bareSender, heldOrder, hold } from './support.js';
@@ -113,6 +113,30 @@ describe('after a terminate', () => {
     await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a saddle' });
     await eventually(async () => (await chat.state())?.pending.length === 0);
     expect((await chat.state())?.lastReply?.calls).toMatchObject([{ status: 'ok' }]);
+  });
+
+  it("says no more of a write once the terminated run's last commit has told of it", async () => {
+    heldOrder(errand, 'basket').release();
+    const chat = errand.chat();
+    await chat.say('Buy a basket', { id: 'buy' });
+    const { commit } = errand.store.turns;
+    const late = hold();
+    const spy = vi.spyOn(errand.store.turns, 'commit');
+    onTestFinished(() => spy.mockRestore());
+    spy.mockImplementationOnce((turn) => late.wait.then(() => commit(turn)));
+    spy.mockImplementationOnce(async (turn) => {
+      late.release();
+      await spy.mock.results[0].value;
+      return commit(turn);
+    });
+    await errand.client.post(chat.id, { id: 'yes', text: 'yes' });
+    await eventually(() => spy.mock.calls.length > 0);
+    await bare.workflow(chat.id).terminate();
+    await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a basket' });
+
+    expect((await bare.replyTo(chat.id, 'yes')).calls).toMatchObject([{ status: 'ok' }]);
+    await chat.say('Thanks');
+    expect(JSON.stringify(await chat.transcript())).not.toContain('unknown');
   });
 
   it('begins no turn of its own for a duplicate, if the waiting write has not gone out', async () => {
