@@ -22,8 +22,16 @@ export function catchUp(known: Conversation, { recovery, storeId, assistant, lim
 export const owesReport = ({ recovery }: Admission) =>
   Boolean(recovery && 'stored' in recovery && recovery.unreported.length > 0);
 
-/** Readies a turn for the gate. `dispatched` are the writes of an earlier try at it, if it found the store changed. */
-export function recover(start: Turn, recovery: Recovery | undefined, dispatched: Call[] = []): Turn {
+/**
+ * Readies a turn for the gate. `dispatched` are the writes of an earlier try at it, if it found the store changed, and
+ * `known` is the state that this try began with.
+ */
+export function recover(
+  start: Turn,
+  recovery: Recovery | undefined,
+  known: Conversation,
+  dispatched: Call[] = [],
+): Turn {
   // A restored store can show a write as waiting that an operator is now settling.
   const { settled, strays = [] } = start.admitted;
   const adopted = change(start, { waits: [...start.conversation.waits, ...strays] });
@@ -35,14 +43,11 @@ export function recover(start: Turn, recovery: Recovery | undefined, dispatched:
       const { unreported } = recovery;
       // The store is intact, so its jobs are still watched.
       const jobs = turn.conversation.waits.filter(isJob).map(({ callId }) => callId);
-      return {
-        ...giveUp(
-          turn,
-          dispatched.filter(({ callId }) => !unreported.includes(callId) && !jobs.includes(callId)),
-          [...unreported, ...jobs],
-        ),
-        unreported,
-      };
+      const spared = [...unreported, ...jobs];
+      // The other run knew of each call that was waiting, and has told its outcome by the journal.
+      const told = known.waits.map(({ callId }) => callId);
+      const untold = dispatched.filter(({ callId }) => !spared.includes(callId) && !told.includes(callId));
+      return { ...(untold.length > 0 ? giveUp(turn, untold, spared) : voidWrites(turn, spared)), unreported };
     }
     case 'behind':
       return voidWrites(turn);

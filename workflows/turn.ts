@@ -56,7 +56,7 @@ export async function runTurn(live: Live, item: Item, dispatched?: Call[]): Prom
     if (recovery?.kind === 'forgotten') live.forgotten = true;
     if (!admitted || !conversation.limits) return refusal;
     const turn = newTurn({ conversation, limits: conversation.limits, item, admitted });
-    loop = new TurnLoop(live, recover(turn, recovery, dispatched), new Set(slow));
+    loop = new TurnLoop(live, recover(turn, recovery, known, dispatched), new Set(slow));
     await loop.run();
     return undefined;
   } catch (error) {

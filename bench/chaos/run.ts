@@ -91,7 +91,8 @@ const arrivalsOf = ({ id }: User, { arrivals }: Outside) =>
 
 async function endsOf({ id }: User, store: Store): Promise<Reply[]> {
   const ends: Reply[] = [];
-  for await (const { input, reply } of store.turns.all(id)) if (input.name === 'result') ends.push(reply);
+  for await (const { input, reply } of store.turns.all(id))
+    if (input.name === 'result' || (input.name === 'expire' && reply.text)) ends.push(reply);
   return ends;
 }
 
@@ -121,7 +122,7 @@ function figuresOf(users: User[], { confirmed, arrivals, duplicated, dropped }: 
       'writes confirmed': confirmed.size,
       'writes that arrived': arrivals.length,
       'of them, after another': arrivals.filter(({ product }) => product.endsWith(SECOND)).length,
-      'jobs that ended in a later turn': ends.length,
+      'writes told in a later turn': ends.length,
       'connections dropped': dropped,
     },
     replies: tally(sent.flatMap(({ replies }) => replies[0]?.kind ?? [])),

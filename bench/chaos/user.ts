@@ -26,7 +26,7 @@ export interface User {
   team: number;
   /** In the order in which they were accepted. */
   sent: Sent[];
-  /** The replies that the ends of jobs brought, read from the store once the run is over. */
+  /** The replies that the ends of jobs brought, or a new run's report of a write, read from the store once the run is over. */
   ends?: Reply[];
   /** The quantity that each confirmation showed, by product. */
   shown: Map<string, unknown>;

@@ -115,7 +115,7 @@ describe('after a terminate', () => {
     expect((await chat.state())?.lastReply?.calls).toMatchObject([{ status: 'ok' }]);
   });
 
-  it("says no more of a write once the terminated run's last commit has told of it", async () => {
+  it.each(['old', 'new'])('tells of a write once, if both runs commit it and the %s one wins', async (winner) => {
     heldOrder(errand, 'basket').release();
     const chat = errand.chat();
     await chat.say('Buy a basket', { id: 'buy' });
@@ -125,6 +125,7 @@ describe('after a terminate', () => {
     onTestFinished(() => spy.mockRestore());
     spy.mockImplementationOnce((turn) => late.wait.then(() => commit(turn)));
     spy.mockImplementationOnce(async (turn) => {
+      if (winner === 'new') return commit(turn).finally(late.release);
       late.release();
       await spy.mock.results[0].value;
       return commit(turn);
@@ -134,9 +135,12 @@ describe('after a terminate', () => {
     await bare.workflow(chat.id).terminate();
     await bare.signal(chat.id, 'message', { id: 'buy', text: 'Buy a basket' });
 
-    expect((await bare.replyTo(chat.id, 'yes')).calls).toMatchObject([{ status: 'ok' }]);
+    await bare.replyTo(chat.id, 'yes');
     await chat.say('Thanks');
-    expect(JSON.stringify(await chat.transcript())).not.toContain('unknown');
+    const told = [];
+    for await (const { reply } of errand.store.turns.all(chat.id))
+      told.push(...reply.calls.map(({ status }) => status));
+    expect(told).toEqual(['ok']);
   });
 
   it('begins no turn of its own for a duplicate, if the waiting write has not gone out', async () => {
