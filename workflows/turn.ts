@@ -49,7 +49,8 @@ export async function runTurn(live: Live, item: Item, dispatched?: Call[]): Prom
     const { admitted, recovery, slow, refusal } = admission;
     const conversation = catchUp(known, admission);
     if (!admitted && owesReport(admission) && item.name !== 'expire') {
-      await runTurn(live, expiry(conversation));
+      // The next signal may be the "yes" that sent the write. Its own admission loads the state, and its reply reports.
+      if (live.inbox.items.length === 0) await runTurn(live, expiry(conversation));
       return refusal;
     }
     live.conversation = conversation;

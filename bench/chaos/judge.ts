@@ -37,7 +37,8 @@ function* ofWrites(evidence: Evidence) {
 function* ofStatuses(evidence: Evidence) {
   const { arrivals, ordersRead, journal } = evidence;
   for (const { callId, tool, args, status } of reportedIn(evidence)) {
-    const arrived = arrivals.filter(({ product }) => product === args.product);
+    // The model repeats calls, so one product can have a call that was sent and a twin that was refused.
+    const arrived = arrivals.filter((arrival) => arrival.callId === callId);
     const applied = arrived.some((arrival) => arrival.applied);
     const unsent = arrived.length === 0;
     const holds =

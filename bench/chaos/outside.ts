@@ -6,6 +6,8 @@ import { diceOf } from './dice.js';
 
 /** One write, as the API received it. */
 export interface Arrival {
+  /** Its `Idempotency-Key`. */
+  callId: string;
   product: string;
   quantity: number;
   /** Whether the user had said yes by then. */
@@ -70,7 +72,8 @@ export async function startOutside(seed: number) {
     if (job.applied && !hangUp) succeeded.add(orderId);
     return { hangUp, body: { state: job.applied ? 'done' : 'failed' } };
   });
-  shop.on('placeOrder', ({ args }) => {
+  shop.on('placeOrder', ({ args, headers }) => {
+    const callId = String(headers['idempotency-key']);
     const [product, quantity] = [String(args.product), Number(args.quantity)];
     const dice = diceOf(seed, product);
     const status = dice.between(1, 10) > 1 ? 200 : dice.oneOf([409, 500]);
@@ -78,7 +81,7 @@ export async function startOutside(seed: number) {
     // After a 500 or a dropped connection, the order may or may not have been placed.
     const applied = status !== 409 && (status === 200 && !hangUp ? true : dice.oneOf([true, false]));
     const outOfTurn = product.endsWith(SECOND) && !succeeded.has(product.slice(0, -SECOND.length));
-    state.arrivals.push({ product, quantity, confirmed: state.confirmed.has(product), applied, outOfTurn });
+    state.arrivals.push({ callId, product, quantity, confirmed: state.confirmed.has(product), applied, outOfTurn });
     if (product.endsWith(JOB)) {
       jobs.set(product, { endsAt: Date.now() + dice.between(500, 8000), applied });
       return { status: 202, hangUp, headers: { location: `/orders/${product}` }, wait: dice.between(100, 1000) };

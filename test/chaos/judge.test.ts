@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { type Evidence, overLimit, violationsIn } from '../../bench/chaos/judge.js';
 import type { CallStatus, Reply } from '../../protocol/reply.js';
 
-const arrival = { product: 'bell', quantity: 2, confirmed: true, applied: true };
+const arrival = { callId: 'k', product: 'bell', quantity: 2, confirmed: true, applied: true };
 const asked = { role: 'user', messageId: 'm0', text: 'yes' } as const;
 const answered = { role: 'assistant', messageId: 'm0', text: 'Done.' } as const;
 
