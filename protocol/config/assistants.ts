@@ -8,8 +8,13 @@ export const assistantNames = ({ assistants }: Config) => [TOP_LEVEL, ...Object.
 export const hasAssistant = ({ assistants }: Config, name: string) =>
   name === TOP_LEVEL || Object.hasOwn(assistants, name);
 
+/** For whoever has the configuration. */
 export const noSuchAssistant = (config: Config, name: string) =>
   `There is no assistant "${name}". The configuration has: ${assistantNames(config).join(', ')}.`;
+
+/** For a signal's sender, who may be one tenant's customer, and must not learn the names of the others. */
+export const unknownAssistant = (name: string) =>
+  `assistant: there is no assistant "${name}". GET /v1/models lists them, given the API key.`;
 
 /** The whole configuration of one assistant that `config`, the top level's, has. */
 export function configOf(config: Config, assistant = TOP_LEVEL): Config {

@@ -4,8 +4,10 @@ import { randomUUID } from 'node:crypto';
 import OpenAI from 'openai';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { forget } from '../../client/operator/forget.js';
+import { startGateway } from '../../gateway/index.js';
 import { bearer, collect, eventsIn } from '../gateway/support.js';
 import { type BareSender, bareSender, hold } from '../lifetime/support.js';
+import { requester } from '../support/chat.js';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
 
 const assistants = { north: { instructions: 'I am north.' }, south: { instructions: 'I am south.' } };
@@ -98,6 +100,17 @@ it("is the session's, which its user cannot change", async () => {
     await answer(open({ assistant: 'south', conversationId })),
     await answer(open({ assistant: 'west' })),
   ]).toEqual(['403 outside_session', 'north', '409 other_assistant', '409 other_assistant', '400 malformed']);
+});
+
+it("does not tell a session the other assistants' names when its own is gone", async () => {
+  const opened = await errand.request('/v1/sessions', { userId: 'ann', assistant: 'north' });
+  const { token, conversationId } = await opened.json();
+  const config = { ...errand.config, assistants: { south: {} } };
+  const { url } = errand.owned(await startGateway({ client: errand.client, config, port: 0, env: errand.env }));
+  const response = await requester(url)(`/v1/conversations/${conversationId}/messages`, { text: 'Hi' }, bearer(token));
+  const { detail } = await response.json();
+  expect(detail).toContain('no assistant "north"');
+  expect(detail).not.toContain('south');
 });
 
 it('is fixed in a session that names none, when that is made', async () => {
