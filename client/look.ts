@@ -10,8 +10,16 @@ import { reachStore } from './reach.js';
 
 export type Sight = Awaited<ReturnType<Conversations['look']>>;
 
-export const look = (store: Store, conversationId: string, messageId?: string) =>
-  reachStore(() => store.conversations.look(conversationId, messageId));
+export const look = ({ conversations }: Store, conversationId: string, messageId?: string) =>
+  reachStore(async (): Promise<Sight> => {
+    const sight = await conversations.look(conversationId, messageId);
+    if (sight.conversation?.turn !== 0) return sight;
+    // The state gets its owner when the first turn commits. Until then, that is whoever began the turn.
+    const owner = await conversations.firstSender(conversationId);
+    // With no sender, the turn may have committed between the two reads.
+    if (owner === undefined) return conversations.look(conversationId, messageId);
+    return { ...sight, conversation: { ...sight.conversation, owner } };
+  });
 
 export function checkAdmissible({ conversation = newConversation(), working }: Sight, { input }: Prepared) {
   const refusal = refusalOf(conversation, input);

@@ -17,6 +17,15 @@ const storeOf = ({ payload }: Item) => peek(peek(payload, 'stamp'), 'store');
 /** Another deployment in the namespace uses the same workflow ids. Its signal must not be answered or stored here. */
 const isForeign = (item: Item, storeId: unknown) => storeId !== undefined && (storeOf(item) ?? storeId) !== storeId;
 
+const userOf = ({ payload }: Item) => peek(payload, 'userId');
+
+/** Admission refuses a stranger only after the turns ahead. Before it has seen an owner, the first to write will be that. */
+function isStranger(item: Item, owner: string | undefined, ahead: Item[]): boolean {
+  const writers = ahead.filter(({ name }) => name === 'message' || name === 'notify').map(userOf);
+  const rightful = owner ?? writers.find((user) => typeof user === 'string');
+  return userOf(item) !== undefined && rightful !== undefined && userOf(item) !== rightful;
+}
+
 export class Inbox {
   /** The item whose turn is running. */
   current: Item | undefined;
@@ -38,7 +47,7 @@ export class Inbox {
   receive(
     name: SignalName,
     payload: unknown,
-    { storeId, turn }: Conversation,
+    { storeId, turn, owner }: Conversation,
     after?: Item['after'],
   ): Item | undefined {
     const id = givenId(name, payload) ?? signalId(workflowInfo().firstExecutionRunId, ++this.unnamed, payload);
@@ -46,13 +55,13 @@ export class Inbox {
     const item: Item = { id, name, payload, receivedAt: Date.now(), after, ...(ahead.length > 0 && { queued: true }) };
     if (isForeign(item, storeId ?? (ahead[0] && storeOf(ahead[0])))) return undefined;
     // A sender repeats a signal while it waits. Another user's use of the same id is left for admission to refuse.
-    const first = ahead.find((item) => item.id === id && peek(item.payload, 'userId') === peek(payload, 'userId'));
+    const first = ahead.find((other) => other.id === id && userOf(other) === userOf(item));
     if (first) return first;
 
     const onlyTurn = peek(payload, 'only') === 'turn';
-    // The store's word of such a cancel can end its turn before the signal arrives. It must not stop the next one too.
+    // A cancel also travels through the store, and may have ended its turn before this signal came. It must not stop the next.
     const isSpent = onlyTurn && Number(peek(peek(payload, 'stamp'), 'after')) < turn;
-    if (name === 'cancel' && !isSpent) this.cancel(ahead, onlyTurn);
+    if (name === 'cancel' && !isSpent && !isStranger(item, owner, ahead)) this.cancel(ahead, onlyTurn);
     if (!this.fits(item)) return void this.overflow.push(id.slice(0, 256));
     this.items.push(item);
     return item;

@@ -17,10 +17,10 @@ afterEach(() => {
 afterAll(() => errand.stop());
 
 /** A conversation whose turn has made a read, and now waits for the model until `release`. */
-async function busyChat() {
+async function busyChat(always?) {
   const { wait, release } = hold();
   errand.model.when('slowly', calls('getOpeningHours'), says('Nine to six.', { wait }));
-  const chat = errand.chat();
+  const chat = errand.chat(always);
   const running = chat.say('Tell me the hours, slowly');
   await eventually(() => errand.model.requests.length === 2);
   return { chat, running, release };
@@ -75,6 +75,24 @@ describe('cancel', () => {
     await eventually(() => errand.model.abandoned === 1);
     expect((await chat.say('Hello')).kind).toBe('answer');
     expect(errand.model.objections).toEqual([]);
+  });
+
+  it("is not a stranger's to send during a first turn, nor is a steering message", async () => {
+    const { chat, running, release } = await busyChat({ userId: 'ann' });
+    const refused = { code: 'not_owner' };
+    await expect(errand.client.cancel(chat.id, { userId: 'eve' })).rejects.toMatchObject(refused);
+    await expect(errand.client.cancel(chat.id, { userId: null, only: 'turn' })).rejects.toMatchObject(refused);
+    await expect(chat.say('Stop', { userId: 'eve', steer: true })).rejects.toMatchObject(refused);
+    await bare.signal(chat.id, 'cancel', { userId: 'eve' });
+    release();
+    expect((await running).text).toBe('Nine to six.');
+    await eventually(async () => (await refusalsIn(chat.id)).some(({ code }) => code === 'not_owner'));
+  });
+
+  it("is the owner's to send during a first turn", async () => {
+    const { chat, running } = await busyChat({ userId: 'ann' });
+    await bare.signal(chat.id, 'cancel', { userId: 'ann' });
+    expect((await running).kind).toBe('cancelled');
   });
 
   it('lets a write that has gone out finish, and reports it', async () => {
