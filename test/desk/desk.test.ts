@@ -1,6 +1,7 @@
 // The desk in Chromium.
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { hold } from '../lifetime/support.js';
 import { chatOn, executablePath, launchChromium } from '../page/browser.js';
 import { calls, fails, type Stage, stage } from '../support/index.js';
 
@@ -134,6 +135,27 @@ describe.skipIf(!executablePath && !process.env.CI)('the desk', () => {
     await desk.click('Approve as edited');
     await desk.told('refused it in spite of your approval');
     expect(errand.shop.requests).toEqual([]);
+  });
+
+  it('gives a conversation to one of two who take it over at once, and tells the other', async () => {
+    const chat = errand.chat();
+    await chat.say('A person, please');
+    const hash = `#conversation=${chat.id}`;
+    const [maria, tom] = [await deskOf('Maria', hash), await deskOf('Tom', hash)];
+    const [asked, answered] = [hold(), hold()];
+    await tom.page.route('**/handover', async (route) => {
+      asked.release();
+      await answered.wait;
+      await route.continue();
+    });
+    await tom.click('Take over');
+    await asked.wait;
+    await maria.click('Take over');
+    await maria.told('You have taken over');
+    answered.release();
+    await tom.told('Maria has just taken this conversation over');
+    await tom.click('Take over from Maria');
+    await tom.told('You have taken over');
   });
 
   it('neither hands back what a colleague has just taken over, nor revives what was just erased', async () => {

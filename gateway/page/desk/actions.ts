@@ -14,7 +14,8 @@ interface Listener {
 export function createActions(id: string, { onStart, onEnd }: Listener) {
   const send = <Body = Reply>(route: string, body: object) => post<Body>(`${pathOf(id)}/${route}`, body);
   const myName = async () => (await signedIn()).name;
-  const takenBy = async () => (await conversations({ id })).items[0]?.takenBy;
+  const row = async () => (await conversations({ id })).items[0];
+  const takenBy = async () => (await row())?.takenBy;
 
   async function act(work: () => Promise<string>): Promise<boolean> {
     onStart();
@@ -69,8 +70,10 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
     /** Here and in `handBack`, `shown` is who had the conversation when the button was drawn. */
     takeOver: (shown: string | undefined) =>
       act(async () => {
-        const [me, before] = await Promise.all([myName(), takenBy()]);
-        if (before === undefined || before === shown) await send('handover', { to: 'human' });
+        const [me, before] = await Promise.all([myName(), row()]);
+        // Two who press at once send the same id, so only the first takes over, and both then read the same holder.
+        const handover = { id: `take-over-${before?.turns}`, to: 'human' };
+        if (before?.takenBy === undefined || before.takenBy === shown) await send('handover', handover);
         const holder = await takenBy();
         if (holder !== undefined && holder !== me) throw new Error(`${holder} has just taken this conversation over.`);
         return 'You have taken over. The assistant stays silent until you hand back.';
