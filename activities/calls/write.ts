@@ -4,6 +4,7 @@ import type { Quota } from '../../protocol/policy.js';
 import type { Success } from '../../protocol/tool.js';
 import type { CallWithBody, Store } from '../../store/store.js';
 import { log } from '../../support/log.js';
+import { retry } from '../../support/try-again.js';
 import {
   type Attempt,
   clear,
@@ -144,22 +145,17 @@ async function afterLostClaim(attempt: Attempt, exceeded: Quota | false): Promis
 /** The first ending in the journal stands, so that every attempt reports the same. */
 async function finish(attempt: Attempt, ending: Ending | { status: 'running' }): Promise<Outcome> {
   const { conversationId, callId } = attempt.record;
-  const entry = await untilStored(() => attempt.store.calls.finish(callId, ending));
+  const heldUntil = Date.now() + HOLD_MS;
+  const entry = await retry(() => attempt.store.calls.finish(callId, ending), {
+    maxPauseMs: RENEW_MS,
+    goesOn(err) {
+      log.warn({ conversationId, callId, err }, "A write's outcome is held until the store takes it");
+      return Date.now() < heldUntil;
+    },
+  });
   if (entry && entry.status !== ending.status) {
     log.warn({ conversationId, callId, status: entry.status, late: ending.status }, 'A write ended twice');
   }
   const isOurs = entry?.status === ending.status && ending.status !== 'running' && entry.body === ending.body;
   return isOurs ? ending : outcomeIn(attempt, entry);
-}
-
-async function untilStored<Result>(store: () => Promise<Result>, deadline = Date.now() + HOLD_MS): Promise<Result> {
-  for (;;) {
-    try {
-      return await store();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      log.warn({ err: error }, "A write's outcome is held until the store takes it");
-      await sleep(RENEW_MS);
-    }
-  }
 }

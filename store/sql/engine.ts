@@ -1,5 +1,5 @@
 // All that differs between SQLite and Postgres.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from '../../support/try-again.js';
 
 export type Execute = (sql: string, parameters: unknown[]) => Promise<Record<string, unknown>[]>;
 
@@ -26,19 +26,10 @@ export interface Engine {
 const PATIENCE_MS = 10_000;
 
 /** Sits out a locked file or a restarting server, for some seconds from `since`. */
-export async function patiently<Result>(
+export const patiently = <Result>(
   attempt: () => Promise<Result>,
   passes: (error: unknown) => boolean,
   since = Date.now(),
-): Promise<Result> {
-  for (let pause = 1; ; pause = Math.min(pause * 2, 100)) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!passes(error) || Date.now() - since > PATIENCE_MS) throw error;
-      await sleep(pause);
-    }
-  }
-}
+) => retry(attempt, { goesOn: (error) => passes(error) && Date.now() - since <= PATIENCE_MS, maxPauseMs: 100 });
 
 export const codeOf = (error: unknown) => String((error as { code?: unknown } | undefined)?.code ?? '');
