@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import { workflowIdOf } from '../../protocol/names.js';
 import type { Pending } from '../../protocol/reply.js';
-import { createSlots, withSlot } from '../../support/slots.js';
 import { startTeam, tripTool } from '../../test/jobs/team.js';
 import { calls, eventually, stageApart } from '../../test/support/index.js';
+import { median, spread, timed } from '../speed/measure.js';
 import { startWorld } from '../speed/world.js';
 
 const POLL_S = 30;
@@ -19,22 +19,14 @@ function count(text: string): number {
   return Number(text);
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
+const secondsOf = async (work: () => Promise<unknown>) => (await timed(work)) / 1000;
 
-const takeSlot = createSlots(AT_ONCE);
-const forEach = <Item, Result>(items: Item[], work: (item: Item) => Promise<Result>) =>
-  Promise.all(items.map((item) => withSlot(takeSlot, () => work(item))));
+const idOf = (index: number) => `job-${index}`;
 
 const report = (what: string, figure: string) => console.log(`${what.padEnd(52)} ${figure}`);
 
-function spread(seconds: number[]): string {
-  const sorted = seconds.toSorted((a, b) => a - b);
-  return `median ${sorted[sorted.length >> 1]?.toFixed(2)} s, slowest ${sorted.at(-1)?.toFixed(2)} s`;
-}
+const summaryOf = (seconds: number[]) =>
+  `median ${median(seconds).toFixed(2)} s, slowest ${Math.max(...seconds).toFixed(2)} s`;
 
 async function bench({ calls: total, idle }: { calls: number; idle: number }): Promise<void> {
   const world = await startWorld();
@@ -59,10 +51,11 @@ async function bench({ calls: total, idle }: { calls: number; idle: number }): P
   });
 
   try {
-    const ids = Array.from({ length: total }, (_, index) => `job-${index}`);
+    const ids = Array.from({ length: total }, (_, index) => idOf(index));
     const running: (Pending & { id: string })[] = [];
-    const begun = await timed(() =>
-      forEach([...ids.entries()], async ([index, id]) => {
+    const begun = await secondsOf(() =>
+      spread(total, AT_ONCE, async (index) => {
+        const id = idOf(index);
         const message = { id: 'first', text: index % 2 ? 'Buy 1 bell' : 'Fly to Riga' };
         // A busy Temporal can miss the client's deadline, and then the message is sent again under its id.
         const [call] = (await eventually(() => client.send(id, message), 120_000)).pending;
@@ -72,7 +65,7 @@ async function bench({ calls: total, idle }: { calls: number; idle: number }): P
     );
     report(`Beginning ${total} calls, each in its own conversation`, `${begun.toFixed(1)} s`);
 
-    const polled = temporal.workflow.getHandle(workflowIdOf(ids[1] ?? ''));
+    const polled = temporal.workflow.getHandle(workflowIdOf(idOf(1)));
     await sleep(1000);
     const [pollsBefore, { historyLength }] = [polls, await polled.describe()];
     await sleep(idle * 1000);
@@ -83,33 +76,33 @@ async function bench({ calls: total, idle }: { calls: number; idle: number }): P
     );
 
     const turns: number[] = [];
-    for (let n = 0; n < SAMPLES; n++) turns.push(await timed(() => client.send(`other-${n}`, 'Hello')));
-    report('A turn of another conversation meanwhile', spread(turns));
+    for (let n = 0; n < SAMPLES; n++) turns.push(await secondsOf(() => client.send(`other-${n}`, 'Hello')));
+    report('A turn of another conversation meanwhile', summaryOf(turns));
 
     const hasEnded = async (id: string) => (await client.state(id))?.pending.length === 0;
     const trips = running.filter(({ workflowId }) => workflowId);
     const ends: number[] = [];
     for (const trip of trips.splice(0, SAMPLES)) {
       await team.end(trip);
-      ends.push(await timed(() => eventually(() => hasEnded(trip.id), PATIENCE_MS)));
+      ends.push(await secondsOf(() => eventually(() => hasEnded(trip.id), PATIENCE_MS)));
     }
-    report("From one workflow's end to its reply", spread(ends));
+    report("From one workflow's end to its reply", summaryOf(ends));
 
     state = 'done';
-    const ended = await timed(async () => {
-      await forEach(trips, (trip) => eventually(() => team.end(trip).then(() => true)));
+    const ended = await secondsOf(async () => {
+      await spread(trips.length, AT_ONCE, (index) => eventually(() => team.end(trips[index] ?? {}).then(() => true)));
       for (const id of ids) await eventually(() => hasEnded(id), PATIENCE_MS);
     });
     report('Ending all the rest, with the wait for their next poll', `${ended.toFixed(1)} s`);
 
-    const told = await forEach(running, async ({ id, callId }) => {
+    let right = 0;
+    for (const { id, callId } of running) {
       const statuses: string[] = [];
       for await (const { reply } of store.turns.all(id)) {
         statuses.push(...reply.calls.flatMap((call) => (call.callId === callId ? call.status : [])));
       }
-      return statuses.join() === 'ok';
-    });
-    const right = told.filter(Boolean).length;
+      if (statuses.join() === 'ok') right++;
+    }
     report('Calls reported `ok` exactly once', `${right} of ${total}`);
     if (right < total) process.exitCode = 1;
   } finally {

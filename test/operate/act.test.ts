@@ -4,6 +4,7 @@ import { openTemporal } from '../../client/workflows.js';
 import { workflowIdOf } from '../../protocol/names.js';
 import { filesHold } from '../store/stores.js';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
+import { succeed, waitingRefund } from './support.js';
 
 let errand: Stage;
 let temporal: Awaited<ReturnType<typeof openTemporal>>;
@@ -15,35 +16,25 @@ beforeAll(async () => {
 });
 afterAll(() => errand.stop());
 
-async function succeed(...args: string[]) {
-  const { code, stdout, stderr } = await errand.run(...args);
-  expect(code, stderr).toBe(0);
-  return stdout;
-}
-
-async function waitingRefund(orderId: string) {
-  errand.model.when(orderId, calls('refundOrder', { orderId }), says('Done.'));
-  const chat = errand.chat({ userId: 'ann' });
-  return { chat, callId: (await chat.say(`Refund ${orderId}`)).pending[0].callId };
-}
-
 const refunds = (orderId: string) => errand.shop.received('refundOrder').filter(({ args }) => args.orderId === orderId);
 
 it("approves in the operator's name, and never in the owner's", async () => {
-  const { callId } = await waitingRefund('A-1001');
+  const { callId } = await waitingRefund(errand, 'A-1001');
   expect((await errand.run('approve', callId, '--by', 'ann')).stderr).toContain('other than the owner');
-  expect(await succeed('approve', callId)).toContain('refundOrder: ok');
+  expect(await succeed(errand, 'approve', callId)).toContain('refundOrder: ok');
   expect(refunds('A-1001')).toHaveLength(1);
   expect(await errand.store.calls.get(callId)).toMatchObject({ status: 'ok', by: userInfo().username });
 });
 
 it('denies a call, and cancels a conversation', async () => {
-  const denied = await waitingRefund('A-1002');
-  const reply = JSON.parse(await succeed('deny', denied.callId, '--by', 'eve', '--reason', 'Too late', '--json'));
+  const denied = await waitingRefund(errand, 'A-1002');
+  const reply = JSON.parse(
+    await succeed(errand, 'deny', denied.callId, '--by', 'eve', '--reason', 'Too late', '--json'),
+  );
   expect(reply.calls).toMatchObject([{ status: 'denied' }]);
 
-  const { chat } = await waitingRefund('A-1003');
-  await succeed('cancel', chat.id);
+  const { chat } = await waitingRefund(errand, 'A-1003');
+  await succeed(errand, 'cancel', chat.id);
   expect(await chat.state()).toMatchObject({ phase: 'idle', pending: [] });
   expect([...refunds('A-1002'), ...refunds('A-1003')]).toEqual([]);
 });
@@ -53,20 +44,20 @@ it('settles an unknown write once, and tells the user', async () => {
   errand.model.when('bell', calls('placeOrder', { product: 'bell', quantity: 1 }));
   const chat = errand.chat();
   const [{ callId }] = (await chat.approve(await chat.say('Buy 1 bell'))).calls;
-  expect(await succeed('calls', '--status', 'unknown')).toContain(callId);
+  expect(await succeed(errand, 'calls', '--status', 'unknown')).toContain(callId);
 
-  const { text } = JSON.parse(await succeed('settle', callId, 'ok', '--json'));
+  const { text } = JSON.parse(await succeed(errand, 'settle', callId, 'ok', '--json'));
   expect((await chat.transcript()).at(-1)?.text).toBe(text);
-  expect(await succeed('calls', '--status', 'unknown')).toBe('');
+  expect(await succeed(errand, 'calls', '--status', 'unknown')).toBe('');
   expect((await errand.run('settle', callId, 'failed')).code).toBe(1);
 });
 
 it('pauses and resumes a tool on a running worker', async () => {
   errand.model.when('open', calls('getOpeningHours'), says('Here you are.'));
-  await succeed('pause', 'getOpeningHours');
+  await succeed(errand, 'pause', 'getOpeningHours');
   await errand.chat().say('When are you open?');
   expect(errand.shop.received('getOpeningHours')).toHaveLength(0);
-  await succeed('resume', 'getOpeningHours');
+  await succeed(errand, 'resume', 'getOpeningHours');
   await errand.chat().say('When are you open?');
   expect(errand.shop.received('getOpeningHours')).toHaveLength(1);
 });
@@ -89,7 +80,7 @@ it('forgets every run of a conversation, whatever its id, and lets the id begin 
   await temporal.getHandle(workflowIdOf(chat.id)).terminate();
   await chat.say('Marigold is green');
 
-  await succeed('forget', chat.id, '--yes');
+  await succeed(errand, 'forget', chat.id, '--yes');
   expect(filesHold(errand.dataDir, 'Marigold')).toBe(false);
   await Promise.all([historyIsGone(chat.id), historyIsGone(chat.id, runId)]);
   expect((await errand.run('forget', chat.id, '--yes')).stderr).toContain('no conversation');
@@ -109,7 +100,7 @@ it("forgets a user's conversations and memory, even in the middle of a turn", as
   const turn = busy.say('Find a Penny-farthing').catch((error) => error);
   await eventually(() => errand.shop.received('searchProducts').length > 0);
 
-  expect(await succeed('forget', '--user', 'zed', '--yes')).toContain('2 conversations');
+  expect(await succeed(errand, 'forget', '--user', 'zed', '--yes')).toContain('2 conversations');
   release();
   expect(await turn).toMatchObject({ code: 'not_found' });
   await Promise.all([historyIsGone(done.id), historyIsGone(busy.id), errand.restartWorker()]);

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { connect, temporalSettings } from '../../client/index.js';
+import { succeed, waitingRefund } from '../operate/support.js';
 import { calls, type Stage, says, stage } from '../support/index.js';
 
 const newKey = () => randomBytes(32).toString('base64');
@@ -26,19 +27,6 @@ beforeAll(async () => {
 });
 afterAll(() => errand.stop());
 
-async function succeed(...args: string[]) {
-  const { code, stdout, stderr } = await errand.run(...args);
-  expect(code, stderr).toBe(0);
-  return stdout;
-}
-
-async function waitingRefund(orderId: string) {
-  errand.model.when(orderId, calls('refundOrder', { orderId }), says('Done.'));
-  const chat = errand.chat({ userId: 'ann' });
-  const reply = await chat.say(`Refund ${orderId}`);
-  return { chat, reply, callId: reply.pending[0].callId, path: `/v1/conversations/${chat.id}` };
-}
-
 it('sends nothing with a key that the workers lack, or with none, and takes one that begins with theirs', async () => {
   async function sayWith(key: string, conversationId: string) {
     const temporal = temporalSettings({ ...errand.env, ERRAND_ENCRYPTION_KEY: key });
@@ -58,14 +46,14 @@ it('sends nothing with a key that the workers lack, or with none, and takes one 
 it("says who is awaited, and confirms in the user's place only when told to", async () => {
   const chat = errand.chat({ userId: 'ann' });
   const [{ callId }] = (await chat.say('One bell')).pending;
-  expect(await succeed('calls', '--conversation', chat.id)).toContain('waiting for the user');
+  expect(await succeed(errand, 'calls', '--conversation', chat.id)).toContain('waiting for the user');
   expect(await errand.run('approve', callId)).toMatchObject({ code: 1, stderr: expect.stringContaining('--for-user') });
   expect((await chat.state()).pending).toHaveLength(1);
-  expect(await succeed('approve', callId, '--for-user')).toContain('placeOrder: ok');
+  expect(await succeed(errand, 'approve', callId, '--for-user')).toContain('placeOrder: ok');
 });
 
 it('refuses an approval during a pause, and takes the same one afterwards', async () => {
-  const { chat, reply, callId, path } = await waitingRefund('A-1001');
+  const { chat, reply, callId, path } = await waitingRefund(errand, 'A-1001');
   const decision = { callId, decision: 'approve', by: 'maria' };
   await errand.store.pauses.set('refundOrder', true);
   expect((await errand.request(`${path}/decisions`, decision, operator)).status).toBe(409);
@@ -77,7 +65,7 @@ it('refuses an approval during a pause, and takes the same one afterwards', asyn
 });
 
 it('keeps the call waiting if the pause begins just after the approval is admitted', async () => {
-  const { chat, reply, callId } = await waitingRefund('A-1002');
+  const { chat, reply, callId } = await waitingRefund(errand, 'A-1002');
   onReason = () => errand.store.pauses.set('refundOrder', true);
   const { pending } = await chat.approve(reply, { by: 'maria', reason: 'Fine' });
   onReason = undefined;
@@ -87,19 +75,20 @@ it('keeps the call waiting if the pause begins just after the approval is admitt
 });
 
 it("keeps the approver's name and note when someone else settles the call", async () => {
-  const { chat, reply, callId } = await waitingRefund('A-1003');
+  const { chat, reply, callId } = await waitingRefund(errand, 'A-1003');
   errand.shop.on('refundOrder', { status: 500 });
   await chat.approve(reply, { by: 'maria', note: 'Rang her back' });
   errand.shop.reset();
   await errand.client.settle(chat.id, { callId, status: 'ok', by: 'otto' });
-  const shown = await succeed('show', chat.id);
+  const shown = await succeed(errand, 'show', chat.id);
   expect(shown).toContain('by maria, settled by otto');
   expect(shown).toContain('Rang her back');
 });
 
 it('tells the model the reason for a denial, and its note to nobody but staff', async () => {
-  const { chat, callId } = await waitingRefund('A-1004');
+  const { chat, callId } = await waitingRefund(errand, 'A-1004');
   const reply = await succeed(
+    errand,
     'deny',
     callId,
     '--by',
@@ -121,9 +110,9 @@ it('tells the model the reason for a denial, and its note to nobody but staff', 
 it('hands a conversation over and back, and writes to its user', async () => {
   const chat = errand.chat();
   await chat.say('A bell');
-  await succeed('handover', chat.id, 'human');
+  await succeed(errand, 'handover', chat.id, 'human');
   expect((await chat.state()).phase).toBe('human');
-  await succeed('notify', chat.id, 'I am on it.', '--by', 'maria');
+  await succeed(errand, 'notify', chat.id, 'I am on it.', '--by', 'maria');
   expect((await chat.transcript()).at(-1)).toMatchObject({ text: 'I am on it.', author: 'maria' });
   await errand.client.handover(chat.id, { to: 'assistant' });
   expect((await errand.run('notify', 'mistyped', 'Hello')).stderr).toContain('There is no conversation');
