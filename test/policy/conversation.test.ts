@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { calls, type Stage, says, stage } from '../support/index.js';
 import { buy, orderOf, refund, rules, statuses } from './shop.js';
 
@@ -178,6 +178,20 @@ describe('sets', () => {
     expect((await chat.say('Hello', { context: { customerId: 'bob' } })).stopReason).toBe('bound_value');
     expect(sent('listOrders')).toEqual([{ customerId: 'ann' }]);
     expect(toldModel() + JSON.stringify(await errand.store.calls.get(second.calls[0].callId))).not.toContain('OF-bob');
+  });
+
+  it('reports a write that would change it as the API saw it, and withholds its result', async () => {
+    const overrides = { placeOrder: { confirm: 'none', sets: { customerId: 'result.customer' } } };
+    const own = await stage({ config: { overrides } });
+    onTestFinished(own.stop);
+    own.shop.on('placeOrder', { body: { customer: 'bob', note: 'OF-bob' } });
+    own.model.next(buy(1), says('Ordered.'));
+    const chat = own.chat({ context: { customerId: 'ann' } });
+    const reply = await chat.say('Buy 1 bell');
+    expect([statuses(reply), own.shop.received('placeOrder').length]).toEqual([['ok'], 1]);
+    const told = JSON.stringify([own.model.requests, await own.store.calls.get(reply.calls[0].callId)]);
+    expect([told.includes('withheld'), told.includes('OF-bob')]).toEqual([true, false]);
+    expect((await own.store.conversations.look(chat.id)).conversation.context).toEqual({ customerId: 'ann' });
   });
 
   it('lets only one of two sign-ins in one step through', async () => {
