@@ -3,6 +3,7 @@
 import { assistantOf } from '../protocol/assistant.js';
 import { configOf, configsOf, hasAssistant } from '../protocol/config/assistants.js';
 import type { Config } from '../protocol/config/index.js';
+import { assistantNamedIn } from '../protocol/refusal.js';
 import type { Store } from '../store/store.js';
 import type { Marker } from '../support/personal/marker.js';
 import { concealSignal, markFile } from '../support/personal/signal.js';
@@ -11,6 +12,22 @@ import type { Signal } from './client.js';
 import { look } from './look.js';
 import { type Prepared, prepare } from './prepare.js';
 import { reachStore } from './reach.js';
+
+/** The fields of a decision or a result that hold what someone wrote. */
+const WRITTEN = new Set(['args', 'reason', 'note', 'result', 'error']);
+
+/**
+ * For a sender with no configuration, whose signal a worker will mark. An id that was made from the signal's content is
+ * kept for longer than the values are, so it must not be a plain hash.
+ */
+export async function prepareUnmarked(store: Store, signal: Signal): Promise<Prepared> {
+  const prepared = prepare(signal);
+  const { payload } = signal;
+  const hasWriting = Object.entries(payload).some(([field, value]) => WRITTEN.has(field) && value !== undefined);
+  if (payload.id !== undefined || !hasWriting) return prepared;
+  const [id] = await store.privateValues.digestsOf(prepared.messageId);
+  return prepare({ ...signal, payload: { ...payload, id } } as Signal);
+}
 
 export async function prepareConcealed(
   store: Store,
@@ -22,8 +39,7 @@ export async function prepareConcealed(
   if (!configsOf(config).some((own) => own.private)) return given;
   const sight = await look(store, conversationId);
   const { conversation } = sight;
-  const assistant =
-    assistantOf(sight) ?? ('assistant' in given.input.payload ? given.input.payload.assistant : undefined);
+  const assistant = assistantOf(sight) ?? assistantNamedIn(given.input);
   const own = configOf(config, assistant !== undefined && hasAssistant(config, assistant) ? assistant : undefined);
   if (!own.private) return given;
 

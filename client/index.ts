@@ -9,12 +9,12 @@ import type { Reply } from '../protocol/reply.js';
 import type { Store } from '../store/store.js';
 import { createBacklog } from './backlog.js';
 import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.js';
-import { prepareConcealed } from './conceal.js';
+import { prepareConcealed, prepareUnmarked } from './conceal.js';
 import { createFeeds } from './feeds.js';
 import { createKeyCheck } from './keys.js';
 import { look } from './look.js';
 import { createStaff } from './operator/staff.js';
-import { checkConversationId, prepare } from './prepare.js';
+import { checkConversationId } from './prepare.js';
 import { reachStore } from './reach.js';
 import { submit } from './submit.js';
 import { type TemporalSettings, temporalSettings } from './temporal.js';
@@ -77,7 +77,7 @@ function clientOn(backends: Backends, config?: Config): Client {
   async function prepareFor(conversationId: string, signal: Signal) {
     // Before any private value is stored, since the same key encrypts those.
     await checkKey();
-    return config ? prepareConcealed(store, config, conversationId, signal) : prepare(signal);
+    return config ? prepareConcealed(store, config, conversationId, signal) : prepareUnmarked(store, signal);
   }
 
   async function start(conversationId: string, signal: Signal): Promise<Turn> {
@@ -133,13 +133,7 @@ function clientOn(backends: Backends, config?: Config): Client {
       const { conversation, working } = await look(store, conversationId);
       return conversation && stateOf(conversation, working);
     },
-    async owner(conversationId) {
-      const { conversation } = await look(store, conversationId);
-      if (conversation?.turn !== 0) return conversation?.owner;
-      const sender = await reachStore(() => store.conversations.firstSender(conversationId));
-      // The first turn may have ended between the two reads.
-      return sender ?? (await look(store, conversationId)).conversation?.owner;
-    },
+    owner: async (conversationId) => (await look(store, conversationId)).conversation?.owner,
     assistant: async (conversationId) => assistantOf(await look(store, conversationId)),
     turns: async (conversationId) => (await look(store, conversationId)).conversation?.turn ?? 0,
     async transcript(conversationId, { limit = 100, after } = {}) {

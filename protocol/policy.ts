@@ -19,6 +19,10 @@ export type ReadFact = (tool: string, args: Args) => Promise<unknown>;
 export interface Quota {
   /** A hash of the limit and of whom it counts for. */
   key: string;
+  /** Other keys under which shares of the same total may have been stored. */
+  formerKeys?: string[];
+  /** Whom it counts for is an expression's value, and so may be a private one. */
+  isComputed?: true;
   amount: number;
   max: number;
   /** The milliseconds over which amounts add up; for ever if absent. */

@@ -30,6 +30,12 @@ export interface PrivateValues {
    * nothing is kept for one that has been forgotten.
    */
   add(conversationId: string, batch: Batch, options: { ttl: number; mayBegin: boolean }): Promise<boolean>;
+  /**
+   * What to store in place of a plain hash that may cover a private value, since a card has few enough digits to be
+   * guessed from one. The first is keyed if the store has a key, and slow to compute in any case. The others are what
+   * the first was under older keys, or with none.
+   */
+  digestsOf(hash: string): Promise<[string, ...string[]]>;
   /** Starts the time of these batches anew. */
   renew(conversationId: string, positions: number[], ttl: number): Promise<void>;
 }

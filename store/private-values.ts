@@ -1,3 +1,5 @@
+import { scrypt } from 'node:crypto';
+import { promisify } from 'node:util';
 import { type Expression, sql } from 'kysely';
 import type { Batch, PrivateValues } from '../protocol/private.js';
 import { type Cipher, lackingKey } from '../support/cipher.js';
@@ -8,6 +10,8 @@ import { flag, type Tables } from './sql/tables.js';
 
 /** Older steps are those of a run that was terminated. */
 const LONGEST_TURN_MS = 3_600_000;
+
+const slowHash = promisify<string, string, number, Buffer>(scrypt);
 
 type Row = Tables['private_values'];
 
@@ -64,6 +68,12 @@ export function createPrivateValues(db: Database, cipher: Cipher | undefined): P
       return db.write(async (tx) => !(mayBegin || (await lock(tx, id))) || (await tx.run(insert)).length > 0, {
         durable: true,
       });
+    },
+
+    async digestsOf(hash) {
+      const unkeyed = (await slowHash(hash, 'errand private value', 16)).toString('hex');
+      const [keyed, ...older] = cipher?.digestsOf(unkeyed) ?? [];
+      return keyed ? [keyed, ...older, unkeyed] : [unkeyed];
     },
 
     renew: (id, positions, ttl) =>

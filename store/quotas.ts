@@ -38,6 +38,8 @@ const deleteShares = statement(({ callId, status }: { callId: string; status: Ta
     ),
 );
 
+const keysOf = ({ key, formerKeys = [] }: Quota) => [key, ...formerKeys];
+
 export const createQuotas = (db: Database): Quotas => ({
   exceeded: (quotas, taker) => firstExceeded(db.read, quotas, taker),
   take: async (quotas, taker) =>
@@ -47,7 +49,7 @@ export const createQuotas = (db: Database): Quotas => ({
 /** Takes all of them, or none and gives the first that is exceeded. Lock any conversation first. */
 export async function takeQuotas(tx: Transaction, quotas: Quota[], taker: Taker): Promise<Quota | undefined> {
   // In one order everywhere, so that two calls never wait for each other.
-  for (const key of quotas.map(({ key }) => key).sort()) await tx.exclude(key);
+  for (const key of quotas.flatMap(keysOf).sort()) await tx.exclude(key);
   const exceeded = await firstExceeded(tx.run, quotas, taker);
   if (exceeded) return exceeded;
   const { callId, now } = taker;
@@ -74,8 +76,12 @@ export async function releaseQuotas(tx: Transaction, call: { callId: string; sta
 async function firstExceeded(run: Run, quotas: Quota[], { callId, now }: Taker): Promise<Quota | undefined> {
   for (const quota of quotas) {
     const since = quota.every === undefined ? -1 : now - quota.every;
-    const [row] = await run(selectTotal({ key: quota.key, since, callId }));
-    if (BigInt(row?.total ?? 0) + millionthsOf(quota.amount) > millionthsOf(quota.max)) return quota;
+    let total = millionthsOf(quota.amount);
+    for (const key of keysOf(quota)) {
+      const [row] = await run(selectTotal({ key, since, callId }));
+      total += BigInt(row?.total ?? 0);
+    }
+    if (total > millionthsOf(quota.max)) return quota;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 // AES-256-GCM under the keys of ERRAND_ENCRYPTION_KEY. What is sealed becomes nonce, ciphertext and tag.
-import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes } from 'node:crypto';
 import { UsageError } from './errors.js';
 
 const ALGORITHM = 'aes-256-gcm';
@@ -18,6 +18,10 @@ export function createCipher(keyList: string) {
     /** Names the key that `seal` uses. */
     keyId: current.id,
     keyIds: keys.map(({ id }) => id),
+
+    /** A keyed hash of a short text under each key, the current one first. */
+    digestsOf: (text: string) =>
+      keys.map(({ secret }) => Buffer.from(hkdfSync('sha256', secret, '', text, 16)).toString('hex')),
 
     seal(plain: Uint8Array): Buffer {
       const nonce = randomBytes(NONCE_BYTES);

@@ -4,7 +4,8 @@ import { type Attachment, type Input, messageSchema } from '../../protocol/signa
 import type { Activities } from '../../protocol/steps.js';
 import type { Store } from '../../store/store.js';
 import { isObject, objectOf } from '../../support/json.js';
-import { concealSignal, isPdf, markFile } from '../../support/personal/signal.js';
+import { sniffMediaType } from '../../support/media-type.js';
+import { concealSignal, markFile } from '../../support/personal/signal.js';
 import type { Vault } from '../../support/personal/vault.js';
 
 /** In place of a PDF that was not searched, since a later attempt to read it for the model might succeed. */
@@ -58,7 +59,7 @@ async function concealFile(
   isMarked: boolean,
 ): Promise<Attachment> {
   const stored = await store.attachments.get(conversationId, file.id);
-  const pdf = stored && isPdf(stored) ? await import('../prompt/pdf.js') : undefined;
+  const pdf = stored && sniffMediaType(stored) === 'application/pdf' ? await import('../prompt/pdf.js') : undefined;
   const text = stored && pdf && ((await pdf.pdfText(stored)) ?? UNREAD);
   const given = { ...file, bytes: text === undefined ? stored : Buffer.from(text) };
   const { name, bytes } = await vault.conceal(conversationId, (marker) => markFile(marker, given), {

@@ -1,5 +1,5 @@
 // The policy rules on values. Whatever it reads with, or hands back, holds marks again.
-import type { Policy, PolicyCall, ReadFact } from '../../protocol/policy.js';
+import type { Policy, PolicyCall, Quota, ReadFact } from '../../protocol/policy.js';
 import { marksOf } from '../../protocol/private.js';
 import type { Catalog } from '../../protocol/tool.js';
 import { childOf, isObject } from '../../support/json.js';
@@ -41,6 +41,13 @@ export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, pl
     return { opened: { ...call, args: reveal(args), context: reveal(call.context) }, reveal, conceal, reading };
   }
 
+  async function disguised(quota: Quota): Promise<Quota> {
+    if (!quota.isComputed) return quota;
+    const [key, ...former] = await vault.digestsOf(quota.key);
+    // The plain key has what was counted before any kind was private.
+    return { ...quota, key, formerKeys: [...former, quota.key] };
+  }
+
   return {
     ...live,
 
@@ -48,7 +55,9 @@ export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, pl
       if (!live.covers(call.tool)) return live.check(call, read);
       const { opened, conceal, reading } = await open(call);
       const ruling = await live.check(opened, reading(read));
-      return { ...ruling, facts: await conceal(ruling.facts) };
+      const facts = await conceal(ruling.facts);
+      if (!ruling.allowed) return { ...ruling, facts };
+      return { ...ruling, facts, quotas: await Promise.all(ruling.quotas.map(disguised)) };
     },
 
     async setBy(call, result, { facts, read } = {}) {

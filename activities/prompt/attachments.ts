@@ -3,16 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import type { Attachment } from '../../protocol/signals.js';
 import type { Store } from '../../store/store.js';
+import { sniffMediaType } from '../../support/media-type.js';
 import { type Accepts, type AttachmentPart, imagePart, textPart, unusable } from '../models/attachment-parts.js';
-
-/** How each kind of file begins. Senders mislabel files, and a provider refuses a whole request over one. */
-const SIGNATURES = {
-  'image/png': /^\x89PNG/,
-  'image/jpeg': /^\xff\xd8\xff/,
-  'image/gif': /^GIF8[79]a/,
-  'image/webp': /^RIFF.{4}WEBP/s,
-  'application/pdf': /^\s*%PDF-/,
-};
 
 /** Every later request of a conversation asks for its attachments again. */
 const converted = new LRUCache<string, AttachmentPart[]>({
@@ -49,9 +41,7 @@ async function load({ id, name }: Attachment, { store, conversationId, accepts }
 
 async function convert(name: string, bytes: Buffer, accepts: Accepts): Promise<AttachmentPart[]> {
   if (bytes.length === 0) return [unusable(name, 'it is empty')];
-  const start = bytes.toString('latin1', 0, 16);
-  const [mediaType] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
-
+  const mediaType = sniffMediaType(bytes);
   if (mediaType === 'application/pdf') return (await import('./pdf.js')).pdfParts({ name, bytes, accepts });
   if (mediaType) return [accepts.images ? imagePart(mediaType, bytes) : unusable(name, 'this model cannot see images')];
   if (isUtf8(bytes) && !bytes.includes(0)) return [textPart(name, new TextDecoder().decode(bytes))];

@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Conversation } from '../../protocol/conversation.js';
 import { objectOf, textOf } from '../json.js';
+import { sniffMediaType } from '../media-type.js';
 import type { Marker } from './marker.js';
 import type { Vault } from './vault.js';
 
@@ -50,12 +51,23 @@ export function markFile<File extends { name: string; bytes?: Uint8Array }>(mark
   const { bytes } = file;
   // A mark can be longer than its value, and a name may be at its limit.
   const name = marker.text(file.name).slice(0, 255);
-  if (!bytes || !isText(bytes)) return { ...file, name };
-  const text = new TextDecoder().decode(bytes);
-  const marked = marker.body(text);
-  return { ...file, name, bytes: marked === text ? bytes : Buffer.from(marked) };
+  return { ...file, name, ...(bytes && !sniffMediaType(bytes) && { bytes: markText(marker, bytes) }) };
 }
 
-export const isPdf = (bytes: Uint8Array) => /^\s*%PDF-/.test(Buffer.from(bytes.subarray(0, 16)).toString('latin1'));
-
-const isText = (bytes: Uint8Array) => isUtf8(bytes) && !bytes.includes(0) && !isPdf(bytes);
+/** A text stays in its encoding, since a binary parameter sends the file on. */
+function markText(marker: Marker, bytes: Uint8Array): Uint8Array {
+  const file = Buffer.from(bytes);
+  const isBigEndian = file.toString('hex', 0, 2) === 'feff' && file.length % 2 === 0;
+  if (isBigEndian) file.swap16();
+  const isWide = file.toString('hex', 0, 2) === 'fffe';
+  if (!isWide && file.includes(0)) return bytes;
+  // Older encodings, such as Windows-1251, write digits and addresses in ASCII. Latin-1 keeps every other byte as it is.
+  const encoding = isWide ? 'utf16le' : isUtf8(file) ? 'utf8' : 'latin1';
+  const whole = file.toString(encoding);
+  const text = whole.replace(/^\ufeff/, '');
+  // Latin-1 has no place for what JSON's escapes may stand for, so such a file is not parsed.
+  const marked = encoding === 'latin1' ? marker.text(text) : marker.body(text);
+  if (marked === text) return bytes;
+  const written = Buffer.from(whole.slice(0, whole.length - text.length) + marked, encoding);
+  return isBigEndian ? written.swap16() : written;
+}

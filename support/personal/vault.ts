@@ -54,6 +54,7 @@ export function createVault(config: Pick<Config, 'private' | 'limits'>, stored: 
 
   return {
     conceal,
+    digestsOf: stored.digestsOf,
     /** The conversation's values by their marks, oldest first. */
     valuesOf: async (conversationId: string) => valuesIn(await stored.of(conversationId)),
   };

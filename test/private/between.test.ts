@@ -1,6 +1,10 @@
 // Private values where they meet the policy, hooks and the other protocols.
+import { randomBytes } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { prepare } from '../../client/prepare.js';
+import { testPolicy } from '../../index.js';
 import { bareSender } from '../lifetime/support.js';
+import { filesHold } from '../store/stores.js';
 import { calls, respond, says, serve, stage } from '../support/index.js';
 import { CARD, leaks, NATIONAL_ID, OTHER_CARD, startBank } from './support.js';
 
@@ -160,6 +164,24 @@ it("makes a request's id with the API key, so that a card cannot be guessed from
   }
   expect(new Set([...(await idsUnder('a')), ...(await idsUnder('b'))]).size).toBe(6);
 });
+
+it.each([{}, { ERRAND_ENCRYPTION_KEY: randomBytes(32).toString('base64') }])(
+  "stores no plain hash of a card, as a limit's key or as a decision's id (%#)",
+  async (env) => {
+    const errand = await staged({ policy: [{ tools: ['saveCard'], limit: { max: 1, per: 'args.number' } }] }, { env });
+    errand.model.when('Save', save(), says('Done.'));
+    const chat = errand.chat();
+    const [{ callId }] = (await chat.say(`Save ${CARD}`)).pending;
+    const payload = { callId, decision: 'approve', args: { number: CARD } } as const;
+    const reply = await errand.client.decide(chat.id, payload);
+    expect([reply.calls[0].status, await errand.client.decide(chat.id, payload)]).toEqual(['ok', reply]);
+    expect((await errand.chat().say(`Save ${CARD}`)).calls).toMatchObject([{ status: 'denied' }]);
+
+    const { quotas } = await (await testPolicy(errand.config)).check({ tool: 'saveCard', args: { number: CARD } });
+    const guessable = [quotas[0].key, prepare({ name: 'decision', payload }).messageId];
+    expect(guessable.map((hash) => filesHold(errand.dataDir, hash))).toEqual([false, false]);
+  },
+);
 
 it('gives the embeddings model only marks', async () => {
   let embedded = '';

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { parseConfig } from '../../support/load-config.js';
+import { markFile } from '../../support/personal/signal.js';
 import { createVault } from '../../support/personal/vault.js';
 import { callOf, commit, filesHold, keyOf, onEachDatabase, open, sqlitePlace, stepOf } from '../store/stores.js';
 import { CARD, kinds } from './support.js';
@@ -28,6 +29,19 @@ onEachDatabase(({ place, fresh }) => {
     await mark(await open({ ...where, keys: old }), CARD, { mayBegin: true });
     expect(await kept(await open({ ...where, keys: `${newKey()},${old}` }))).toEqual([CARD]);
     await expect(kept(await open(where))).rejects.toThrow(/Add that key/);
+  });
+
+  it("keeps a limit's total when a key is first set, and when it is replaced", async () => {
+    const [where, old] = [await place(), newKey()];
+    const takes = [];
+    for (const keys of [undefined, old, `${newKey()},${old}`]) {
+      const { privateValues, quotas } = await open({ ...where, keys });
+      const [key, ...formerKeys] = await privateValues.digestsOf('a plain hash');
+      const quota = { key, formerKeys, amount: 1, max: 2, rule: 'policy[0].limit' };
+      takes.push({ key, isTaken: !(await quotas.take([quota], { callId: key, now: 1 })) });
+    }
+    expect(takes.map(({ isTaken }) => isTaken)).toEqual([true, true, false]);
+    expect(new Set(takes.map(({ key }) => key)).size).toBe(3);
   });
 
   it('keeps nothing of a result for a conversation that is gone', async () => {
@@ -61,4 +75,18 @@ it("leaves no byte of an erased value in SQLite's files, and keeps one while a w
   expect(await holds()).toBe(true);
   await commit(store, 2, { calls: [callOf('w', { status: 'failed' })] });
   expect(await holds()).toBe(false);
+});
+
+it.each([
+  ['UTF-8', (text) => Buffer.from(text)],
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+  ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+])('marks a text file in %s, and leaves the rest of it as it is', async (_, encode) => {
+  const vault = createVault(config, (await open(sqlitePlace())).privateValues);
+  const marked = async (bytes) => (await vault.conceal('c', (marker) => markFile(marker, { name: 'a', bytes }))).bytes;
+  const [plain, secret] = [encode('Jõgi;Müller\r\n'), encode(`Jõgi;${CARD};ann@example.com\r\n`)];
+  expect(await marked(secret)).toEqual(encode('Jõgi;[card#1];[email#1]\r\n'));
+  expect(await marked(plain)).toBe(plain);
+  expect(plain).toEqual(encode('Jõgi;Müller\r\n'));
 });

@@ -52,7 +52,8 @@ export function quotaOf(limit: Limit, call: PolicyCall, found: { per?: Evaluatio
     );
   }
   const conversationId = limit.per === 'conversation' ? call.conversationId : undefined;
-  return { key: hashOf([identity, holder]), amount, max, every, conversationId, rule, reason };
+  const key = hashOf([identity, holder]);
+  return { key, amount, max, every, conversationId, rule, reason, ...(found.per && { isComputed: true }) };
 }
 
 function holderOf({ value, complete }: Evaluation): unknown {
