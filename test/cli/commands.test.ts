@@ -45,6 +45,14 @@ describe('init', () => {
     expect((await run('tools', '--config', 'deploy/errand.yaml')).stdout).toMatch(/^getOrder +read/m);
   });
 
+  it('only counts the writes of a large document', async () => {
+    const paths = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`/things${n}`, { get: {}, post: {} }]));
+    const { run } = await emptyFolder({ 'big.json': { openapi: '3.0.3', paths } });
+    const { stdout } = await run('init', '--openapi', 'big.json');
+    expect(stdout).toMatch(/Reads: 300\. Writes, .*: 300\.\n"npx errand tools" lists them/);
+    expect(stdout.split('\n').length).toBeLessThan(12);
+  });
+
   it('writes nothing for a document that it cannot read', async () => {
     const { run, dir } = await emptyFolder({ 'notes.json': { hello: 1 } });
     expect((await run('init', '--openapi', 'notes.json')).stderr).toContain('is not an OpenAPI');
