@@ -12,11 +12,13 @@ import { lazy } from '../support/lazy.js';
 import { makeDataDir } from './data-dir.js';
 import { readNote } from './temporal/note.js';
 
-/** Each of these gives the same thing when called again. */
+/** Each of these but `readConfig` gives the same thing when called again. */
 export interface Context {
   configPath?: string;
   dataDir: string;
   config(): Promise<Config>;
+  /** As its files are now. */
+  readConfig(): Promise<Config>;
   store(): Promise<Store>;
   /** For an operator, to whom a new store in a mistyped folder would say that all is well. */
   existingStore(): Promise<Store>;
@@ -37,10 +39,11 @@ export async function withContext<Result>(command: Command, run: (context: Conte
     configPath,
     dataDir,
     defer: (stop) => void stops.push(stop),
-    config: lazy(async () => {
+    config: lazy(() => context.readConfig()),
+    async readConfig() {
       const { findConfig, loadConfig } = await import('../support/load-config.js');
       return loadConfig(configPath ?? findConfig() ?? (await readNote(dataDir))?.config);
-    }),
+    },
     store: lazy(async () => {
       const { openStore } = await import('../store/open.js');
       if (!url) await makeDataDir(dataDir);

@@ -3,6 +3,7 @@ import { UsageError } from '../support/errors.js';
 import type { Context } from './context.js';
 import { makeDataDir } from './data-dir.js';
 import { interrupted } from './interrupt.js';
+import { reloadOnSave } from './reload/index.js';
 import { openGateway } from './serve.js';
 import { leaveNote, readNote } from './temporal/note.js';
 import { startTemporal } from './temporal/start.js';
@@ -18,10 +19,12 @@ export async function dev(context: Context, options: DevOptions): Promise<void> 
 }
 
 async function run(context: Context, { port, suggest }: DevOptions): Promise<void> {
+  const keepReloading = reloadOnSave(context);
   const config = await context.config();
   const [server] = await Promise.all([ownTemporal(context), warmUp(context)]);
   const worker = await openWorker(context);
-  const { url } = await openGateway(context, { port, temporalUi: server?.ui });
+  const gateway = await openGateway(context, { port, temporalUi: server?.ui });
+  const { url } = gateway;
   // The worker stops first, so that a caller whose turn ends meanwhile still gets its reply.
   context.defer(worker.stop);
 
@@ -36,11 +39,12 @@ async function run(context: Context, { port, suggest }: DevOptions): Promise<voi
   Model         ${config.model?.name ?? 'none, so rules answer'}
   Data          ${context.dataDir}${process.env.ERRAND_STORE ? ', and the Postgres of ERRAND_STORE' : ''}
 
+Saving the configuration, or a file that it uses, reloads every key. Only environment variables need a restart.
 Talk to it in the browser, with "npx errand chat", or with:
 
   curl ${url}/v1/conversations/demo/messages${key} -H 'content-type: application/json' -d '${body}'
 `);
-  await Promise.race([worker.done, server?.done ?? worker.done]);
+  await Promise.race([keepReloading([worker, gateway]), worker.done, server?.done ?? worker.done]);
 }
 
 /** What can be done while Temporal starts. */

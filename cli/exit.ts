@@ -1,8 +1,11 @@
 import { UsageError } from '../support/errors.js';
 
 /** A fault of the user's gets its message. Anything else is ours, and gets its stack. */
+export const describeError = (error: unknown) =>
+  error instanceof UsageError ? error.message : error instanceof Error ? error.stack : error;
+
 export function report(error: unknown): void {
-  console.error(error instanceof UsageError ? error.message : error instanceof Error ? error.stack : error);
+  console.error(describeError(error));
   process.exitCode ||= 1;
 }
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../support/errors.js';
 import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
+import { HANGUP_HINT, reloadOnHangup } from './reload/index.js';
 
 interface GatewayOptions {
   port: number;
@@ -11,8 +12,11 @@ interface GatewayOptions {
 export async function serve(context: Context, options: GatewayOptions): Promise<void> {
   const stopped = interrupted();
   const run = async () => {
-    const { url } = await openGateway(context, options);
+    const starting = openGateway(context, options);
+    reloadOnHangup(context, starting);
+    const { url } = await starting;
     console.log(`The gateway is at ${url}`);
+    console.log(HANGUP_HINT);
     // It stays up without Temporal: it can still be read from, and /healthz says when messages can be taken.
     await (await context.client()).ping().catch((error) => console.error(messageOf(error)));
     await stopped;

@@ -45,7 +45,7 @@ overrides:
     template: "Noted: {{ result.text }}"
 `;
 
-export const SAMPLE_TOOLS = `// Two tools to start from. The notes are in memory, so they last until Errand stops.
+export const SAMPLE_TOOLS = `// Two tools to start from. The notes are in memory, so they last until Errand stops or you save this file.
 import { defineTool, z } from 'errand';
 
 const notes: { conversationId: string; text: string }[] = [];

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Context } from './context.js';
 import { interrupted } from './interrupt.js';
+import { HANGUP_HINT, reloadOnHangup } from './reload/index.js';
 
 interface WorkerOptions {
   metricsPort?: number;
@@ -21,9 +22,12 @@ export async function worker(context: Context, { metricsPort, metricsHost }: Wor
       context.defer(metrics.stop);
       console.log(`Metrics are at ${metrics.url}`);
     }
-    const { done } = await openWorker(context);
+    const starting = openWorker(context);
+    reloadOnHangup(context, starting);
+    const { done } = await starting;
     const { address, taskQueue } = await context.temporal();
     console.log(`The worker takes task queue "${taskQueue}" of Temporal at ${address}.`);
+    console.log(HANGUP_HINT);
     await done;
   };
   await Promise.race([interrupted(), run()]);

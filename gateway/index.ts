@@ -6,6 +6,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
 import { UnavailableError } from '../client/errors.js';
+import type { Config } from '../protocol/config/index.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { type AppOptions, createApp } from './app.js';
 import { keysOf } from './auth/keys.js';
@@ -25,6 +26,8 @@ export interface GatewayOptions extends AppOptions {
 
 export interface Gateway {
   url: string;
+  /** Later requests get this configuration, and rate limits count anew. Open requests and streams go on. */
+  reload(config: Config): void;
   /** Ends streams and answers waiting callers 503. Their turns go on. */
   stop(): Promise<void>;
 }
@@ -46,13 +49,17 @@ export async function startGateway({ port, host = '127.0.0.1', ...options }: Gat
     return next();
   };
 
+  let app = createApp(options, lifetime);
   // A worker or the user's own program may share this process, and needs the platform's `Request` and `Response`.
-  const listener = getRequestListener(createApp(options, lifetime).fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener((request, env) => app.fetch(request, env), { overrideGlobalObjects: false });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   await listen(server, host, port);
 
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    reload(config) {
+      app = createApp({ ...options, config }, lifetime);
+    },
     async stop() {
       const closed = new Promise((resolve) => server.close(resolve));
       for (const exchange of exchanges) exchange.abort(new UnavailableError('The gateway is stopping.'));

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join, posix, resolve } from 'node:path';
 import { z } from 'zod';
+import { configReads } from '../../support/config-reads.js';
 import { messageOf, UsageError } from '../../support/errors.js';
 import { readText } from '../../support/read-text.js';
 
@@ -42,9 +43,15 @@ export function readSkillFile({ folder, files }: Skill, file: string): Promise<s
   throw new Error(`The skill has no such file. It has: ${files.join(', ') || 'none'}.`);
 }
 
+function isSkill(folder: string): boolean {
+  const path = join(folder, SKILL_FILE);
+  configReads.emit('path', path);
+  return existsSync(path);
+}
+
 async function skillFoldersIn(path: string): Promise<string[]> {
-  const isSkill = (folder: string) => existsSync(join(folder, SKILL_FILE));
   if (isSkill(path)) return [path];
+  configReads.emit('path', path);
   const names = await readdir(path).catch((cause: unknown) => {
     throw new UsageError(`Cannot read the skills folder ${path}: ${messageOf(cause)}`, { cause });
   });
@@ -76,6 +83,7 @@ async function readSkill(folder: string): Promise<Skill> {
 
 /** Without hidden files, which may hold secrets, and links, which may lead outside. */
 async function filesIn(folder: string): Promise<string[]> {
+  configReads.emit('path', folder);
   const entries = await readdir(folder, { withFileTypes: true });
   const files = entries
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')

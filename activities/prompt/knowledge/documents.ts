@@ -1,6 +1,7 @@
 // Reads a knowledge folder as text.
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
+import { configReads } from '../../../support/config-reads.js';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { log } from '../../../support/log.js';
 import { readText } from '../../../support/read-text.js';
@@ -43,12 +44,13 @@ async function readDocuments(folder: string, name: string): Promise<Document[]> 
 }
 
 export async function readFolder(folder: string): Promise<Document[]> {
+  configReads.emit('path', folder);
   const entries = await readdir(folder, { recursive: true }).catch((cause: unknown) => {
     throw new UsageError(`Cannot read the knowledge folder ${folder}: ${messageOf(cause)}`, { cause });
   });
-  const names = entries
-    .map((entry) => entry.replaceAll(sep, '/'))
-    .filter((name) => READABLE.test(name) && !HIDDEN.test(name));
+  const visible = entries.map((entry) => entry.replaceAll(sep, '/')).filter((name) => !HIDDEN.test(name));
+  for (const name of visible) configReads.emit('path', join(folder, name));
+  const names = visible.filter((name) => READABLE.test(name));
   if (names.length === 0) throw new UsageError(`The knowledge folder ${folder} holds no .md, .txt or .pdf file.`);
 
   const documents: Document[] = [];
