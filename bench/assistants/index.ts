@@ -1,4 +1,4 @@
-// npm run bench:assistants. What 50 assistants cost one worker; the figures are in docs/assistants.md.
+// npm run bench:assistants. What 50 assistants cost one worker; the figures are in docs/configuration.md.
 import { cpus, loadavg } from 'node:os';
 import { calls, says, stageApart } from '../../test/support/index.js';
 import { documentOf } from '../quality/catalog.js';

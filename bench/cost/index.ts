@@ -1,4 +1,4 @@
-// Compares what Errand's prompts cost with a plain loop's, on the same dialogues. The method is in docs/models.md.
+// Compares what Errand's prompts cost with a plain loop's, on the same dialogues. The method is in docs/quality.md.
 import { program } from 'commander';
 import { type Bill, NO_BILL, PRICINGS, withConversation } from './bill.js';
 import { plainRequests } from './plain-loop.js';

@@ -58,7 +58,7 @@ export function checkPhrases({ wording = {} }: Config): void {
       const builtIn = known.get(name);
       if (builtIn === undefined) {
         const meant = nearest(name, known.keys());
-        throw new UsageError(`${key} is not a phrase. ${meant ? `Did you mean ${meant}?` : 'See docs/languages.md.'}`);
+        throw new UsageError(`${key} is not a phrase. ${meant ? `Did you mean ${meant}?` : 'See docs/dialogue.md.'}`);
       }
       if (placeholdersOf(text) !== placeholdersOf(builtIn)) {
         throw new UsageError(`${key} must have ${placeholdersOf(builtIn) || 'no placeholder'}, as in: ${builtIn}`);
