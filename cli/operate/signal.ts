@@ -1,4 +1,5 @@
 // The commands that send a conversation a signal, and print what it then tells its user.
+import { randomUUID } from 'node:crypto';
 import { userInfo } from 'node:os';
 import type { Signal } from '../../client/client.js';
 import { RefusedError } from '../../client/errors.js';
@@ -34,12 +35,9 @@ export const decide =
     }
     if (decision === 'approve' && isPaused) throw new RefusedError(pausedFor(tool));
     const decider = by ?? (waitingFor === 'approver' ? userInfo().username : undefined);
-    await send(
-      context,
-      conversationId,
-      { name: 'decision', payload: { callId, decision, by: decider, reason, note } },
-      json,
-    );
+    // Without an id, a second approval of a call that had to wait on would count as a repeat of the first.
+    const payload = { id: randomUUID(), callId, decision, by: decider, reason, note };
+    await send(context, conversationId, { name: 'decision', payload }, json);
   };
 
 export async function settle(context: Context, callId: string, status: 'ok' | 'failed', options: Options) {

@@ -65,13 +65,14 @@ it('refuses an approval during a pause, and takes the same one afterwards', asyn
 });
 
 it('keeps the call waiting if the pause begins just after the approval is admitted', async () => {
-  const { chat, reply, callId } = await waitingRefund(errand, 'A-1002');
+  const { chat, callId } = await waitingRefund(errand, 'A-1002');
+  const approve = () => succeed(errand, 'approve', callId, '--by', 'maria', '--reason', 'Fine');
   onReason = () => errand.store.pauses.set('refundOrder', true);
-  const { pending } = await chat.approve(reply, { by: 'maria', reason: 'Fine' });
+  await approve();
   onReason = undefined;
-  expect(pending).toMatchObject([{ callId, waitingFor: 'approver' }]);
+  expect((await chat.state()).pending).toMatchObject([{ callId, waitingFor: 'approver' }]);
   await errand.store.pauses.set('refundOrder', false);
-  expect((await chat.approve(reply, { by: 'maria' })).calls).toMatchObject([{ status: 'ok' }]);
+  expect(await approve()).toContain('refundOrder: ok');
 });
 
 it("keeps the approver's name and note when someone else settles the call", async () => {

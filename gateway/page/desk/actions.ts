@@ -1,6 +1,7 @@
 // What a staff member does to a conversation. Each act ends in one sentence, also when someone else was quicker.
 import type { Reply } from '../../../protocol/reply.js';
 import type { StaffCall } from '../../../protocol/staff.js';
+import { newId } from '../id.js';
 import { Problem } from '../widget/api.js';
 import { conversations, getPages, pathOf, post } from './api.js';
 import { type CallActions, outcomeOf } from './calls.js';
@@ -37,7 +38,8 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
   /** Sends a decision or a settlement. If the call was dealt with meanwhile, says by whom. */
   async function about(call: StaffCall, route: string, body: object) {
     try {
-      return await send(route, { callId: call.callId, ...body });
+      // Without an id, a second approval of a call that had to wait on would count as a repeat of the first.
+      return await send(route, { id: newId(), callId: call.callId, ...body });
     } catch (error) {
       const now = error instanceof Problem && error.status === 409 ? await latest(call) : undefined;
       if (!now || now.status === call.status) throw error;
@@ -72,7 +74,8 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
       act(async () => {
         const [me, before] = await Promise.all([myName(), row()]);
         // Two who press at once send the same id, so only the first takes over, and both then read the same holder.
-        const handover = { id: `take-over-${before?.turns}`, to: 'human' };
+        // It rests on a time, since a user who could foresee the id could use it up with a message.
+        const handover = { id: `take-over-${before?.updatedAt}`, to: 'human' };
         if (before?.takenBy === undefined || before.takenBy === shown) await send('handover', handover);
         const holder = await takenBy();
         if (holder !== undefined && holder !== me) throw new Error(`${holder} has just taken this conversation over.`);
