@@ -9,7 +9,8 @@ import { callOf, policyOf } from './engine.js';
 
 const api = documentOf({ '/orders': { get: { operationId: 'getOrder' }, post: { operationId: 'refundOrder' } } });
 const TOOLS =
-  "tools: [{ openapi: api.json, baseUrl: 'http://127.0.0.1' }, { client: { name: locate, description: Locates } }]";
+  "tools: [{ openapi: api.json, baseUrl: 'http://127.0.0.1' }, { client: { name: locate, description: Locates } }, " +
+  '{ workflow: { name: quote, description: Quotes, readOnly: true, type: quote, taskQueue: sales } }]';
 
 async function load(yaml) {
   const folder = makeFolder({ 'api.json': api, 'errand.yaml': `${TOOLS}\n${yaml}` });
@@ -31,6 +32,7 @@ it.each([
   [entry('approver: args.reason = ‘late’'), /:4:5: .*curly quote/],
   [entry('approver: args.total\u00a0> 1'), /:4:5: .*no-break space/],
   [entry('approver: [args.a]'), /:4:5: policy\[0\].approver: must be JSONata, in quotes/],
+  [entry(`facts: { price: "$read('quote')" }`), /facts.price: \$read names quote, a workflow tool/],
   [entry('limit: { max: 1 }'), /:4:5: policy\[0\].limit.per: /],
   [entry('limit: { max: 1, per: user, every: 30 }'), /limit.every: must be a duration/],
   [entry('requires: []'), /:4:5: policy\[0\].requires: unknown key. Did you mean "require"/],

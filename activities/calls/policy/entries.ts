@@ -28,6 +28,7 @@ export async function compileEntries(config: Config, catalog: Pick<Catalog, 'too
     if (!tool && denied.includes(name)) return `$read names ${name}, which is denied.`;
     if (!tool) return `$read names "${name}", which is no tool. ${noSuch(name, names)}`;
     if (tool.kind === 'client') return `$read names ${name}, a client tool. A fact cannot come from the caller.`;
+    if (tool.kind === 'workflow') return `$read names ${name}, a workflow tool. A fact cannot wait for a job.`;
     if (tool.effect === 'write') return `$read names ${name}, a write. If it changes nothing, give it readOnly: true.`;
     return undefined;
   }
