@@ -6,15 +6,12 @@ import type { Config } from '../protocol/config/index.js';
 import { assistantNamedIn } from '../protocol/refusal.js';
 import type { Store } from '../store/store.js';
 import type { Marker } from '../support/personal/marker.js';
-import { concealSignal, markFile } from '../support/personal/signal.js';
+import { concealSignal, holdsWords, markFile } from '../support/personal/signal.js';
 import { createVault } from '../support/personal/vault.js';
 import type { Signal } from './client.js';
 import { look } from './look.js';
 import { type Prepared, prepare } from './prepare.js';
 import { reachStore } from './reach.js';
-
-/** The fields of a decision or a result that hold what someone wrote. */
-const WRITTEN = new Set(['args', 'reason', 'note', 'result', 'error']);
 
 /**
  * For a sender with no configuration, whose signal a worker will mark. An id that was made from the signal's content is
@@ -23,8 +20,8 @@ const WRITTEN = new Set(['args', 'reason', 'note', 'result', 'error']);
 export async function prepareUnmarked(store: Store, signal: Signal): Promise<Prepared> {
   const prepared = prepare(signal);
   const { payload } = signal;
-  const hasWriting = Object.entries(payload).some(([field, value]) => WRITTEN.has(field) && value !== undefined);
-  if (payload.id !== undefined || !hasWriting) return prepared;
+  const isNamedByContent = payload.id === undefined && 'callId' in payload;
+  if (!isNamedByContent || !holdsWords(payload)) return prepared;
   const [id] = await store.privateValues.digestsOf(prepared.messageId);
   return prepare({ ...signal, payload: { ...payload, id } } as Signal);
 }

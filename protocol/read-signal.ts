@@ -1,5 +1,6 @@
 // Reads a signal's payload, whatever it holds. One that threw in the SDK's hands would fail every later workflow task.
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
+import { nestsBeyond } from './canonical.js';
 
 /** Far short of the nesting at which `JSON.stringify` runs out of stack. */
 const MAX_DEPTH = 200;
@@ -13,9 +14,4 @@ export function readSignal(payload: Payload): unknown {
   } catch {
     return UNREADABLE;
   }
-}
-
-function nestsBeyond(depth: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => nestsBeyond(depth - 1, inner));
 }

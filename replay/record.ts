@@ -57,7 +57,7 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
   return { version: REPLAY_VERSION, id, assistant: conversation?.assistant, turns };
 }
 
-const inputsIn = (trace: StepRecord[]) => trace.flatMap((record) => (record.kind === 'input' ? [record.input] : []));
+const inputsIn = (trace: StepRecord[]) => inputsOf(trace).map(({ input }) => input);
 
 /** A message's context and model options come from the team's backend, which may have put a token there. */
 function payloadOf({ name, payload }: Input) {

@@ -1,3 +1,5 @@
+// What a mistyped name was meant to be.
+
 /** The candidate that `word` is most likely a slip for: another case or separator, or up to `maxEdits` mistyped. */
 export function nearest(word: string, candidates: Iterable<string>, maxEdits?: number): string | undefined {
   const typed = bare(word);
@@ -11,6 +13,19 @@ export function nearest(word: string, candidates: Iterable<string>, maxEdits?: n
   }
   return best;
 }
+
+const MAX_NAMES_SHOWN = 20;
+
+/** What to tell someone who wrote a name that is not among `names`. */
+export function noSuch(name: string, names: string[]): string {
+  const meant = nearest(name, names);
+  if (meant) return `Did you mean "${meant}"?`;
+  const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : '';
+  return `There are: ${names.slice(0, MAX_NAMES_SHOWN).join(', ') || 'none'}${more}.`;
+}
+
+/** The one of `known` that differs from `word` only in case or separators. */
+export const spelledAs = (word: string, known: string[]) => known.find((each) => bare(each) === bare(word));
 
 const bare = (word: string) => word.toLowerCase().replace(/[-_\s]/g, '');
 

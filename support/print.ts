@@ -1,5 +1,6 @@
 // Much of what operators read was written by users, so none of it reaches the terminal as it is.
 import { printable } from './printable.js';
+import { clip } from './text.js';
 
 const CELL_WIDTH = 80;
 
@@ -10,7 +11,7 @@ export const oneLine = (text: string) => printable(text).replace(/[\n\t\u2028\u2
 export const timeOf = (at: number) => new Date(at).toISOString().replace(/\.\d+Z$/, 'Z');
 
 /** For a cell that may be long, and that nobody will paste into a command. */
-export const shortened = (text: string) => (text.length > CELL_WIDTH ? `${text.slice(0, CELL_WIDTH - 1)}…` : text);
+export const shortened = (text: string) => clip(text, CELL_WIDTH);
 
 export function tableOf<Row>(rows: Row[], columns: Columns<Row>): string {
   const cells = rows.map((row) => Object.values(columns).map((cell) => oneLine(String(cell(row) ?? '-'))));

@@ -6,6 +6,9 @@ export const clip = (text: string, length: number) => (text.length <= length ? t
 
 export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** Matches a whole name. In `pattern`, `*` stands for any characters. */
+export const wildcardPattern = (pattern: string) => new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`);
+
 /** As much of the start as fits in this many bytes of UTF-8, with no character cut in two. */
 export const headBytes = (text: string, bytes: number) =>
   text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);

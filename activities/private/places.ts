@@ -4,31 +4,27 @@ import type { Args } from '../../protocol/reply.js';
 import type { Catalog, Schema, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { objectOf, own } from '../../support/json.js';
+import { noSuch } from '../../support/nearest.js';
 import type { PrivateKinds } from '../../support/personal/marker.js';
 import { abridge } from '../language/schema/abridge.js';
 import { locate, schemaOf, withChild } from '../language/schema/arguments.js';
 import { check } from '../language/schema/check.js';
 import { isIndex, leavesOf } from '../language/schema/leaves.js';
 import { itemsOf, objectSchemaOf, otherPropertiesOf } from '../language/schema/shape.js';
-import { noSuch } from '../tools/sources/select.js';
 
 /** The kinds that each of a tool's parameters takes, by its dotted path without the places in lists. */
 export type Places = Map<string, string[]>;
 
 /** By tool. A mistake stops the start. */
 export function placesIn(kinds: PrivateKinds, { tools }: Catalog): Map<string, Places> {
+  const names = tools.map(({ name }) => name);
   const byTool = new Map<string, Places>();
   for (const [kind, { to }] of Object.entries(kinds)) {
     for (const target of to) {
       const [name = '', ...keys] = target.split('.');
       const path = keys.join('.');
       const tool = tools.find((each) => each.name === name);
-      const fault = tool
-        ? faultIn(tool, path)
-        : `there is no such tool. ${noSuch(
-            name,
-            tools.map((each) => each.name),
-          )}`;
+      const fault = tool ? faultIn(tool, path) : `there is no such tool. ${noSuch(name, names)}`;
       if (fault) throw new UsageError(`private.${kind}.to names "${target}", but ${fault}`);
       const places: Places = byTool.get(name) ?? new Map();
       byTool.set(name, places.set(path, [...(places.get(path) ?? []), kind]));

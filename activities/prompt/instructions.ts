@@ -6,9 +6,9 @@ import { messageOf, UsageError } from '../../support/errors.js';
 import { hashOf } from '../../support/hash.js';
 import { own } from '../../support/json.js';
 import { log } from '../../support/log.js';
+import { noSuch } from '../../support/nearest.js';
 import { readText } from '../../support/read-text.js';
 import { credentialsOf } from '../tools/credentials/credentials.js';
-import { noSuch } from '../tools/sources/select.js';
 import type { Note, PromptSource, PromptText } from './source.js';
 
 const MAX_FETCHED_BYTES = 1024 * 1024;

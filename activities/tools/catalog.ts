@@ -3,11 +3,11 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Catalog, Tool } from '../../protocol/tool.js';
 import { UsageError } from '../../support/errors.js';
 import { own } from '../../support/json.js';
+import { noSuch } from '../../support/nearest.js';
 import { createShare } from '../../support/share.js';
 import { buildTool, type Listing } from './build-tool.js';
 import { withWireNames } from './names.js';
 import { type OpenSource, openSource } from './sources/index.js';
-import { noSuch } from './sources/select.js';
 
 /** `builtinsFor` gives Errand's own tools, once the team's are known. Catalogs of one `share` must be closed together. */
 export async function loadCatalog(

@@ -20,6 +20,15 @@ export function button(content: Child, onClick: () => void, className = '') {
   return element;
 }
 
+/** Enter sends the form, and Shift+Enter begins a new line. An Enter that ends a character's composition does neither. */
+export function submitOnEnter(box: HTMLTextAreaElement): void {
+  box.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    box.form?.requestSubmit();
+  });
+}
+
 const ICONS = {
   chat: 'M5 4h14a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2h-8l-5 4v-4H5a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2z',
   close: 'M6 6l12 12M18 6L6 18',

@@ -1,13 +1,17 @@
 // Marks a signal: in the gateway before Temporal has it, and in a worker for the senders that have no configuration.
 import { isUtf8 } from 'node:buffer';
 import type { Conversation } from '../../protocol/conversation.js';
-import { objectOf, textOf } from '../json.js';
+import { childOf, objectOf, textOf } from '../json.js';
 import { sniffMediaType } from '../media-type.js';
 import type { Marker } from './marker.js';
 import type { Vault } from './vault.js';
 
 /** The fields, of any signal, that hold what someone wrote. The others are ids, addresses and options. */
 const WORDS = ['history', 'instructions', 'text', 'reason', 'note', 'tool', 'result', 'error', 'outputSchema'];
+
+/** Whether a payload has a field in which a private value could stand, `context` aside. */
+export const holdsWords = (payload: object) =>
+  [...WORDS, 'args'].some((field) => childOf(payload, field) !== undefined);
 
 interface Signal<Payload> {
   conversationId: string;

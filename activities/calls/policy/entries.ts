@@ -3,8 +3,8 @@ import type { Config } from '../../../protocol/config/index.js';
 import type { PolicyEntry, PolicyExpression } from '../../../protocol/config/policy.js';
 import type { Catalog } from '../../../protocol/tool.js';
 import { UsageError } from '../../../support/errors.js';
-import { escapeRegExp } from '../../../support/text.js';
-import { noSuch } from '../../tools/sources/select.js';
+import { noSuch } from '../../../support/nearest.js';
+import { wildcardPattern } from '../../../support/text.js';
 import { compile, type Expression, ruleAt } from './expression.js';
 import { type Limit, limitIdentity, refuseSharedTotals } from './limit.js';
 
@@ -42,7 +42,7 @@ export async function compileEntries(config: Config, catalog: Pick<Catalog, 'too
     );
 
   function matching(path: PropertyKey[], pattern: string): string[] {
-    const matcher = new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`);
+    const matcher = wildcardPattern(pattern);
     const matches = names.filter((name) => matcher.test(name));
     // Denying a tool in a hurry must not keep the workers from starting.
     if (matches.length > 0 || denied.some((name) => matcher.test(name))) return matches;

@@ -4,8 +4,8 @@ import type { PolicyCall, PolicyTester, TestCall } from '../../../protocol/polic
 import type { Args } from '../../../protocol/reply.js';
 import { UsageError } from '../../../support/errors.js';
 import { own } from '../../../support/json.js';
+import { noSuch } from '../../../support/nearest.js';
 import { loadCatalog } from '../../tools/catalog.js';
-import { noSuch } from '../../tools/sources/select.js';
 import { lacksBound, withBoundNested } from '../bind.js';
 import { loadPolicy } from './index.js';
 

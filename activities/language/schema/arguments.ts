@@ -1,5 +1,6 @@
 // A tool's arguments: read, checked and addressed. A path is dotted, as in `address.city` or `items.0.quantity`.
 import { LosslessNumber } from 'lossless-json';
+import { nestsBeyond } from '../../../protocol/canonical.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Schema, Tool } from '../../../protocol/tool.js';
 import { childOf, isObject, objectOf, own, parseJson } from '../../../support/json.js';
@@ -16,15 +17,10 @@ const MAX_DEPTH = 64;
 export const schemaOf = (tool: Tool) => tool.wholeParameters ?? tool.parameters;
 const dotted = (paths: string[][]) => paths.map((path) => path.join('.'));
 
-const isDeeperThan = (depth: number, value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
-
 /** `undefined` unless the text is empty or a JSON object. A number where `tool` takes only text stays as it was written. */
 export function parseArguments(text: string, tool?: Tool): Args | undefined {
   const args = text.trim() === '' ? {} : parseJson(text);
-  if (!isObject(args) || isDeeperThan(MAX_DEPTH, args)) return undefined;
+  if (!isObject(args) || nestsBeyond(MAX_DEPTH, args)) return undefined;
   const read = mapValues(tool ? schemaOf(tool) : {}, args, (value, { schema }) => {
     if (!(value instanceof LosslessNumber)) return value;
     return schema?.type === 'string' ? value.value : exactNumber(value.value);

@@ -6,6 +6,7 @@ import type { SourceOf } from '../../../protocol/config/tools.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { UsageError } from '../../../support/errors.js';
 import { childOf, isObject, listOf, own, textOf } from '../../../support/json.js';
+import { spelledAs } from '../../../support/nearest.js';
 import type { CredentialSource } from '../credentials/credentials.js';
 import { secretsNamed } from '../credentials/scrub.js';
 import { httpOperation, isReadMethod } from '../http/operation.js';
@@ -13,7 +14,7 @@ import { type Field, type Inputs, placeholdersIn } from '../http/route.js';
 import type { Operation, Source } from '../operation.js';
 import { readDocumentFile } from './document.js';
 import { parseDocument } from './parse-document.js';
-import { asFlag, describeSlip, respell, type Slip, spelledAs } from './spelling.js';
+import { asFlag, describeSlip, respell, type Slip } from './spelling.js';
 
 const ORIGIN = /^\w+:\/\/[^/?#]*/;
 

@@ -3,9 +3,10 @@
 import { UsageError } from '../../../support/errors.js';
 import { isObject, type JsonObject, listOf, objectOf, textOf } from '../../../support/json.js';
 import { log } from '../../../support/log.js';
+import { spelledAs } from '../../../support/nearest.js';
 import { ASSERTIONS } from '../../language/schema/assertions.js';
 import type { Resolver } from '../../language/schema/resolve.js';
-import { asFlag, describeSlip, respell, spelledAs } from './spelling.js';
+import { asFlag, describeSlip, respell } from './spelling.js';
 
 export const METHODS = ['get', 'head', 'post', 'put', 'patch', 'delete', 'options', 'trace', 'query'];
 

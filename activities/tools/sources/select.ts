@@ -1,19 +1,9 @@
 import type { SourceConfig } from '../../../protocol/config/tools.js';
 import { UsageError } from '../../../support/errors.js';
-import { nearest } from '../../../support/nearest.js';
-import { escapeRegExp } from '../../../support/text.js';
+import { noSuch } from '../../../support/nearest.js';
+import { wildcardPattern } from '../../../support/text.js';
 import { withWireNames } from '../names.js';
 import type { Operation } from '../operation.js';
-
-const MAX_NAMES_SHOWN = 20;
-
-/** What to tell someone who wrote a name that is not among `names`. */
-export function noSuch(name: string, names: string[]): string {
-  const meant = nearest(name, names);
-  if (meant) return `Did you mean "${meant}"?`;
-  const more = names.length > MAX_NAMES_SHOWN ? ` and ${names.length - MAX_NAMES_SHOWN} more` : '';
-  return `There are: ${names.slice(0, MAX_NAMES_SHOWN).join(', ') || 'none'}${more}.`;
-}
 
 /** Applies `include` and `exclude`. A pattern that matches nothing is a slip, which could leave a tool exposed. */
 export function select(operations: Operation[], { include, exclude = [], prefix = '' }: SourceConfig): Operation[] {
@@ -24,7 +14,7 @@ export function select(operations: Operation[], { include, exclude = [], prefix 
   }));
   const matching = (key: string, patterns: string[]) =>
     patterns.flatMap((pattern) => {
-      const expression = new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`);
+      const expression = wildcardPattern(pattern);
       const matches = labelled.filter(({ labels }) => labels.some((label) => expression.test(label)));
       if (matches.length > 0) return matches.map(({ operation }) => operation);
       const known = [...new Set(labelled.flatMap(({ labels }) => labels))];

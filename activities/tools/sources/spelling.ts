@@ -1,11 +1,6 @@
 // Keys and flags as people type them in an API description.
 import type { JsonObject } from '../../../support/json.js';
-import { nearest } from '../../../support/nearest.js';
-
-const bare = (word: string) => word.toLowerCase().replace(/[-_\s]/g, '');
-
-/** The one of `known` that differs from `word` only in case or separators. */
-export const spelledAs = (word: string, known: string[]) => known.find((each) => bare(each) === bare(word));
+import { nearest, spelledAs } from '../../../support/nearest.js';
 
 export interface Slip {
   key: string;

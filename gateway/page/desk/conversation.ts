@@ -3,7 +3,7 @@
 import { workflowIdOf } from '../../../protocol/names.js';
 import type { State } from '../../../protocol/reply.js';
 import type { ListedConversation, StaffCall } from '../../../protocol/staff.js';
-import { button, el, fill, whenChanged } from '../dom.js';
+import { button, el, fill, submitOnEnter, whenChanged } from '../dom.js';
 import { newId } from '../id.js';
 import { labelsIn } from '../labels.js';
 import { temporalLink } from '../temporal-link.js';
@@ -58,11 +58,7 @@ export function createConversation(id: string, onChange: () => void) {
   // A reply keeps its id until it has gone through, so sending it again after a lost answer cannot double it.
   let replyId = newId();
   draft.addEventListener('input', () => (replyId = newId()));
-  draft.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    composer.requestSubmit();
-  });
+  submitOnEnter(draft);
   composer.addEventListener('submit', async (event) => {
     event.preventDefault();
     if (draft.value.trim() && (await actions.reply(replyId, draft.value))) draft.value = '';

@@ -1,6 +1,6 @@
 // The box in which the user writes, and the files that go with the next message.
 import { MAX_UPLOAD_BYTES } from '../../../protocol/names.js';
-import { button, el, fill, icon } from '../dom.js';
+import { button, el, fill, icon, submitOnEnter } from '../dom.js';
 import { type Labels, labelsIn, withValues } from '../labels.js';
 
 const MAX_FILES = 20;
@@ -35,11 +35,7 @@ export function createComposer(say: (draft: Draft) => void) {
     fill(warning);
     showFiles([]);
   });
-  box.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    element.requestSubmit();
-  });
+  submitOnEnter(box);
   picker.addEventListener('change', () => {
     const chosen = [...(picker.files ?? [])];
     fill(warning);
