@@ -1,14 +1,17 @@
 // Each kind of guardrail, as a check on text.
+import { createContext, Script } from 'node:vm';
 import type { CheckModels } from '../../protocol/checks.js';
 import type { Check, Guardrail, PersonalKind } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
 import { besideMain, type Endpoint } from '../../protocol/config/model.js';
 import { UsageError } from '../../support/errors.js';
-import { denyCheck } from './deny.js';
 import { redactor } from './redact.js';
 import { CheckFailure } from './team-code.js';
 
 const MODERATION_MODEL = 'omni-moderation-latest';
+/** Far more than a sound `deny` pattern needs for the longest message, also on a busy machine. */
+const MATCH_TIMEOUT_MS = 250;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 /** Whether it asks another service, and so is worth running beside the model call. */
 export const isSlow = ({ url, moderation, judge }: Guardrail) => Boolean(url ?? moderation ?? judge);
@@ -29,6 +32,21 @@ export function guardrailCheck(
   return judge
     ? judgeCheck(models, judge, endpoint)
     : moderationCheck(models, endpoint, model?.name ?? MODERATION_MODEL);
+}
+
+/** Blocks text that matches as written, or as it reads: without invisible characters and look-alike forms. */
+function denyCheck(pattern: RegExp): Check<string> {
+  // Only a script can be stopped in the middle of a match that backtracks without end.
+  const script = new Script('spellings.some((text) => pattern.test(text))');
+  const scope = createContext({ pattern });
+  return (text) => {
+    scope.spellings = [...new Set([text, text.replace(INVISIBLE, '').normalize('NFKC').replace(/\s+/g, ' ')])];
+    try {
+      return !script.runInContext(scope, { timeout: MATCH_TIMEOUT_MS });
+    } finally {
+      scope.spellings = undefined;
+    }
+  };
 }
 
 function redactCheck(kinds: PersonalKind[]): Check<string> {

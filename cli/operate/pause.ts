@@ -1,4 +1,4 @@
-import { hasBeenCalled, pauseTool, resumeTool } from '../../client/operator/pause.js';
+// Pauses are kept in the store, so they hold on every worker and outlast restarts.
 import { TOP_LEVEL } from '../../protocol/assistant.js';
 import { assistantNames } from '../../protocol/config/assistants.js';
 import { UsageError } from '../../support/errors.js';
@@ -18,13 +18,13 @@ export async function pause(context: Context, tool: string, whose: Whose): Promi
   const store = await context.existingStore();
   const names = await namesOf(context, whose);
   await checkKnown(context, tool, names);
-  for (const name of names) await pauseTool(store.scopedTo(name), tool);
+  for (const name of names) await store.scopedTo(name).pauses.set(tool, true);
   const flag = all ? ' --all' : assistant ? ` --assistant ${assistant}` : '';
   console.log(
     `${tool} is paused${forWhom(whose)} on every worker of this store. To undo it: errand resume ${tool}${flag}`,
   );
 
-  // Pausing a tool that has been called needs no configuration.
+  // A tool that has been called can be paused with no configuration at hand, so a failure to load one is no fault.
   const hasOthers = await context.config().then(
     (config) => assistantNames(config).length > 1,
     () => false,
@@ -40,7 +40,7 @@ export async function resume(context: Context, tool: string, whose: Whose): Prom
   );
   const names = pausedFor.filter((name) => whose.all || name === (whose.assistant ?? TOP_LEVEL));
   if (pausedFor.length === 0) await checkKnown(context, tool, await namesOf(context, whose));
-  for (const name of names) await resumeTool(store.scopedTo(name), tool);
+  for (const name of names) await store.scopedTo(name).pauses.set(tool, false);
   console.log(`${tool} ${names.length > 0 ? 'can be called again' : 'was not paused'}${forWhom(whose)}.`);
   const others = pausedFor.filter((name) => !names.includes(name));
   if (others.length > 0) console.error(`It stays paused for: ${others.join(', ')}.`);
@@ -54,8 +54,8 @@ const namesOf = async (context: Context, { assistant, all }: Whose) =>
 /** Throws unless one of these assistants has the tool. */
 async function checkKnown(context: Context, tool: string, assistants: string[]): Promise<void> {
   // A tool that has been called needs no catalog, whose source may be the very server that is failing.
-  for (const assistant of assistants)
-    if (await hasBeenCalled(await context.existingStore(), { tool, assistant })) return;
+  const { calls } = await context.existingStore();
+  for (const assistant of assistants) if ((await calls.list({ tool, assistant, limit: 1 })).length > 0) return;
 
   const { loadCatalog } = await import('../../activities/tools/catalog.js');
   const share = createShare();

@@ -56,3 +56,6 @@ export function whenChanged() {
 }
 
 export const byId = <Found extends HTMLElement>(id: string) => document.getElementById(id) as Found;
+
+/** `randomUUID` is missing on plain HTTP, which is how a phone reaches a laptop. */
+export const newId = () => [...crypto.getRandomValues(new BigUint64Array(2))].map((part) => part.toString(36)).join('');

@@ -1,3 +1,4 @@
+// The keys for what happens outside a turn: pushes, staff and retention.
 import { z } from 'zod';
 import { duration } from './duration.js';
 
@@ -35,4 +36,13 @@ export const deliveryKeys = {
   retention: notZero
     .optional()
     .describe('A conversation that has been idle for this long, with nothing open, is erased from the store.'),
+  handover: z
+    .strictObject({
+      when: z
+        .string()
+        .default('Hands the conversation to a person. Call it when the user asks for one.')
+        .describe('The description of the tool, which tells the model when to use it.'),
+    })
+    .optional()
+    .describe('Gives the model a tool that hands the conversation to a person.'),
 };

@@ -6,7 +6,6 @@ import { checksKeys } from './checks.js';
 import { deliveryKeys } from './delivery.js';
 import { dialogueKeys } from './dialogue.js';
 import { gatewayKeys } from './gateway.js';
-import { handoverKeys } from './handover.js';
 import { limitsSchema } from './limits.js';
 import { modelKeys } from './model.js';
 import { policyKeys } from './policy.js';
@@ -25,7 +24,6 @@ const topLevel = {
   ...checksKeys,
   ...privateKeys,
   ...deliveryKeys,
-  ...handoverKeys,
   ...gatewayKeys,
   limits: limitsSchema.prefault({}),
 };

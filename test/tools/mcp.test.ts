@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { linePacker } from '../../activities/tools/sources/mcp-digits.js';
+import { linePacker } from '../../activities/tools/sources/mcp/digits.js';
 import { respond } from '../support/http.js';
 import { answerTo } from './mcp-bare-server.js';
 import { extras, notesServer, serverOf } from './mcp-server.js';

@@ -1,9 +1,11 @@
+// Pushes to one channel: each is signed, and tried again until it is taken or too old.
+import { Webhook } from 'standardwebhooks';
 import type { Channel } from '../../protocol/config/delivery.js';
 import type { Outbox, Push } from '../../store/store.js';
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
+import { retryAfterMsOf } from '../../support/retry-after.js';
 import { serveDue } from '../leases.js';
-import { sendPush } from './send.js';
 
 /** For each channel and worker, so that a channel that hangs holds up no other. */
 const AT_ONCE = 32;
@@ -52,4 +54,33 @@ async function deliver(
   // The jitter spreads the retries of an outage, so that they do not all meet the channel as it comes back.
   const backoff = FIRST_RETRY_MS * 2 ** (push.attempts - 1) * (1 + Math.random() / 4);
   await outbox.postpone({ ...push, error }, Math.min(LONGEST_RETRY_MS, Math.max(backoff, retryAfterMs)));
+}
+
+/** One attempt. Gives nothing on success; an `error` names no URL, which may hold a token. */
+async function sendPush(
+  { id, body }: { id: string; body: string },
+  { url, secret, timeout }: Channel,
+): Promise<{ error: string; retryAfterMs?: number } | undefined> {
+  const now = new Date();
+  const signal = AbortSignal.timeout(timeout);
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        'webhook-id': id,
+        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+        'webhook-signature': new Webhook(secret).sign(id, now, body),
+      },
+      body,
+      redirect: 'manual',
+      signal,
+    });
+    await response.body?.cancel();
+    if (response.ok) return undefined;
+    return { error: `HTTP ${response.status}`, retryAfterMs: retryAfterMsOf(response.headers.get('retry-after')) };
+  } catch (error) {
+    if (signal.aborted) return { error: `no answer in ${timeout} ms` };
+    return { error: (error as { cause?: { code?: string } }).cause?.code ?? 'no connection' };
+  }
 }

@@ -41,7 +41,7 @@ interface Loading {
 async function load(config: SourceConfig, { dir, credentials, share }: Loading): Promise<Source> {
   if ('openapi' in config) return (await import('./openapi.js')).loadOpenApi(config, { dir, credentials, share });
   if ('endpoints' in config) return (await import('./endpoints.js')).loadEndpoints(config, dir, credentials);
-  if ('mcp' in config) return (await import('./mcp.js')).loadMcp(config, dir, credentials);
+  if ('mcp' in config) return (await import('./mcp/index.js')).loadMcp(config, dir, credentials);
   if ('module' in config) return (await import('./code.js')).loadModule(config, dir);
   if ('code' in config) return { operations: [(await import('./code.js')).codeOperation(config.code)] };
   if ('workflow' in config) {

@@ -1,7 +1,7 @@
 // What a staff member does to a conversation. Each act ends in one sentence, also when someone else was quicker.
 import type { Reply } from '../../../protocol/reply.js';
 import type { StaffCall } from '../../../protocol/staff.js';
-import { newId } from '../id.js';
+import { newId } from '../dom.js';
 import { Problem } from '../widget/api.js';
 import { conversations, getPages, pathOf, post } from './api.js';
 import { type CallActions, outcomeOf } from './calls.js';

@@ -3,8 +3,7 @@
 import { workflowIdOf } from '../../../protocol/names.js';
 import type { State } from '../../../protocol/reply.js';
 import type { ListedConversation, StaffCall } from '../../../protocol/staff.js';
-import { button, el, fill, submitOnEnter, whenChanged } from '../dom.js';
-import { newId } from '../id.js';
+import { button, el, fill, newId, submitOnEnter, whenChanged } from '../dom.js';
 import { labelsIn } from '../labels.js';
 import { temporalLink } from '../temporal-link.js';
 import { followEnd } from '../thread/scroll.js';

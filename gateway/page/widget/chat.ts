@@ -1,7 +1,7 @@
 // Keeps one conversation in step with the gateway. It draws nothing: `onChange` does.
 import type { ConversationEvent } from '../../../protocol/events.js';
 import type { Reply, State } from '../../../protocol/reply.js';
-import { newId } from '../id.js';
+import { newId } from '../dom.js';
 import type { Labels } from '../labels.js';
 import { isRunning, newTurn, type Turn, withEvent, withLine } from '../thread/turn.js';
 import { type Api, Problem } from './api.js';

@@ -1,9 +1,9 @@
 // The HTTP under an MCP connection: with credentials, exact numbers and the size limit, and following no redirect.
 import { Agent, fetch, type RequestInit as UndiciInit } from 'undici';
-import type { Credentials } from '../credentials/credentials.js';
-import { httpFailure, MAX_RESULT_BYTES, tooLarge, unsent } from '../failure.js';
-import { withCredentials } from '../http/send.js';
-import { linePacker, packResult, unpackArguments } from './mcp-digits.js';
+import type { Credentials } from '../../credentials/credentials.js';
+import { httpFailure, MAX_RESULT_BYTES, tooLarge, unsent } from '../../failure.js';
+import { withCredentials } from '../../http/send.js';
+import { linePacker, packResult, unpackArguments } from './digits.js';
 
 /** No connection is kept, so a call is never lost to one that the server had just closed. */
 const dispatcher = new Agent({ pipelining: 0, headersTimeout: 0, bodyTimeout: 0 });

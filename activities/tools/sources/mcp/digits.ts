@@ -1,7 +1,7 @@
 // The MCP client reads and writes plain JSON, which rounds an integer past 2^53. So a value that holds one passes
 // through the client as JSON text under a key of ours, and is a value again on the wire.
-import type { Args } from '../../../protocol/reply.js';
-import { childOf, isObject, objectOf, parseJson, textOf, toJson } from '../../../support/json.js';
+import type { Args } from '../../../../protocol/reply.js';
+import { childOf, isObject, objectOf, parseJson, textOf, toJson } from '../../../../support/json.js';
 
 const EXACT = 'errand/exact';
 /** An integer that a double would round, or a timestamp whose trailing zeros it would drop. */

@@ -1,13 +1,13 @@
 // One session with an MCP server. Over stdio, that is the life of one process.
 import { Client, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { SourceOf } from '../../../protocol/config/tools.js';
-import { messageOf } from '../../../support/errors.js';
-import { within } from '../../../support/within.js';
-import type { Credentials } from '../credentials/credentials.js';
-import type { Scrub } from '../credentials/scrub.js';
-import { faultOf, httpFailure, unsent } from '../failure.js';
-import { fetchWith } from './mcp-fetch.js';
-import { StdioTransport } from './mcp-stdio.js';
+import type { SourceOf } from '../../../../protocol/config/tools.js';
+import { messageOf } from '../../../../support/errors.js';
+import { within } from '../../../../support/within.js';
+import type { Credentials } from '../../credentials/credentials.js';
+import type { Scrub } from '../../credentials/scrub.js';
+import { faultOf, httpFailure, unsent } from '../../failure.js';
+import { fetchWith } from './fetch.js';
+import { StdioTransport } from './stdio.js';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const LEAVE_TIMEOUT_MS = 1000;

@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
-import { MAX_RESULT_BYTES, unsent } from '../failure.js';
-import { linePacker, unpackArguments } from './mcp-digits.js';
+import { MAX_RESULT_BYTES, unsent } from '../../failure.js';
+import { linePacker, unpackArguments } from './digits.js';
 
 /** The official transport, with exact numbers and the size limit. It has no hook for either, so this takes its pipes. */
 export class StdioTransport extends StdioClientTransport {

@@ -2,10 +2,10 @@
 // first needed, and again after it is lost.
 import { ProtocolError } from '@modelcontextprotocol/client';
 import { LRUCache } from 'lru-cache';
-import type { SourceOf } from '../../../protocol/config/tools.js';
-import type { Credentials } from '../credentials/credentials.js';
-import type { Scrub } from '../credentials/scrub.js';
-import { Session, type SessionOptions } from './mcp-session.js';
+import type { SourceOf } from '../../../../protocol/config/tools.js';
+import type { Credentials } from '../../credentials/credentials.js';
+import type { Scrub } from '../../credentials/scrub.js';
+import { Session, type SessionOptions } from './session.js';
 
 /** One that is pushed out is left to the server, since a call may still be running in it. It holds no socket after that. */
 const MAX_SESSIONS = 1000;

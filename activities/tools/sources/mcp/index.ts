@@ -9,23 +9,23 @@ import {
   SdkErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
-import type { SourceOf } from '../../../protocol/config/tools.js';
-import { messageOf, UsageError } from '../../../support/errors.js';
-import { objectOf, parseJson, toJson } from '../../../support/json.js';
-import { lazy } from '../../../support/lazy.js';
-import { withExactNumbers } from '../../language/schema/complete.js';
-import { parametersFrom } from '../../language/schema/parameters.js';
-import type { CredentialSource } from '../credentials/credentials.js';
-import { secretsNamed } from '../credentials/scrub.js';
-import { Failure, httpFailure, tooLarge } from '../failure.js';
-import { labelOf } from '../http/download.js';
-import { describeBinary } from '../http/response.js';
-import type { Operation, Source } from '../operation.js';
-import { withUploads } from '../uploads.js';
-import { type Connection, connectionTo } from './mcp-connection.js';
-import { packArguments, unpackResult } from './mcp-digits.js';
-import { listTools, type McpTool } from './mcp-list.js';
-import type { Session } from './mcp-session.js';
+import type { SourceOf } from '../../../../protocol/config/tools.js';
+import { messageOf, UsageError } from '../../../../support/errors.js';
+import { objectOf, parseJson, toJson } from '../../../../support/json.js';
+import { lazy } from '../../../../support/lazy.js';
+import { withExactNumbers } from '../../../language/schema/complete.js';
+import { parametersFrom } from '../../../language/schema/parameters.js';
+import type { CredentialSource } from '../../credentials/credentials.js';
+import { secretsNamed } from '../../credentials/scrub.js';
+import { Failure, httpFailure, tooLarge } from '../../failure.js';
+import { labelOf } from '../../http/download.js';
+import { describeBinary } from '../../http/response.js';
+import type { Operation, Source } from '../../operation.js';
+import { withUploads } from '../../uploads.js';
+import { type Connection, connectionTo } from './connection.js';
+import { packArguments, unpackResult } from './digits.js';
+import { listTools, type McpTool } from './list.js';
+import type { Session } from './session.js';
 
 const NOT_RUN: number[] = [
   ProtocolErrorCode.InvalidRequest,
