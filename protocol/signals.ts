@@ -82,7 +82,7 @@ export const messageSchema = envelope.extend({
   headless: z.boolean().optional(),
 });
 
-export const decisionSchema = envelope.extend({
+const decisionSchema = envelope.extend({
   callId: idSchema,
   decision: z.enum(['approve', 'deny']),
   userId: actingUser,
@@ -102,7 +102,7 @@ export const resultSchema = envelope.extend({
   error: z.union([z.string(), object]).optional(),
   userId: actingUser,
 });
-export const notifySchema = envelope.extend({
+const notifySchema = envelope.extend({
   text,
   author: idSchema.optional(),
   /** The owner. Only with it may a notice begin a conversation. */
@@ -119,14 +119,14 @@ export const notifySchema = envelope.extend({
   /** Written by Errand's client, which moves the `id` of a timed notice here and gives the signal one of its own. */
   noticeId: idSchema.optional(),
 });
-export const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']), by: idSchema.optional() });
-export const cancelSchema = envelope.extend({ only: z.literal('turn').optional(), userId: actingUser });
-export const settleSchema = envelope.extend({
+const handoverSchema = envelope.extend({ to: z.enum(['human', 'assistant']), by: idSchema.optional() });
+const cancelSchema = envelope.extend({ only: z.literal('turn').optional(), userId: actingUser });
+const settleSchema = envelope.extend({
   callId: idSchema,
   status: z.enum(['ok', 'failed']),
   by: idSchema.optional(),
 });
-export const acknowledgeSchema = envelope.extend({
+const acknowledgeSchema = envelope.extend({
   /** Of the `error` reply that was seen. Without it, a newer error is marked as seen too. */
   messageId: idSchema.optional(),
   by: idSchema.optional(),

@@ -10,7 +10,7 @@ import { messageOf } from '../support/errors.js';
 import { workflowBundle } from '../workers/run.js';
 import { installRuntime } from '../workers/runtime.js';
 
-export interface Checked {
+interface Checked {
   id: string;
   /** An earlier release began it, so a worker will restart it from the store instead of replaying it. */
   migrates?: true;

@@ -27,7 +27,8 @@ export async function recordConversation(store: Store, id: string): Promise<Scri
     const joined = inputsIn(trace).slice(1).map(payloadOf);
     const callId = 'callId' in input.payload ? input.payload.callId : undefined;
     const about = [...pending, ...reply.calls].find((call) => call.callId === callId);
-    // Only the cancel's own turn, which comes later, says how far it reached.
+    // A turn that was cancelled does not record whether that was `only: turn`. The cancel's own
+    // turn, which follows it, does.
     const stopped = input.name === 'cancel' && input.payload.only ? turns.at(-1)?.recorded : undefined;
     if (stopped?.stopped === 'cancelled') stopped.stopped = 'stopped';
     for (const [secret, standIn] of redactionsIn(trace)) redactions.set(secret, standIn);
@@ -92,7 +93,7 @@ function stepsOf({ reply, trace, silent }: TurnRecord): Omit<Recorded, 'tools'> 
   const lastRan = steps.at(-1)?.calls.some(({ callId }) => calls.some((call) => call.callId === callId));
   const heeded = stopped === 'cancelled' && !lastRan ? steps.slice(0, -1) : steps;
   const [opening] = inputsOf(trace);
-  // A turn that was stored without this mark shows it only in that its "yes" approved nothing.
+  // Version 1 of the store did not record `early`. There, it shows only as a "yes" that approved nothing.
   const shownAgain =
     steps[0]?.proposal.answer === 'yes' &&
     kind === 'confirmation' &&

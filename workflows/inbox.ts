@@ -19,7 +19,10 @@ const isForeign = (item: Item, storeId: unknown) => storeId !== undefined && (st
 
 const userOf = ({ payload }: Item) => peek(payload, 'userId');
 
-/** Admission refuses a stranger only after the turns ahead. Before it has seen an owner, the first to write will be that. */
+/**
+ * Admission refuses a stranger only after the turns ahead. Before it has seen an owner, the
+ * first to write will be that.
+ */
 function isStranger(item: Item, owner: string | undefined, ahead: Item[]): boolean {
   const writers = ahead.filter(({ name }) => name === 'message' || name === 'notify').map(userOf);
   const rightful = owner ?? writers.find((user) => typeof user === 'string');
@@ -59,7 +62,8 @@ export class Inbox {
     if (first) return first;
 
     const onlyTurn = peek(payload, 'only') === 'turn';
-    // A cancel also travels through the store, and may have ended its turn before this signal came. It must not stop the next.
+    // A cancel also travels through the store, and may have ended its turn before this signal
+    // came. It must not stop the next.
     const isSpent = onlyTurn && Number(peek(peek(payload, 'stamp'), 'after')) < turn;
     if (name === 'cancel' && !isSpent && !isStranger(item, owner, ahead)) this.cancel(ahead, onlyTurn);
     if (!this.fits(item)) return void this.overflow.push(id.slice(0, 256));

@@ -35,7 +35,7 @@ export interface Attempt extends Scope {
 /** `context` is what a success adds to the conversation's. */
 export type Outcome = (Ending & { context?: Args }) | Pended;
 
-/** The second check of a call. Gives its outcome if it may not be dispatched. */
+/** Authorizes a call again, just before it is dispatched. Gives its outcome if it may not go. */
 export async function clear(attempt: Attempt): Promise<Allowed | Outcome> {
   const verdict: Verdict | Ending =
     stoppedEarly(attempt) ??

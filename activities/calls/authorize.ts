@@ -30,7 +30,7 @@ export type Verdict =
   | { kind: 'refuse'; ending: Ending };
 
 /** What only the first check of a call knows. */
-export interface Proposing {
+interface Proposing {
   /** Whether the user must confirm it, given whether its tool asks for that. */
   needsUser(byTool: boolean): Promise<boolean>;
   /** What the writes before it in the same step would take of each limit. */
@@ -53,7 +53,8 @@ export async function authorize(scope: Scope, proposed: Call, proposing?: Propos
   if (tool.kind === 'builtin') return { kind: 'allow', tool, call: proposed, facts: {}, quotas: [] };
 
   const obstacle = (await obstacleTo(scope, tool, proposed, proposing)) ?? (await tooManyJobs(scope, tool, proposed));
-  // Admission refuses an approval during a pause. This pause began just after it, and must not cost the request either.
+  // The tool was paused between an approval and its dispatch. The call waits for an approver
+  // again, instead of being lost.
   if (obstacle?.fault === 'paused' && !proposing && proposed.agreed?.includes('approver')) {
     const call = { ...proposed, agreed: proposed.agreed.filter((party) => party !== 'approver') };
     return { kind: 'wait', waitingFor: 'approver', call, quotas: [] };

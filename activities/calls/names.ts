@@ -94,7 +94,10 @@ function* recordsIn(result: unknown, subject: string): Generator<Found> {
   }
 }
 
-/** An object's name belongs to its own id alone. Another id in it is named only by its like: `user_id` by `user_name`. */
+/**
+ * An order's `name` names the order's own id. Any other id in it, such as `user_id`, needs a
+ * name of its own: `user_name`.
+ */
 function namingsIn({ fields, subject, entry }: Found, isWanted: (id: string) => boolean) {
   const scalars = Object.entries(fields).filter(([, value]) => typeof value === 'string' || typeof value === 'number');
   const isEntry = entry !== undefined && isWanted(entry.key);

@@ -10,7 +10,8 @@ import type { ShownCall, StepRecord } from '../../protocol/transcript.js';
  * `isSpoken` if the reply has the model's text.
  */
 export function outcomesOf(records: StepRecord[], closed: ClosedCall[], isSpoken = true): CallOutcome[] {
-  // A model is told the team's reason, and words it. If it has not, the user gets a rule's, but a hook's is for the model.
+  // When a call is refused, the model is given the team's reason to put in its own words. The user gets the reason
+  // itself only if the model then says nothing, and never a hook's, which was written for the model.
   const forUser = (call: ShownCall) =>
     isSpoken || call.rule?.startsWith('hooks.') ? { ...call, reason: undefined } : call;
   const proposed = records.flatMap((record) =>
@@ -24,6 +25,8 @@ export function outcomesOf(records: StepRecord[], closed: ClosedCall[], isSpoken
       outcomes.set(call.callId, { ...call, reason, view: refusal ?? closedView(call, records), fetchedAt: 0 });
   }
   for (const record of records) if (record.kind === 'call') outcomes.set(record.outcome.callId, record.outcome);
+  // A call that this turn did not propose goes first, and among those a write that was skipped
+  // goes after the one that failed.
   const place = ({ callId, fault }: CallOutcome) => shown.get(callId)?.index ?? (fault === 'earlier' ? -1 : -2);
   return [...outcomes.values()].sort((a, b) => place(a) - place(b));
 }

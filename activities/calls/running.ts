@@ -10,7 +10,10 @@ import type { Ending } from './scope.js';
 
 const MAX_ERROR_CHARS = 1000;
 
-/** What a worker saw of a job outranks the signal. With neither, this gives the outcome that the journal has already. */
+/**
+ * Ends a call as a worker saw its job end, or else as the `result` signal says. With
+ * neither, it is as the journal has it.
+ */
 export async function end(attempt: Attempt, signal: Payload<'result'> | undefined): Promise<Outcome> {
   const { store, call } = attempt;
   const reported = (await store.jobs.get(call.callId))?.ending ?? (signal && (await reportedIn(attempt, signal)));

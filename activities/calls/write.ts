@@ -34,7 +34,8 @@ export async function write(attempt: Attempt): Promise<Outcome> {
   const { store, record, context, call } = attempt;
   const entry = await afterClaimer(store, record.callId);
   if (entry?.lapsed) {
-    // Claimed, with nobody behind the claim. A client has not heard of the call yet, but a request may have gone out.
+    // The worker that claimed this write has died. A client tool's call has reached nobody yet,
+    // but a request may have gone out.
     if (call.client) return finish(attempt, { status: 'running' });
     const tool = attempt.catalog.find(call.tool);
     // A workflow is started only from its job, which this call does not have yet.
@@ -77,7 +78,7 @@ export async function afterClaimer(store: Store, callId: string): Promise<CallWi
   }
 }
 
-/** By a claim's lease, others tell a worker that waits for a slow API from one that has died. */
+/** Renews the claim while the API is awaited, or other workers would take this one for dead. */
 const holdLease = ({ store, record }: Attempt) =>
   setInterval(() => store.calls.renew(record.callId).catch(() => {}), RENEW_MS);
 

@@ -1,4 +1,5 @@
-// Marks each signal before its admission sees it. After the gateway, this finds nothing more but in a PDF.
+// Marks each signal before its admission sees it, for the senders that have no configuration. What came through the
+// gateway is marked already, except for the text of its PDFs.
 import type { Conversation } from '../../protocol/conversation.js';
 import { type Attachment, type Input, messageSchema } from '../../protocol/signals.js';
 import type { Activities } from '../../protocol/steps.js';
@@ -63,7 +64,7 @@ async function concealFile(
   const text = stored && pdf && ((await pdf.pdfText(stored)) ?? UNREAD);
   const given = { ...file, bytes: text === undefined ? stored : Buffer.from(text) };
   const { name, bytes } = await vault.conceal(conversationId, (marker) => markFile(marker, given), {
-    // The gateway reads no PDF, so a mark in one is its author's.
+    // The gateway does not mark PDFs, so a mark in one was typed by its author, and must not stand for a value.
     trusts: (mark) => isMarked && !text?.includes(mark),
     mayBegin: true,
   });

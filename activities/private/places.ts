@@ -74,7 +74,7 @@ export function schemasTakingMarks(tool: Tool, places: Places): Pick<Tool, 'para
   return { parameters: abridge(changed(forModel)), wholeParameters: changed((found, marks) => ({ ...found, marks })) };
 }
 
-export interface Restored extends MarkFaults {
+interface Restored extends MarkFaults {
   args: Args;
   /** The values that were put back. */
   sent: string[];

@@ -12,7 +12,8 @@ export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, pl
     const values = await vault.valuesOf(call.conversationId);
     const tool = catalog.find(call.tool);
     const args = tool ? restore(call.args, { tool, places: places.get(call.tool), kinds, values }).args : call.args;
-    // A value that the call sends as a number is that number everywhere, or no list of barred ones would hold it.
+    // Values are kept as text. One that this call sends as a number is a number in facts too,
+    // so that rules can compare them.
     const numbers = new Map<unknown, unknown>();
     for (const { keys, value } of leavesOf(call.args)) {
       const sent = keys.reduce<unknown>(childOf, args);

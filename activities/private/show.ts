@@ -9,7 +9,7 @@ const MIN_LENGTH = 12;
 /** The start of what may become a mark. */
 const UNFINISHED = /\[\w{0,40}(?:#\d{0,9})?$/;
 
-export type Show = (text: string) => string;
+type Show = (text: string) => string;
 
 export function showerOf(kinds: string[], values: Map<string, string>): Show {
   const { source } = marksOf(kinds);

@@ -22,7 +22,7 @@ interface Backends {
   temporal: TemporalSettings;
 }
 
-export interface Forgotten {
+interface Forgotten {
   conversationId: string;
   /** Whether the store or Temporal knew it. */
   found: boolean;

@@ -25,7 +25,8 @@ export async function signalFrom(client: Client, caller: Caller, conversationId:
   if (signal.name === 'decision' && caller.kind !== 'operator') {
     const { callId, userId } = signal.payload;
     const waitingFor = (await client.state(conversationId))?.pending.find((call) => call.callId === callId)?.waitingFor;
-    // A backend's `by` is only its word. With a `userId` the conversation itself keeps it from deciding as an approver.
+    // A backend could put any name in `by`, so it may not decide for an approver. With a `userId`,
+    // admission refuses that itself.
     if (caller.kind === 'backend' && waitingFor === 'approver' && userId === undefined) {
       throw new Problem('operator_only', "An approver's decision needs ERRAND_OPERATOR_KEY, or a staff token.");
     }

@@ -20,7 +20,10 @@ export function button(content: Child, onClick: () => void, className = '') {
   return element;
 }
 
-/** Enter sends the form, and Shift+Enter begins a new line. An Enter that ends a character's composition does neither. */
+/**
+ * Enter sends the form, and Shift+Enter begins a new line. An Enter that ends a character's
+ * composition does neither.
+ */
 export function submitOnEnter(box: HTMLTextAreaElement): void {
   box.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;

@@ -20,7 +20,6 @@ const PHASES: Record<Phase, string> = {
 const count = new Intl.NumberFormat('en');
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
 
-/** A link to a workflow in Temporal's UI, if the gateway knows where that is. */
 const ifChanged = whenChanged();
 
 export function drawPanel(panel: HTMLElement, { state, turns: byId, problem }: View): void {

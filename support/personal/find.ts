@@ -3,7 +3,7 @@ import type { PersonalKind } from '../../protocol/config/checks.js';
 import { fold, originOf, type Span } from './fold.js';
 import { SHAPES, type Shape } from './shapes.js';
 
-export interface Detail {
+interface Detail {
   kind: string;
   /** `text.slice(start, end)` is the detail as it was written. */
   start: number;

@@ -1,6 +1,6 @@
 // Writes a text in one spelling, so that a pattern need not know every script's digits and every kind of space.
 
-export interface Folded {
+interface Folded {
   /**
    * Digits, dashes and full-width forms are ASCII, and invisible characters are gone. A run of white space is one
    * space, or one line break if it held a tab or a line break.

@@ -65,7 +65,8 @@ function markText(marker: Marker, bytes: Uint8Array): Uint8Array {
   if (isBigEndian) file.swap16();
   const isWide = file.toString('hex', 0, 2) === 'fffe';
   if (!isWide && file.includes(0)) return bytes;
-  // Older encodings, such as Windows-1251, write digits and addresses in ASCII. Latin-1 keeps every other byte as it is.
+  // Older encodings, such as Windows-1251, write digits and addresses in ASCII. Latin-1
+  // keeps every other byte as it is.
   const encoding = isWide ? 'utf16le' : isUtf8(file) ? 'utf8' : 'latin1';
   const whole = file.toString(encoding);
   const text = whole.replace(/^\ufeff/, '');

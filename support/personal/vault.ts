@@ -3,7 +3,7 @@ import type { Config } from '../../protocol/config/index.js';
 import type { Batch, PrivateValues } from '../../protocol/private.js';
 import { Marker } from './marker.js';
 
-export interface Concealing {
+interface Concealing {
   /** Whether a mark that the text holds already is Errand's own. By default none is. */
   trusts?(mark: string): boolean;
   /** The text goes into the conversation's context. */
@@ -40,7 +40,8 @@ export function createVault(config: Pick<Config, 'private' | 'limits'>, stored: 
     if (positions.length > 0) await stored.renew(conversationId, positions, ttl);
     if ([...marker.met.keys()].every((mark) => held.has(mark))) return result;
 
-    // A value that its label gave away may have stood earlier in the text without one.
+    // A value that was found by its label ("phone: …") may also stand earlier with none. A
+    // second pass knows it there too.
     const thorough = work(marker);
     const batch = {
       position: (batches.at(-1)?.position ?? 0) + 1,

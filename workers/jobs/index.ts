@@ -76,6 +76,7 @@ function look(watching: Looking, job: Job): Promise<Looked> {
 /** The signal also starts the workflow if it has been terminated. */
 async function signalEnd({ store, client, temporal }: Watching, job: Job): Promise<Looked> {
   const { call, conversationId, startedAt, signals = 0 } = job;
+  // The turn that began the job may still be waiting for a quick end, and then reports it with no signal.
   const early = startedAt + QUICK_JOB_MS + QUICK_MARGIN_MS - Date.now();
   if (early > 0) return [job, early];
 

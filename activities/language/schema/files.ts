@@ -3,7 +3,7 @@ import type { Schema } from '../../../protocol/tool.js';
 import { branchesOf } from './shape.js';
 import { mapValues, type Position } from './walk.js';
 
-export interface FileName {
+interface FileName {
   keys: string[];
   name: string;
   /** Whether the parameter also takes plain text, such as a URL, so that a value need not name a file. */

@@ -32,7 +32,7 @@ const KEYS = {
   media: words('$ref schema encoding'),
   schema: SCHEMA_KEYS,
 };
-export type Part = keyof typeof KEYS;
+type Part = keyof typeof KEYS;
 
 /** Without one of these, an input would be lost, a call would go elsewhere, or `exclude` would miss a tool. */
 const VITAL = words('$ref servers basePath parameters requestBody tags name in required schema content properties');

@@ -3,7 +3,7 @@ import { byId } from '../dom.js';
 import { Problem, problemIn } from '../widget/api.js';
 import { tabStorage } from '../widget/storage.js';
 
-export interface Staff {
+interface Staff {
   token: string;
   name: string;
 }

@@ -11,7 +11,7 @@ export interface ThreadActions {
   resend(messageId: string): void;
 }
 
-export interface ThreadView {
+interface ThreadView {
   turns: Map<string, Turn>;
   /** The calls that wait for the user now. */
   waiting: string[];

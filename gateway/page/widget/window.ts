@@ -9,7 +9,7 @@ import { isRunning } from '../thread/turn.js';
 import type { View } from './chat.js';
 import { createComposer, type Draft } from './composer.js';
 
-export interface Actions extends ThreadActions {
+interface Actions extends ThreadActions {
   say(draft: Draft): void;
   stop(): void;
   connect(): void;
