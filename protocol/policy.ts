@@ -46,6 +46,9 @@ export type Ruling = { facts: Args } & (
   | { allowed: true; approver: boolean; quotas: Quota[] }
 );
 
+/** One value that a parameter may have. */
+export type Choice = string | number | boolean;
+
 export interface Policy {
   /** Whether any entry applies to the tool. */
   covers(tool: string): boolean;
@@ -56,6 +59,11 @@ export interface Policy {
    * Rejects if an expression fails. `known` gives the expressions their `facts` and their `$read`.
    */
   setBy(call: PolicyCall, result: unknown, known?: { facts?: Args; read?: ReadFact }): Promise<Args | undefined>;
+  /**
+   * The valid values of a parameter by the override `choices`. Rejects if its expression fails. `undefined` if nothing
+   * limits them: the parameter has no `choices`, or a replay lacks what they read.
+   */
+  choicesFor(call: PolicyCall, parameter: string, read: ReadFact): Promise<Choice[] | undefined>;
 }
 
 /** JSON whose shape only the team knows. */

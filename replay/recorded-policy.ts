@@ -52,6 +52,15 @@ export const recordedPolicy = (session: Session, live: Policy): Policy => ({
       if (unrecorded.length > 0) session.take.notes.add('fact');
     });
   },
+
+  async choicesFor(call, parameter, read) {
+    const unrecorded: Read[] = [];
+    return live.choicesFor(call, parameter, watching(read, unrecorded)).catch((error: unknown) => {
+      if (unrecorded.length === 0) throw error;
+      session.take.notes.add('fact');
+      return undefined;
+    });
+  },
 });
 
 /** The call as the file has it, if it does. */

@@ -61,6 +61,11 @@ export function guardedPolicy(live: Policy, catalog: Catalog, { vault, kinds, pl
       return { ...ruling, facts, quotas: await Promise.all(ruling.quotas.map(disguised)) };
     },
 
+    async choicesFor(call, parameter, read) {
+      const { opened, conceal, reading } = await open(call);
+      return conceal(await live.choicesFor(opened, parameter, reading(read)));
+    },
+
     async setBy(call, result, { facts, read } = {}) {
       const { opened, reveal, conceal, reading } = await open(call);
       return conceal(

@@ -73,6 +73,10 @@ export const policyOverrideKeys = {
     .union([z.string(), z.record(z.string(), z.string())])
     .optional()
     .describe('Liquid that words the confirmation from `args` and `facts`; one text, or one for each language.'),
+  choices: z
+    .record(z.string().min(1), expression)
+    .optional()
+    .describe('By parameter, an expression for its valid values once the others are known. They become buttons.'),
   grounded: z
     .array(z.string().min(1))
     .optional()

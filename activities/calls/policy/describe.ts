@@ -48,10 +48,11 @@ function ofEntry({ facts, require, approver, limit }: PolicyEntry, at: string): 
   return rules;
 }
 
-function ofOverride({ name, override: { bind = {}, sets = {}, grounded, ask } }: Tool): DescribedRule[] {
+function ofOverride({ name, override: { bind = {}, sets = {}, choices = {}, grounded, ask } }: Tool): DescribedRule[] {
   const said = {
     bind: Object.entries(bind).map(([parameter, path]) => `${parameter} from context.${path.join('.')}`),
     sets: Object.entries(sets).map(([key, value]) => `context.${key} from ${textOf(value)}`),
+    choices: Object.entries(choices).map(([parameter, values]) => `${parameter} from ${textOf(values)}`),
     grounded: grounded ?? [],
     ask: Object.keys(ask ?? {}),
   };

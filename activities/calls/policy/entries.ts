@@ -1,10 +1,12 @@
 // Compiles the policy's entries against the catalog. Each mistake stops the start, with its file and line.
 import type { Config } from '../../../protocol/config/index.js';
 import type { PolicyEntry, PolicyExpression } from '../../../protocol/config/policy.js';
-import type { Catalog } from '../../../protocol/tool.js';
+import type { Catalog, Tool } from '../../../protocol/tool.js';
 import { UsageError } from '../../../support/errors.js';
 import { noSuch } from '../../../support/nearest.js';
 import { wildcardPattern } from '../../../support/text.js';
+import { keysOf, schemaAt, schemaOf } from '../../language/schema/arguments.js';
+import { kindOf } from '../../language/values/index.js';
 import { compile, type Expression, ruleAt } from './expression.js';
 import { type Limit, limitIdentity, refuseSharedTotals } from './limit.js';
 
@@ -82,10 +84,22 @@ export async function compileEntries(config: Config, catalog: Pick<Catalog, 'too
   refuseSharedTotals(config);
 
   const sets = new Map<string, Named>();
-  for (const { name, kind, override } of catalog.tools) {
-    if (!override.sets) continue;
+  const choices = new Map<string, Map<string, Expression>>();
+  for (const tool of catalog.tools) {
+    const { name, kind, override } = tool;
+    if (!override.sets && !override.choices) continue;
     // An override may be under the source's own spelling of the name.
     const key = Object.keys(config.overrides).find((each) => config.overrides[each] === override) ?? name;
+    const stray = Object.keys(override.choices ?? {}).find((path) => !takesOneValue(tool, path));
+    if (stray !== undefined) {
+      const { where } = ruleAt(config, ['overrides', key, 'choices', stray]);
+      const known = Object.keys(schemaOf(tool).properties ?? {}).filter((path) => takesOneValue(tool, path));
+      throw new UsageError(
+        `${where}: ${name} has no such parameter that takes one text, number or boolean. It has: ${known.join(', ') || 'none'}.`,
+      );
+    }
+    choices.set(name, new Map(await named(['overrides', key, 'choices'], override.choices ?? {})));
+    if (!override.sets) continue;
     const path = ['overrides', key, 'sets'];
     if (kind === 'client') {
       throw new UsageError(
@@ -94,5 +108,11 @@ export async function compileEntries(config: Config, catalog: Pick<Catalog, 'too
     }
     sets.set(name, await named(path, override.sets));
   }
-  return { entries, sets, whyUnreadable };
+  return { entries, sets, choices, whyUnreadable };
+}
+
+function takesOneValue(tool: Tool, path: string): boolean {
+  const [first = ''] = keysOf(tool, path);
+  const schema = Object.hasOwn(schemaOf(tool).properties ?? {}, first) ? schemaAt(tool, path) : undefined;
+  return schema !== undefined && kindOf(schema) !== 'other';
 }

@@ -1,6 +1,6 @@
 // The team's business rules. They decide on a call and act on nothing: `authorize` carries the ruling out.
 import type { Config } from '../../../protocol/config/index.js';
-import type { Policy, PolicyCall, Quota, Ruling } from '../../../protocol/policy.js';
+import type { Choice, Policy, PolicyCall, Quota, Ruling } from '../../../protocol/policy.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Catalog } from '../../../protocol/tool.js';
 import { log } from '../../../support/log.js';
@@ -11,7 +11,7 @@ import { type Fact, type Facts, type Inquiry, openInquiry, RuleFault } from './i
 import { quotaOf } from './limit.js';
 
 export async function loadPolicy(config: Config, catalog: Pick<Catalog, 'tools'>): Promise<Policy> {
-  const { entries, sets, whyUnreadable } = await compileEntries(config, catalog);
+  const { entries, sets, choices, whyUnreadable } = await compileEntries(config, catalog);
   const entriesOf = (tool: string) => entries.filter(({ tools }) => tools.has(tool));
 
   return {
@@ -48,8 +48,22 @@ export async function loadPolicy(config: Config, catalog: Pick<Catalog, 'tools'>
       ).finally(inquiry.end);
       return Object.fromEntries(values.filter(([, value]) => value !== undefined && value !== null && value !== ''));
     },
+
+    async choicesFor(call, parameter, read) {
+      const expression = choices.get(call.tool)?.get(parameter);
+      if (!expression) return undefined;
+      const inquiry = openInquiry({ call, read, whyUnreadable });
+      const { value } = await inquiry.evaluate(expression, new Map()).finally(inquiry.end);
+      // JSONata gives a list of one as its item, and an empty one as nothing.
+      const values: unknown[] = [value ?? []].flat();
+      if (!values.every(isChoice))
+        throw new RuleFault(expression, 'It must give a list of texts, numbers or booleans.');
+      return values;
+    },
   };
 }
+
+const isChoice = (value: unknown): value is Choice => ['string', 'number', 'boolean'].includes(typeof value);
 
 type Started = ReturnType<typeof start>;
 
