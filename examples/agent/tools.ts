@@ -6,8 +6,9 @@ const invoices = [
   { id: 'INV-203', customer: 'ben', item: 'Domain name', euros: 12, status: 'paid' },
 ];
 
-// Who is asking comes from the caller, never from the model.
-const invoicesOf = (userId?: string) => invoices.filter(({ customer }) => customer === userId);
+// Who is asking comes from the caller, never from the model. The chat page has no sign-in, so in this demonstration
+// a visitor with no `userId` is Ada. A real tool would refuse them.
+const invoicesOf = (userId = 'ada') => invoices.filter(({ customer }) => customer === userId);
 
 export const listInvoices = defineTool({
   name: 'listInvoices',

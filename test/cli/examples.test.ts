@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { requester } from '../support/chat.js';
@@ -56,4 +56,11 @@ it("holds an agent's refund until an approver agrees", async () => {
   const [, callId] = /refundInvoice waits for the approver: call (\S+)\)/.exec(stdout);
   const reply = JSON.parse((await run('approve', callId, '--by', 'finance', '--json')).stdout);
   expect(reply.calls).toMatchObject([{ tool: 'refundInvoice', status: 'ok' }]);
+});
+
+it('shows the agent example to a visitor of the page, who has no userId, with no model', async () => {
+  const dev = (await world()).start(['dev', '--port', '0', '--config', example('agent/errand.ts')]);
+  const [, url] = await dev.printed(/Chat and API +(\S+)/);
+  const reply = await requester(url)(`/v1/conversations/${randomUUID()}/messages`, { text: 'List my invoices' });
+  expect((await reply.json()).text).toMatch(/- INV-202: March hosting, €40, paid$/);
 });
