@@ -5,6 +5,17 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
+# npm leaves Temporal's binaries for four other platforms and their Rust source, builds for Alpine's C library, and the
+# optional canvas, because a dependency names it as a peer.
+RUN bridge=./node_modules/@temporalio/core-bridge \
+  && target=$(node -p "require('$bridge/common.js').getPrebuiltTargetName()") \
+  && find $bridge/releases -mindepth 1 -maxdepth 1 ! -name "$target" -exec rm -r {} + \
+  && rm -rf $bridge/sdk-core node_modules/@*/*-musl node_modules/@napi-rs/canvas*
+
+# Optional packages, as Errand's messages name them: for traces, or to show a model a PDF's pages.
+ARG EXTRA_PACKAGES=""
+WORKDIR /extra
+RUN npm init --yes && npm install --ignore-scripts $EXTRA_PACKAGES && mkdir -p node_modules
 
 FROM node:20-bookworm-slim
 # Temporal's worker checks TLS against the system's certificates, not Node's.
@@ -14,6 +25,7 @@ RUN apt-get update \
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
+COPY --from=build /extra/node_modules /node_modules
 COPY --from=build /app/dist dist
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/errand \
   && install -d -o node -g node project

@@ -9,6 +9,7 @@ import type { Config } from '../protocol/config/index.js';
 import type { Store } from '../store/store.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { lazy } from '../support/lazy.js';
+import { namesTemporal } from '../support/temporal-env.js';
 import { makeDataDir } from './data-dir.js';
 import { readNote } from './temporal/note.js';
 
@@ -22,7 +23,7 @@ export interface Context {
   store(): Promise<Store>;
   /** For an operator, to whom a new store in a mistyped folder would say that all is well. */
   existingStore(): Promise<Store>;
-  /** From the environment; without an address there, the server of an `errand dev` on the same data folder. */
+  /** From the environment; if that names no server, the server of an `errand dev` on the same data folder. */
   temporal(): Promise<TemporalSettings>;
   client(): Promise<Client>;
   /** Has something stopped when the command ends: the last one given, first. */
@@ -57,8 +58,8 @@ export async function withContext<Result>(command: Command, run: (context: Conte
     },
     temporal: lazy(async () => {
       const { temporalSettings } = await import('../client/temporal.js');
-      const address = process.env.TEMPORAL_ADDRESS || (await readNote(dataDir))?.address;
-      return temporalSettings({ ...process.env, TEMPORAL_ADDRESS: address });
+      if (namesTemporal()) return temporalSettings();
+      return temporalSettings({ ...process.env, TEMPORAL_ADDRESS: (await readNote(dataDir))?.address });
     }),
     client: lazy(async () => {
       const { connect } = await import('../client/index.js');

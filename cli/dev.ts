@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { UsageError } from '../support/errors.js';
+import { namesTemporal } from '../support/temporal-env.js';
 import type { Context } from './context.js';
 import { makeDataDir } from './data-dir.js';
 import { interrupted } from './interrupt.js';
@@ -54,7 +55,7 @@ async function warmUp(context: Context): Promise<void> {
 }
 
 async function ownTemporal({ dataDir, configPath, defer }: Context) {
-  if (process.env.TEMPORAL_ADDRESS) return undefined;
+  if (namesTemporal()) return undefined;
   const other = await readNote(dataDir);
   if (other) {
     throw new UsageError(`errand dev (process ${other.pid}) already uses ${dataDir}. Stop it, or give another --data.`);

@@ -4,6 +4,7 @@ import { loadPolicy } from '../activities/calls/policy/index.js';
 import { complete } from '../activities/models/complete.js';
 import { ModelFailure } from '../activities/models/failure.js';
 import { isWrittenCall, writtenCallFailure } from '../activities/models/written-call.js';
+import { canDrawPages, NO_PAGE_IMAGES } from '../activities/prompt/pdf.js';
 import { MAX_TOOLS } from '../activities/prompt/shortlist.js';
 import { definitionOf } from '../activities/prompt/tool-definition.js';
 import { loadCatalog } from '../activities/tools/catalog.js';
@@ -16,6 +17,7 @@ import type { Tool } from '../protocol/tool.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { printable } from '../support/printable.js';
 import { createShare, type Share } from '../support/share.js';
+import { namesTemporal } from '../support/temporal-env.js';
 import { configFor } from './assistant.js';
 import type { Context } from './context.js';
 import { NO_ADDRESS } from './starter.js';
@@ -66,6 +68,7 @@ async function examineAssistant(context: Context, config: Config, share: Share):
   for (const endpoint of [model, ...model.fallbacks]) await tryOnce(endpoint, definitions);
   const { summariser } = model;
   if (summariser) await tryOnce(summariser, []);
+  if (model.images && !canDrawPages()) await examine('PDF', async () => `no page images. ${NO_PAGE_IMAGES}`);
 }
 
 async function examine(part: string, attempt: () => Promise<string>): Promise<void> {
@@ -81,7 +84,7 @@ async function examine(part: string, attempt: () => Promise<string>): Promise<vo
 
 async function tryTemporal(context: Context): Promise<string> {
   const settings = await context.temporal();
-  if (!process.env.TEMPORAL_ADDRESS && !(await readNote(context.dataDir))) {
+  if (!namesTemporal() && !(await readNote(context.dataDir))) {
     const program = installedTemporal();
     return `no TEMPORAL_ADDRESS, so errand dev will ${program ? `start ${program}` : 'install and start its own'}`;
   }

@@ -17,7 +17,7 @@ const MAX_REQUESTS = 16;
 /** After a longer silence a run may have closed, and another deployment may have taken its id. */
 const OWN_RUN_TTL_MS = 10 * 60_000;
 
-export async function openTemporal({ address, namespace, apiKey, tls, dataConverter }: TemporalSettings) {
+export async function openTemporal({ address, namespace, apiKey, tls, metadata, dataConverter }: TemporalSettings) {
   const { Connection, WorkflowClient } = await import('@temporalio/client');
   // By default gRPC backs off for up to two minutes, and would go on failing long after Temporal is back.
   const channelArgs = { 'grpc.max_reconnect_backoff_ms': 1000 };
@@ -25,6 +25,7 @@ export async function openTemporal({ address, namespace, apiKey, tls, dataConver
     address,
     apiKey,
     tls,
+    metadata,
     channelArgs,
     interceptors: await retriesWithinDeadline(),
   });

@@ -15,7 +15,16 @@ const entryPoints = include
   .filter((file) => file.endsWith('.ts') && !exclude.some((folder) => file.startsWith(`${folder}/`)));
 
 rmSync('dist', { recursive: true, force: true });
-await build({ entryPoints, outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' });
+const forNode = { outdir: 'dist', outbase: '.', format: 'esm', platform: 'node', target: 'node20' };
+await build({ ...forNode, entryPoints });
+await build({
+  ...forNode,
+  entryPoints: ['client/envconfig.ts'],
+  bundle: true,
+  // The bundled code is CommonJS, which asks for Node's modules with `require`.
+  banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+  footer: { js: `/*! @temporalio/envconfig\n${readFileSync('node_modules/@temporalio/envconfig/LICENSE', 'utf8')}*/` },
+});
 chmodSync('dist/cli/main.js', 0o755);
 
 const { configJsonSchema } = await import('../dist/support/config-faults.js');

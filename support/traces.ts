@@ -1,8 +1,10 @@
 // A turn is one trace, though its steps may run on different workers. Nothing is passed between them: the ids of the
 // trace and of its root span follow from the conversation's id and the message's.
 
+import { UsageError } from './errors.js';
 import { hashOf } from './hash.js';
 import { lazy } from './lazy.js';
+import { installCommand } from './optional.js';
 import type { Span, SpanWriter } from './traces-otlp.js';
 
 export interface TurnIds {
@@ -10,8 +12,16 @@ export interface TurnIds {
   messageId: string;
 }
 
+const PACKAGES = ['@opentelemetry/exporter-trace-otlp-http', '@opentelemetry/resources', '@opentelemetry/sdk-trace'];
+
 let writer: SpanWriter | undefined;
-const loadWriter = lazy(async () => (await import('./traces-otlp.js')).createSpanWriter());
+const loadWriter = lazy(async () => {
+  const { createSpanWriter } = await import('./traces-otlp.js').catch((cause: unknown) => {
+    const problem = "An OTEL_EXPORTER_OTLP_ variable asks for traces, but OpenTelemetry's SDK cannot be loaded";
+    throw new UsageError(`${problem}. Unset it, or run: ${installCommand(...PACKAGES)}`, { cause });
+  });
+  return createSpanWriter();
+});
 
 /** Exports spans from now on, if the environment names a collector. Gives the function that sends what is left. */
 export async function startTracing(): Promise<() => Promise<void>> {

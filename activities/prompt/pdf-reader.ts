@@ -48,7 +48,7 @@ async function readPages(name: string, pdf: Pdf, { images }: Accepts): Promise<A
   const short = pdf.numPages <= MAX_PAGE_IMAGES;
   // The text goes beside the images, since a font that the PDF does not embed may be missing on this machine.
   if (text) return [textPart(name, text), ...(images && short ? await imagesOf(pdf) : [])];
-  if (!images) return [unusable(name, 'it holds no text, and this model cannot see images')];
+  if (!images) return [unusable(name, 'it holds no text, and its pages cannot be shown as images')];
 
   const cut = short ? [] : [remark(name, `has ${pdf.numPages} pages, and only the first ${MAX_PAGE_IMAGES} are shown`)];
   return [...cut, ...(await imagesOf(pdf))];

@@ -1,6 +1,8 @@
 // Reads a user's PDF in a process of its own, so that no file can stall or crash the worker.
 import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
+import { log } from '../../support/log.js';
+import { installCommand, isInstalled } from '../../support/optional.js';
 import { createSlots, withSlot } from '../../support/slots.js';
 import { type Accepts, type AttachmentPart, unusable } from '../models/attachment-parts.js';
 
@@ -15,10 +17,17 @@ export interface PdfJob {
 const TIMEOUT_MS = 30_000;
 const HEAP_MEGABYTES = 512;
 
+const CANVAS = '@napi-rs/canvas';
+export const NO_PAGE_IMAGES = `To show a model a PDF's pages, as a scan needs, run: ${installCommand(CANVAS)}`;
+export const canDrawPages = () => isInstalled(CANVAS);
+
 const takeSlot = createSlots(2);
 
 export async function pdfParts(job: PdfJob): Promise<AttachmentPart[]> {
-  const parts = await withSlot(takeSlot, () => readApart(job));
+  const lacksCanvas = job.accepts.images && !canDrawPages();
+  const accepts = { ...job.accepts, images: job.accepts.images && !lacksCanvas };
+  const parts = await withSlot(takeSlot, () => readApart({ ...job, accepts }));
+  if (lacksCanvas && parts?.[0]?.type === 'text') log.error(`A PDF was read as text only. ${NO_PAGE_IMAGES}`);
   return parts ?? [unusable(job.name, 'it could not be read in the time and memory allowed')];
 }
 

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import type { TemporalSettings } from '../../client/temporal.js';
+import { namesTemporal } from '../../support/temporal-env.js';
 import type { Context } from '../context.js';
 import { leaveNote, readNote } from '../temporal/note.js';
 import { startTemporal } from '../temporal/start.js';
@@ -14,7 +15,7 @@ export async function temporalToErase(context: Context): Promise<{ temporal: Tem
   const { dataDir, defer } = context;
   const database = join(dataDir, 'temporal.db');
   const running = await readNote(dataDir);
-  const given = process.env.TEMPORAL_ADDRESS;
+  const given = namesTemporal() && (await context.temporal()).address;
   if (!existsSync(database) || (given && given !== running?.address)) return { temporal: await context.temporal() };
 
   // With `dev` stopped, whatever answers at Temporal's usual address is another server.

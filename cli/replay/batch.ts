@@ -13,6 +13,7 @@ import { Session, type SessionOptions } from '../../replay/session.js';
 import { startReplayWorker } from '../../replay/worker.js';
 import { openStore } from '../../store/open.js';
 import { messageOf, UsageError } from '../../support/errors.js';
+import { namesTemporal } from '../../support/temporal-env.js';
 import type { Context } from '../context.js';
 import { interrupted } from '../interrupt.js';
 import { startTemporal } from '../temporal/start.js';
@@ -84,12 +85,10 @@ function failed(error: unknown): never {
   throw new UsageError(`The replay failed: ${messageOf(cause)}. --resume carries it on.`, { cause: error });
 }
 
-/** The server that TEMPORAL_ADDRESS names, else one for this batch alone. */
+/** The server that the environment names, else one for this batch alone. */
 async function temporalFor({ defer }: Context, { dataDir, taskQueue }: { dataDir: string; taskQueue: string }) {
   const database = join(dataDir, 'temporal.db');
-  const server = process.env.TEMPORAL_ADDRESS
-    ? undefined
-    : await startTemporal({ database, scratch: true, settings: SETTINGS });
+  const server = namesTemporal() ? undefined : await startTemporal({ database, scratch: true, settings: SETTINGS });
   if (server) defer(server.stop);
   const temporal = { ...temporalSettings(server ? { TEMPORAL_ADDRESS: server.address } : process.env), taskQueue };
   return { temporal, server, client: await reach({ defer }, temporal) };

@@ -49,6 +49,41 @@ describe('the encryption codec', () => {
 });
 
 describe('Temporal settings', () => {
+  const bytesOf = (text) => new TextEncoder().encode(text);
+
+  it('reads a profile only when asked to, and lets variables win', () => {
+    const toml = `[profile.default]
+      address = "prod:7233"
+      [profile.eu]
+      address = "eu:7233"
+      namespace = "shop"
+      grpc_meta = { tenant = "north" }`;
+    const files = { '.config/temporalio/temporal.toml': toml, 'broken.toml': '[profile.default]\napi_key = hunter2' };
+    const { dir, remove } = makeFolder(files);
+    onTestFinished(remove);
+    const TEMPORAL_CONFIG_FILE = `${dir}/.config/temporalio/temporal.toml`;
+    expect(temporalSettings({ HOME: dir }).address).toBe('127.0.0.1:7233');
+    expect(temporalSettings({ TEMPORAL_CONFIG_FILE }).address).toBe('prod:7233');
+    expect(
+      temporalSettings({ TEMPORAL_CONFIG_FILE, TEMPORAL_PROFILE: 'eu', TEMPORAL_NAMESPACE: 'test' }),
+    ).toMatchObject({
+      address: 'eu:7233',
+      namespace: 'test',
+      metadata: { tenant: 'north' },
+    });
+    expect(() => temporalSettings({ TEMPORAL_CONFIG_FILE, TEMPORAL_PROFILE: 'us' })).toThrow(/'us' not found/);
+    expect(() => temporalSettings({ TEMPORAL_CONFIG_FILE: `${dir}/absent.toml` })).toThrow(/does not exist/);
+    expect(() => temporalSettings({ TEMPORAL_CONFIG_FILE: `${dir}/broken.toml` })).toThrow(/^(?!.*hunter2).*TOML/s);
+  });
+
+  it('reads TEMPORAL_TLS in any case, and only where no certificate or name is given', () => {
+    expect(temporalSettings({ TEMPORAL_TLS: 'True' }).tls).toBeTruthy();
+    expect(temporalSettings({ TEMPORAL_TLS: 'FALSE', TEMPORAL_API_KEY: 'key' }).tls).toBe(false);
+    expect(temporalSettings({ TEMPORAL_TLS: '0', TEMPORAL_TLS_SERVER_NAME: 'a' }).tls).toEqual({
+      serverNameOverride: 'a',
+    });
+  });
+
   it('treats an empty variable as unset', () => {
     expect(temporalSettings({ TEMPORAL_ADDRESS: '', TEMPORAL_API_KEY: '', ERRAND_ENCRYPTION_KEY: '' })).toEqual({
       address: '127.0.0.1:7233',
@@ -64,7 +99,7 @@ describe('Temporal settings', () => {
       TEMPORAL_TLS_CLIENT_CERT_PATH: `${dir}/client.pem`,
       TEMPORAL_TLS_CLIENT_KEY_DATA: 'key',
     });
-    expect(tls).toEqual({ clientCertPair: { crt: Buffer.from('certificate'), key: Buffer.from('key') } });
+    expect(tls).toEqual({ clientCertPair: { crt: bytesOf('certificate'), key: bytesOf('key') } });
   });
 
   it('names what is wrong with TLS', () => {
