@@ -1,6 +1,6 @@
 instructions: You book hotel rooms.
 # It works with any model, and with none.
-# model: { name: gpt-5.6-terra }
+# model: { name: "${MODEL}" }
 tools:
   - workflow:
       name: bookRoom

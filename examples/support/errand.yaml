@@ -1,6 +1,6 @@
 instructions: You help the customers of a tea shop. Ask them to sign in before you look at their orders.
 # The rules below hold with any model, and with none.
-# model: { name: gpt-5.6-terra }
+# model: { name: "${MODEL}" }
 tools:
   - openapi: ./openapi.yaml
     baseUrl: http://127.0.0.1:${SHOP_PORT:-8083}

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { findTemporal } from '../../cli/temporal/find.js';
 import { launch, ROOT, setting } from '../support/index.js';
-import { snippetsIn } from './pages.js';
+import { patternOf, snippetsIn, typedIn } from './pages.js';
 
 const lines = snippetsIn('README.md', 'sh').flatMap((text) => text.replaceAll('\\\n', ' ').split('\n'));
 const lineOf = (start) => lines.find((line) => line.startsWith(start));
@@ -42,4 +42,10 @@ it('gets an answer with nothing but the temporal program', async () => {
   await expect
     .poll(() => run(lineOf('temporal workflow query')), { timeout: 30_000, interval: 250 })
     .toContain('09:00 to 18:00');
+});
+
+it('has the dialogue that it shows', async () => {
+  const [shown] = snippetsIn('README.md', 'text');
+  const { stdout } = await launch(['chat'], { cwd: world.dir, env: world.env, input: typedIn(shown) }).ended;
+  expect(stdout.trim()).toMatch(patternOf(shown));
 });

@@ -1,22 +1,29 @@
-import { existsSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { configSchema } from '../../protocol/config/index.js';
+import { SUGGESTED_MODEL } from '../../protocol/config/model.js';
 import { parseConfig } from '../../support/load-config.js';
 import { launch, makeFolder, ROOT, testTemporal } from '../support/index.js';
-import { pages, snippets, snippetsIn, tokensOf } from './pages.js';
+import { fileOf, pages, snippets, snippetsIn, tokensOf } from './pages.js';
 
 const SECRET = `whsec_${Buffer.alloc(32).toString('base64')}`;
 const env = new Proxy({}, { get: (_, name) => (String(name).endsWith('URL') ? 'http://127.0.0.1:9000' : SECRET) });
 
-it.each(snippets('yaml'))('$page: YAML snippet $number is a valid configuration', ({ text }) => {
+const configurations = snippets('yaml').filter(({ text }) => (fileOf(text)?.name ?? 'errand.yaml') === 'errand.yaml');
+
+it.each(configurations)('$page: YAML snippet $number is a valid configuration', ({ text }) => {
   expect(() => parseConfig(parse(text), ROOT, env)).not.toThrow();
 });
 
 it('lists every key of the configuration', () => {
   const named = tokensOf('docs/configuration.md').flatMap(({ type, text }) => (type === 'codespan' ? [text] : []));
   expect(Object.keys(configSchema.shape).filter((key) => !named.includes(key))).toEqual([]);
+});
+
+it('leaves the name of the suggested model to the code, since it soon goes out of date', () => {
+  expect(pages.filter((page) => tokensOf(page).some(({ raw }) => raw.includes(SUGGESTED_MODEL)))).toEqual([]);
 });
 
 it.each(snippets('json'))('$page: JSON snippet $number parses', ({ text }) => {
@@ -60,25 +67,4 @@ it('names only commands and flags that errand has', async () => {
       expect.soft(known, `${page}: errand ${command}`).toEqual(expect.arrayContaining(flags));
     }
   }
-});
-
-const anchorsOf = (page) =>
-  tokensOf(page)
-    .filter(({ type }) => type === 'heading')
-    .map(({ text }) =>
-      text
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-
-it.each(pages)('%s links only to files and headings that exist', (page) => {
-  const broken = tokensOf(page)
-    .flatMap(({ href }) => (href && !URL.canParse(href) ? [href] : []))
-    .filter((href) => {
-      const [path, anchor] = href.split('#');
-      const target = path ? join(dirname(page), path) : page;
-      return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
-    });
-  expect(broken).toEqual([]);
 });

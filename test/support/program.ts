@@ -17,7 +17,7 @@ export interface LaunchOptions {
 }
 
 /** The developer's own keys and servers stay out of tests. */
-const neutralEnv = () =>
+export const neutralEnv = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ERRAND|TEMPORAL|OPENAI|OTEL)_/.test(name)));
 
 /** Starts `errand` with these arguments. It must be built: `testTemporal` sees to that. */
