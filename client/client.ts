@@ -60,7 +60,8 @@ export interface Staff {
 
 /**
  * A method throws `RefusedError`, which has the refusal's `code`, if the conversation turns its signal away, and
- * `UnavailableError` if Temporal or the store is down.
+ * `UnavailableError` if Temporal or the store is down. Under overload a message waits up to about 10 s before Temporal
+ * has it, or is refused at once with `OverloadedError`.
  */
 export interface Client {
   /** Sends any signal and returns once Temporal has it, so that waiting can be a step of its own. */

@@ -12,6 +12,7 @@ import type { Client, MessageInput, Signal, Turn, WaitOptions } from './client.j
 import { prepareConcealed, prepareUnmarked } from './conceal.js';
 import { createFeeds } from './feeds.js';
 import { createKeyCheck } from './keys.js';
+import { createThrottle, type Throttle } from './load/throttle.js';
 import { look } from './look.js';
 import { createStaff } from './operator/staff.js';
 import { checkConversationId } from './prepare.js';
@@ -24,7 +25,7 @@ import { createWorkflows, type Workflows } from './workflows.js';
 export type { StoredEvent } from '../protocol/events.js';
 export type { Reply, State } from '../protocol/reply.js';
 export type { Client, MessageInput, Signal, Subscription, Turn, Upload, WaitOptions } from './client.js';
-export { type RefusalCode, RefusedError, UnavailableError } from './errors.js';
+export { OverloadedError, type RefusalCode, RefusedError, UnavailableError } from './errors.js';
 export { type TemporalSettings, temporalSettings } from './temporal.js';
 
 export interface ConnectOptions {
@@ -58,6 +59,7 @@ function createClient(store: Store, settings: TemporalSettings): Client {
     store,
     workflows,
     feeds,
+    throttle: createThrottle(feeds, workflows),
     withRoom: createBacklog(store),
     checkKey: createKeyCheck(store, settings),
   });
@@ -67,12 +69,13 @@ interface Backends {
   store: Store;
   workflows: Workflows;
   feeds: ReturnType<typeof createFeeds>;
+  throttle: Throttle;
   withRoom: ReturnType<typeof createBacklog>;
   checkKey: ReturnType<typeof createKeyCheck>;
 }
 
 function clientOn(backends: Backends, config?: Config): Client {
-  const { store, workflows, feeds, withRoom, checkKey } = backends;
+  const { store, workflows, feeds, throttle, withRoom, checkKey } = backends;
 
   async function prepareFor(conversationId: string, signal: Signal) {
     // Before any private value is stored, since the same key encrypts those.
@@ -82,7 +85,7 @@ function clientOn(backends: Backends, config?: Config): Client {
 
   async function start(conversationId: string, signal: Signal): Promise<Turn> {
     checkConversationId(conversationId);
-    const submitted = await submit({ store, workflows }, conversationId, await prepareFor(conversationId, signal));
+    const submitted = await submit(backends, conversationId, await prepareFor(conversationId, signal));
     return {
       messageId: submitted.messageId,
       reply: (options) => replyOf({ store, feeds, submitted, signal: options?.signal }),
@@ -97,7 +100,7 @@ function clientOn(backends: Backends, config?: Config): Client {
 
   async function* publicEvents(conversationId: string, after: number, signal?: AbortSignal) {
     for await (const events of feeds.follow(conversationId, after, signal)) {
-      yield* events.filter(({ type }) => type !== 'refusal');
+      yield* events.filter(({ type }) => type !== 'refusal' && type !== 'screening');
     }
   }
 
@@ -113,7 +116,7 @@ function clientOn(backends: Backends, config?: Config): Client {
     async post(conversationId, message) {
       checkConversationId(conversationId);
       const prepared = await prepareFor(conversationId, asSignal(message));
-      await withRoom(conversationId, prepared, () => submit({ store, workflows }, conversationId, prepared));
+      await withRoom(conversationId, prepared, () => submit(backends, conversationId, prepared));
       return { messageId: prepared.messageId };
     },
     async *stream(conversationId, message, options): AsyncGenerator<StoredEvent> {
@@ -153,6 +156,7 @@ function clientOn(backends: Backends, config?: Config): Client {
       await Promise.all([workflows.ping(), options?.write ? reachStore(store.probe) : look(store, '')]);
     },
     async close() {
+      await throttle.flush();
       feeds.close();
       await workflows.close();
     },

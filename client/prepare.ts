@@ -30,6 +30,8 @@ const outgoingMessageSchema = messageSchema.extend({
 
 export interface Prepared {
   messageId: string;
+  /** The caller chose the id, so this may be a repeat. */
+  hasOwnId: boolean;
   /** Without its stamp and attachments. */
   input: Exclude<Input, { name: 'expire' }>;
   files: NonNullable<z.infer<typeof outgoingMessageSchema>['attachments']>;
@@ -62,7 +64,7 @@ export function prepare({ name, payload: given }: Signal): Prepared {
   checkSize('The upload', uploaded, MAX_UPLOAD_BYTES);
 
   const input = { name, payload: { ...payload, ...notice, id: messageId } } as Prepared['input'];
-  return { messageId, input, files: attachments, bytes };
+  return { messageId, hasOwnId: id !== undefined, input, files: attachments, bytes };
 }
 
 type Envelope = { id?: string; stamp?: unknown; attachments?: Prepared['files'] };

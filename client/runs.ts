@@ -11,6 +11,7 @@ const STORE_MEMO = 'errandStore';
 const GRPC_NOT_FOUND = 5;
 const STATUS_RUNNING = 1;
 const STATUS_CANCELLED = 4;
+const TASK_SCHEDULED = 1;
 
 export interface Deployment {
   taskQueue: string;
@@ -52,7 +53,7 @@ export async function encodeArgument({ dataConverter }: TemporalSettings, value:
   return { payloads };
 }
 
-/** Without `runId`, the conversation's latest run. `busy` is whether a worker has work to do for it. */
+/** Without `runId`, the conversation's latest run. `busy`: a worker has work to do for it. `unserved`: none has taken it. */
 export async function describeRun(
   { workflowService, options }: WorkflowClient,
   conversationId: string,
@@ -64,7 +65,7 @@ export async function describeRun(
   );
   if (!found?.workflowExecutionInfo) return undefined;
   const busy = Boolean(found.pendingWorkflowTask) || found.pendingActivities.length > 0;
-  return { ...toRun(found.workflowExecutionInfo), busy };
+  return { ...toRun(found.workflowExecutionInfo), busy, unserved: found.pendingWorkflowTask?.state === TASK_SCHEDULED };
 }
 
 /** Terminates the run if it is open. Temporal removes the history in the background. */

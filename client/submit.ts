@@ -1,9 +1,11 @@
 // Hands one signal to its conversation, after the checks that the store alone can answer.
+
 import { mayBegin } from '../protocol/refusal.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Input } from '../protocol/signals.js';
 import type { Interrupt, Store } from '../store/store.js';
 import { noSuchConversation, UnavailableError } from './errors.js';
+import type { Outgoing, Throttle } from './load/throttle.js';
 import { checkAdmissible, look, type Sight, storedReply } from './look.js';
 import { isUpload, type Prepared } from './prepare.js';
 import { reachStore } from './reach.js';
@@ -22,13 +24,11 @@ export interface Submitted extends Prepared {
 interface Backends {
   store: Store;
   workflows: Workflows;
+  throttle: Throttle;
 }
 
-export async function submit(
-  { store, workflows }: Backends,
-  conversationId: string,
-  prepared: Prepared,
-): Promise<Submitted> {
+export async function submit(backends: Backends, conversationId: string, prepared: Prepared): Promise<Submitted> {
+  const { store, throttle } = backends;
   const { messageId } = prepared;
   const before = await look(store, conversationId, messageId);
   const reply = storedReply(before, prepared);
@@ -37,6 +37,13 @@ export async function submit(
   if ('callId' in prepared.input.payload && !before.conversation) throw noSuchConversation(conversationId);
   checkAdmissible(before, prepared);
 
+  const outgoing = { conversationId, prepared, before };
+  return throttle.pass(outgoing, () => deliver(backends, outgoing));
+}
+
+async function deliver({ store, workflows }: Backends, outgoing: Outgoing): Promise<Submitted> {
+  const { conversationId, prepared, before } = outgoing;
+  const { messageId } = prepared;
   const input = await complete(store, conversationId, prepared, before);
   // A signal that cannot begin a conversation must still reach a workflow whose first message no worker has seen.
   const send = before.conversation || mayBegin(input) ? workflows.signalWithStart : workflows.signal;

@@ -106,6 +106,16 @@ export function createWorkflows(settings: TemporalSettings) {
       return (await reach((temporal) => describeRun(temporal, conversationId, runId)))?.open ?? false;
     },
 
+    /** Whether a worker has work to do for the conversation. */
+    async isBusy(conversationId: string): Promise<boolean> {
+      return (await reach((temporal) => describeRun(temporal, conversationId)))?.busy ?? false;
+    },
+
+    /** Whether the conversation has a task that no worker has taken. */
+    async isUnserved(conversationId: string): Promise<boolean> {
+      return (await reach((temporal) => describeRun(temporal, conversationId)))?.unserved ?? false;
+    },
+
     ping: () => reach((temporal) => temporal.workflowService.describeNamespace({ namespace })),
     close: async () => (await opening)?.connection.close(),
   };

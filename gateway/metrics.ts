@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { routePath } from 'hono/route';
-import { Gauge, Histogram } from 'prom-client';
+import { Counter, Gauge, Histogram } from 'prom-client';
 import { registry } from '../support/metrics.js';
 
 const requests = new Histogram({
@@ -14,6 +14,12 @@ const requests = new Histogram({
 export const openStreams = new Gauge({
   name: 'errand_http_open_streams',
   help: 'Event streams that are being read.',
+  registers: [registry],
+});
+
+export const overloadRefusals = new Counter({
+  name: 'errand_overload_refusals_total',
+  help: 'Messages that were refused because the workers could not have begun them in time.',
   registers: [registry],
 });
 

@@ -1,10 +1,11 @@
 // Every failure as an RFC 9457 problem. An adapter whose protocol has its own form of error rewords the same problem.
 
-import { RefusedError, UnavailableError } from '../client/errors.js';
+import { OverloadedError, RefusedError, UnavailableError } from '../client/errors.js';
 import { UsageError } from '../support/errors.js';
 import { log } from '../support/log.js';
 import type { Caller } from './auth/caller.js';
 import type { Exchange } from './context.js';
+import { overloadRefusals } from './metrics.js';
 
 export const PROBLEMS = {
   malformed: { status: 400, title: 'The request is not valid' },
@@ -25,6 +26,7 @@ export const PROBLEMS = {
   too_large: { status: 413, title: 'The request is too large' },
   inbox_full: { status: 429, title: 'The inbox is full' },
   rate_limited: { status: 429, title: 'Too many requests' },
+  overloaded: { status: 429, title: 'Too many messages are waiting' },
   internal: { status: 500, title: 'Errand failed' },
   unavailable: { status: 503, title: 'Messages cannot be taken now' },
 } as const;
@@ -50,6 +52,10 @@ export class Problem extends Error {
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof OverloadedError) {
+    overloadRefusals.inc();
+    return new Problem(error.code, error.message, { retryAfter: error.retryAfter });
+  }
   if (error instanceof RefusedError) return new Problem(error.code, error.message);
   if (error instanceof UnavailableError) {
     return new Problem('unavailable', error.message, { messageId: error.messageId });
@@ -62,7 +68,7 @@ export function problemOf(error: unknown): Problem {
 }
 
 /** The cause of an outage names addresses and settings, which a user's session is not shown. */
-const detailFor = (caller: Caller | undefined, { code, status, message }: Problem) =>
+export const detailFor = (caller: Caller | undefined, { code, status, message }: Problem) =>
   caller?.kind === 'user' && status >= 500 ? `${PROBLEMS[code].title}.` : message;
 
 export function problemResponse(error: unknown, c?: Exchange): Response {

@@ -23,6 +23,8 @@ export type ConversationEvent =
       };
     }
   | { type: 'reply'; data: Reply }
+  /** Tells clients that a slow guardrail, and no lack of workers, delays the `message` event. Of no message, and never shown. */
+  | { type: 'screening'; data: { messageId: '' } }
   | { type: 'refusal'; data: { messageId: string } & Refusal };
 
 /** `seq` rises within a conversation, in the order in which readers can see events. */

@@ -10,7 +10,7 @@ import type { Caller } from '../auth/caller.js';
 import { eventsFor } from '../auth/shown.js';
 import { readBody } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
-import { Problem, problemOf, problemResponse } from '../problem.js';
+import { detailFor, Problem, problemOf, problemResponse } from '../problem.js';
 import { DONE_FRAME, dataFrame, streamResponse } from '../sse.js';
 import { chunksOf } from './ai-sdk-chunks.js';
 import { chatSchema, signalsOf } from './ai-sdk-request.js';
@@ -49,7 +49,7 @@ export function aiSdkRoutes(backing: Backing) {
     async function* events() {
       for (const turn of turns) yield* turn.events({ signal });
     }
-    return streamResponse(c, backing, { headers, frames: framesOf(chunksOf(events(), signals, caller)) });
+    return streamResponse(c, backing, { headers, frames: framesOf(caller, chunksOf(events(), signals, caller)) });
   });
 
   app.get('/:id/stream', allow('backend', 'user'), async (c) => {
@@ -61,7 +61,7 @@ export function aiSdkRoutes(backing: Backing) {
     if ((await client.state(id))?.phase !== 'working') return c.body(null, 204);
     const events = runningTurn(await client.events(id, { after: 0, signal }), now);
     const chunks = chunksOf(eventsFor(client, caller, events), [], caller);
-    return streamResponse(c, backing, { headers, frames: framesOf(chunks) });
+    return streamResponse(c, backing, { headers, frames: framesOf(caller, chunks) });
   });
 
   return app;
@@ -80,12 +80,12 @@ async function* runningTurn(events: AsyncIterable<StoredEvent>, now: number) {
   }
 }
 
-async function* framesOf(chunks: AsyncIterable<object>) {
+async function* framesOf(caller: Caller, chunks: AsyncIterable<object>) {
   yield dataFrame({ type: 'start' });
   try {
     for await (const chunk of chunks) yield dataFrame(chunk);
   } catch (error) {
-    yield dataFrame({ type: 'error', errorText: problemOf(error).message });
+    yield dataFrame({ type: 'error', errorText: detailFor(caller, problemOf(error)) });
   }
   yield DONE_FRAME;
 }

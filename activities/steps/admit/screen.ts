@@ -11,6 +11,10 @@ import { redactor } from '../../checks/redact.js';
 import type { Wording } from '../../language/wording/wording.js';
 import type { Services } from '../../services.js';
 
+/** Longer than any check that waits for no other server. */
+const SLOW_CHECK_MS = 20;
+const SCREENING = { type: 'screening', data: { messageId: '' } } as const;
+
 type Screeners = Services & { wording: Wording };
 
 interface Screening {
@@ -31,6 +35,9 @@ export async function screen(services: Screeners, screening: Screening): Promise
   const { ref, input } = screening;
   if (input.name === 'decision') return screenReason(services, screening, input.payload);
   if (input.name !== 'message') return { input };
+  const tellSlow = () => services.store.events.append(ref.conversationId, [SCREENING]).catch(() => {});
+  const mayBeSlow = services.checks.has('input') || services.checks.has('slowInput');
+  const slow = mayBeSlow ? setTimeout(tellSlow, SLOW_CHECK_MS) : undefined;
   try {
     return await screenMessage(services, screening, input.payload);
   } catch (error) {
@@ -39,6 +46,8 @@ export async function screen(services: Screeners, screening: Screening): Promise
     log.error({ conversationId: ref.conversationId, messageId: ref.messageId, err: error }, 'An admission failed');
     // No guardrail may have seen the text, so it is not kept.
     return { input: { name: 'message', payload: { text: '' } }, verdict: 'failed' };
+  } finally {
+    clearTimeout(slow);
   }
 }
 
