@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { connect } from '../../client/index.js';
 import { forget } from '../../client/operator/forget.js';
@@ -44,7 +44,11 @@ describe('sending', () => {
     const owners = chat.say('Hello', { userId: 'ann' });
     await model.reached();
     const payload = { id: 'm1', text: 'Hello', userId: 'bob' };
-    const events = (await errand.client.start(chat.id, { name: 'message', payload })).events();
+    const start = () => errand.client.start(chat.id, { name: 'message', payload });
+    await expect(start()).rejects.toMatchObject({ code: 'not_owner' });
+    // As just before the store has recorded who began the turn.
+    vi.spyOn(errand.store.conversations, 'firstSender').mockResolvedValueOnce(undefined);
+    const events = (await start()).events();
     model.open();
     await expect(events[Symbol.asyncIterator]().next()).rejects.toMatchObject({ code: 'not_owner' });
     expect((await owners).text).toBe('At last.');
