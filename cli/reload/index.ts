@@ -17,10 +17,11 @@ export const HANGUP_HINT = `"kill -HUP ${process.pid}" reloads every key of the 
 /** Call it before the configuration is first loaded, and the function that it gives once all is running. */
 export function reloadOnSave(context: Context) {
   const onSave = watchConfig();
+  const read = async () => ({ ...(await context.readConfig()), revision: Date.now() });
   return (parts: Reloadable[]): Promise<void> => {
     const stopping = new AbortController();
     context.defer(() => stopping.abort());
-    return onSave((changed) => reload(context, parts, `a change to ${namesOf(changed)}`), stopping.signal);
+    return onSave((changed) => reload(parts, read, `a change to ${namesOf(changed)}`), stopping.signal);
   };
 }
 
@@ -31,7 +32,7 @@ export function reloadOnHangup(context: Context, starting: Promise<Reloadable>):
     latest = Promise.all([starting, latest]).then(
       ([part]) => {
         forgetModules();
-        return reload(context, [part], 'SIGHUP');
+        return reload([part], context.readConfig, 'SIGHUP');
       },
       // The command reports a start that failed.
       () => {},
@@ -40,9 +41,9 @@ export function reloadOnHangup(context: Context, starting: Promise<Reloadable>):
 }
 
 /** Gives whether it worked. Only the first part may refuse a configuration, so that all keep the same one. */
-async function reload(context: Context, parts: Reloadable[], occasion: string): Promise<boolean> {
+async function reload(parts: Reloadable[], read: () => Promise<Config>, occasion: string): Promise<boolean> {
   try {
-    const config = await context.readConfig();
+    const config = await read();
     for (const part of parts) await part.reload(config);
     console.log(`Reloaded the configuration after ${occasion}.`);
     return true;

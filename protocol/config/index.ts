@@ -38,6 +38,8 @@ export type Config = z.output<typeof configSchema> & {
   dir: string;
   /** Whose configuration this is. `configOf` gives another assistant's. */
   assistant: string;
+  /** Another after each save under `errand dev`, so that no read from before an edit is reused. */
+  revision?: number;
   /** Where a key was written, as `file:line:column` in YAML and JSON, for faults that show only after parsing. */
   placeOf(path: readonly PropertyKey[]): string;
 };
