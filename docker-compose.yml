@@ -2,7 +2,10 @@
 name: errand
 
 x-errand: &errand
-  build: .
+  build: &build
+    context: .
+    args:
+      EXTRA_PACKAGES: ${ERRAND_EXTRA_PACKAGES:-}
   init: true
   restart: unless-stopped
   env_file:
@@ -45,7 +48,7 @@ services:
 
   # The API of the bundled example. With a project of your own, remove it.
   workshop:
-    build: .
+    build: *build
     init: true
     restart: unless-stopped
     volumes: ["./examples/workshop:/app/project:ro"]
