@@ -8,6 +8,7 @@ import type { User } from './user.js';
 /** How many faults are under way at once. */
 const LANES = 2;
 const PAUSE_MS = 500;
+const WRITE_WAIT_MS = 30_000;
 
 interface World {
   cluster: Cluster;
@@ -18,7 +19,7 @@ interface World {
 export interface Fault {
   kind: string;
   /** Two faults on one target take turns. */
-  target: object;
+  targets: object[];
   inflict(): Promise<unknown>;
 }
 
@@ -31,7 +32,7 @@ function deckOf({ cluster, outside, users }: World, dice: Dice): Fault[] {
     inflict: (target: Target) => Promise<unknown>,
   ) => ({
     kind,
-    target,
+    targets: [target],
     inflict: () => inflict(target),
   });
   const spell = (kind: string, name: 'dropping' | 'duplicating', ms: number) =>
@@ -48,7 +49,19 @@ function deckOf({ cluster, outside, users }: World, dice: Dice): Fault[] {
   const lockedMs = dice.oneOf([1000, 2000, 4000, 11_000]);
   const { restart } = database;
 
-  return dice.shuffled([
+  // The others strike blindly. This one is sure to leave a write in doubt, so it comes first.
+  const inWrite: Fault = {
+    kind: 'workers killed in a write',
+    targets: workers,
+    async inflict() {
+      await Promise.race([outside.holdNextWrite(), sleep(WRITE_WAIT_MS, undefined, { ref: false })]);
+      await Promise.all(workers.map((worker) => worker.stop('SIGKILL')));
+      outside.releaseWrite();
+      await Promise.all(workers.map((worker) => worker.restart()));
+    },
+  };
+
+  const others = dice.shuffled([
     ...onWorkers(),
     ...onWorkers(),
     fault('worker stopped', dice.oneOf(workers), (worker) => worker.restart('SIGTERM')),
@@ -62,6 +75,7 @@ function deckOf({ cluster, outside, users }: World, dice: Dice): Fault[] {
     spell('requests duplicated', 'duplicating', 3000),
     spell('API connections dropped', 'dropping', 1500),
   ]);
+  return [inWrite, ...others];
 }
 
 export function planFaults(world: World, dice: Dice, count: number): Fault[] {
@@ -75,10 +89,10 @@ export async function inflictAll(plan: Fault[], before: (index: number, kind: st
   const queue = plan.entries();
   const latest = new Map<object, Promise<unknown>>();
   async function lane() {
-    for (const [index, { kind, target, inflict }] of queue) {
+    for (const [index, { kind, targets, inflict }] of queue) {
       await before(index, kind);
-      const over = Promise.all([latest.get(target), sleep(PAUSE_MS)]).then(inflict);
-      latest.set(target, over);
+      const over = Promise.all([...targets.map((target) => latest.get(target)), sleep(PAUSE_MS)]).then(inflict);
+      for (const target of targets) latest.set(target, over);
       await over;
     }
   }

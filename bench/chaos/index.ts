@@ -45,6 +45,6 @@ await new Command('npm run chaos --')
   .option('--conversations <n>', 'how many users talk', count, 200)
   .option('--faults <n>', 'how many faults strike', count, 100)
   .option('--postgres', 'two gateways on a throwaway Postgres, which crashes too')
-  .option('--without-claim', "run a copy of the build without the journal's claim, to see the run fail")
+  .option('--without-claim', "run a copy of the build that ignores a dead worker's claim, to see the run fail")
   .action(chaos)
   .parseAsync();

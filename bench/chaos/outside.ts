@@ -1,6 +1,8 @@
 // All that is not Errand: a scripted model, the shop's API and a channel. Their logs are what a run is judged by.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../../protocol/reply.js';
+import { hold } from '../../test/lifetime/support.js';
 import { calls, contentOf, respond, serve, startModel, startShop } from '../../test/support/index.js';
 import { diceOf } from './dice.js';
 
@@ -60,6 +62,8 @@ export async function startOutside(seed: number) {
     if (state.dropping > 0) state.dropped++;
     return state.dropping > 0;
   }
+  /** Set while a fault waits for a write, whose answer the API then keeps back. */
+  let trap: { spring(): void; released: Promise<void>; release(): void } | undefined;
   const succeeded = new Set<string>();
   const jobs = new Map<string, { endsAt: number; applied: boolean }>();
   shop.on('getOrder', ({ args }) => {
@@ -82,12 +86,14 @@ export async function startOutside(seed: number) {
     const applied = status !== 409 && (status === 200 && !hangUp ? true : dice.oneOf([true, false]));
     const outOfTurn = product.endsWith(SECOND) && !succeeded.has(product.slice(0, -SECOND.length));
     state.arrivals.push({ callId, product, quantity, confirmed: state.confirmed.has(product), applied, outOfTurn });
+    trap?.spring();
+    const after = (ms: number) => Promise.all([sleep(ms), trap?.released]);
     if (product.endsWith(JOB)) {
       jobs.set(product, { endsAt: Date.now() + dice.between(500, 8000), applied });
-      return { status: 202, hangUp, headers: { location: `/orders/${product}` }, wait: dice.between(100, 1000) };
+      return { status: 202, hangUp, headers: { location: `/orders/${product}` }, wait: after(dice.between(100, 1000)) };
     }
     // Slow, so that most faults find a write in flight.
-    const wait = sleep(dice.between(100, 2000)).then(() => status === 200 && !hangUp && succeeded.add(product));
+    const wait = after(dice.between(100, 2000)).then(() => status === 200 && !hangUp && succeeded.add(product));
     return { status, hangUp, wait };
   });
 
@@ -121,6 +127,16 @@ export async function startOutside(seed: number) {
         ],
         channels: { log: { url: channel.url, secret: btoa('a secret for the chaos run'), timeout: '2s' } },
       },
+    },
+    /** Resolves when a write arrives. It gets no answer until `releaseWrite`. */
+    holdNextWrite: () =>
+      new Promise<void>((spring) => {
+        const { wait, release } = hold();
+        trap = { spring, released: wait, release };
+      }),
+    releaseWrite() {
+      trap?.release();
+      trap = undefined;
     },
     objections: model.objections,
     stop: async () => void (await Promise.all([model.stop(), shop.stop(), channel.stop()])),

@@ -1,6 +1,8 @@
 // One user's conversation over HTTP. A request that fails is sent again under the same id, as any client should.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pending, Reply, State } from '../../protocol/reply.js';
+import { retryAfterMsOf } from '../../support/retry-after.js';
 import { diceOf } from './dice.js';
 import { JOB, type Outside, SECOND } from './outside.js';
 
@@ -10,7 +12,7 @@ const AGREEMENTS = ['yes', "Yes, that's correct. Please proceed, thanks!", 'Sure
 /** These need the model to repeat the calls too, which it always does. */
 const AGREEMENTS_AND_MORE = ['Sounds good. How long will it take?', 'Yes please, and what will it cost?'];
 const NO_AGREEMENTS = ['Yes, if it is free', 'What would that cost?', 'OK, but not today', 'Thanks'];
-/** As the gateway's `Retry-After` says. */
+/** Where no `Retry-After` says otherwise. */
 const RETRY_MS = 1000;
 
 /** A message or a decision, with the reply that each copy of it got. */
@@ -132,18 +134,20 @@ function posterFor({ id }: User, { seed, gateways, outside, signal }: World) {
   const dice = diceOf(seed, id, 'gateways');
 
   async function persist(route: string, body: object, headers: object): Promise<Reply> {
-    for (; ; await sleep(RETRY_MS, undefined, { signal })) {
+    for (;;) {
       const answer = await fetch(`${dice.oneOf(gateways)}/v1/conversations/${id}/${route}`, {
         method: 'POST',
         headers: { 'content-type': 'application/json', ...headers },
         body: JSON.stringify(body),
         signal,
       })
-        .then(async (response) => ({ status: response.status, text: await response.text() }))
+        .then(async (response) => ({ response, text: await response.text() }))
         .catch(() => undefined);
-      if (!answer || answer.status === 503) continue;
-      if (answer.status >= 300) throw new Error(`${JSON.stringify(body)} got ${answer.text}`);
-      return JSON.parse(answer.text);
+      if (answer?.response.ok) return JSON.parse(answer.text);
+      if (answer && ![429, 503].includes(answer.response.status)) {
+        throw new Error(`${JSON.stringify(body)} got ${answer.text}`);
+      }
+      await sleep(retryAfterMsOf(answer?.response.headers.get('retry-after')) ?? RETRY_MS, undefined, { signal });
     }
   }
 
