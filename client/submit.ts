@@ -90,6 +90,9 @@ async function complete(store: Store, conversationId: string, { input, files, is
 }
 
 function interruptionOf({ name, payload }: Input, { conversation }: Sight): Omit<Interrupt, 'messageId'> | undefined {
+  // Until the store knows the owner, only the workflow can tell whether this user may interrupt.
+  const isOwnerKnown = conversation?.turn || conversation?.owner !== undefined;
+  if ('userId' in payload && payload.userId !== undefined && !isOwnerKnown) return undefined;
   if (name === 'cancel') return { kind: 'cancel', onlyTurn: payload.only && (conversation?.turn ?? 0) + 1 };
   return name === 'message' && payload.steer ? { kind: 'steer' } : undefined;
 }

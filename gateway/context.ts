@@ -19,5 +19,5 @@ export interface Backing {
   config: Config;
   tokens: Tokens;
   /** Counts a message against its sender's rate, and throws if it is one too many. */
-  pace(caller: Caller, conversationId: string, userId: string | undefined): void;
+  pace(caller: Caller, conversationId: string, sender: { assistant?: string; userId?: string }): void;
 }

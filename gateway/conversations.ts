@@ -87,7 +87,7 @@ export function conversationRoutes(backing: Backing) {
     const { attachments, id = idempotencyKeyOf(c), ...rest } = await readBody(c, messageBodySchema);
     const files = attachments?.map((file) => ('data' in file ? uploadOf(file) : file));
     const signal = await signed(c, { name: 'message', payload: { ...rest, id, attachments: files } });
-    pace(c.var.caller, idOf(c), rest.userId);
+    pace(c.var.caller, idOf(c), rest);
     const waits = !/\brespond-async\b/i.test(c.req.header('prefer') ?? '');
     if (waits) return replied(c, await client.start(idOf(c), signal));
     const posted = await client.post(idOf(c), signal.payload as MessageInput);

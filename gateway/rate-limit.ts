@@ -1,6 +1,7 @@
 import { finished } from 'node:stream';
 import type { MiddlewareHandler } from 'hono';
 import { LRUCache } from 'lru-cache';
+import { TOP_LEVEL } from '../protocol/assistant.js';
 import type { Config } from '../protocol/config/index.js';
 import type { Backing, GatewayEnv } from './context.js';
 import { Problem } from './problem.js';
@@ -13,28 +14,32 @@ const REQUESTS_PER_MESSAGE = 20;
 /** Streams and waits for a reply last, so a rate alone would let one user hold thousands of connections. */
 const MAX_OPEN_REQUESTS = 50;
 
+/** Two assistants may each have a user of the same id. */
+export const userKey = ({ assistant = TOP_LEVEL, userId }: { assistant?: string; userId?: string }) =>
+  JSON.stringify([assistant, userId]);
+
 export function createRates({ messagesPerMinute }: Config['gateway']) {
   const spendMessage = rateLimit(messagesPerMinute ?? SESSION_MESSAGES, 'messages');
   const spendRequest = rateLimit(Math.max(messagesPerMinute ?? 0, SESSION_MESSAGES) * REQUESTS_PER_MESSAGE, 'requests');
 
-  const pace: Backing['pace'] = (caller, conversationId, userId) => {
-    const sender = caller.kind === 'user' ? caller.userId : userId;
+  const pace: Backing['pace'] = (caller, conversationId, named) => {
+    const sender = caller.kind === 'user' ? caller : named;
     if (!messagesPerMinute && caller.kind !== 'user') return;
-    spendMessage(sender ? `user ${sender}` : `conversation ${conversationId}`);
+    spendMessage(sender.userId ? userKey(sender) : `conversation ${conversationId}`);
   };
 
   const openByUser = new Map<string, number>();
   const paceSessions: MiddlewareHandler<GatewayEnv> = (c, next) => {
     const { caller } = c.var;
     if (caller.kind !== 'user') return next();
-    const { userId } = caller;
+    const user = userKey(caller);
     const count = (change: number) => {
-      const open = (openByUser.get(userId) ?? 0) + change;
-      if (open > 0) openByUser.set(userId, open);
-      else openByUser.delete(userId);
+      const open = (openByUser.get(user) ?? 0) + change;
+      if (open > 0) openByUser.set(user, open);
+      else openByUser.delete(user);
       return open;
     };
-    spendRequest(userId);
+    spendRequest(user);
     // `finished` also calls back if the caller left while their token was being checked.
     finished(c.env.outgoing, () => count(-1));
     if (count(+1) > MAX_OPEN_REQUESTS) {

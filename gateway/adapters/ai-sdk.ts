@@ -44,7 +44,7 @@ export function aiSdkRoutes(backing: Backing) {
     if (signals.length === 0) {
       throw new Problem('malformed', "messages: the last must be the user's, or hold an approval or a tool's output.");
     }
-    pace(caller, request.id, request.userId);
+    pace(caller, request.id, request);
     const turns = await startAll(caller, request.id, signals);
     async function* events() {
       for (const turn of turns) yield* turn.events({ signal });

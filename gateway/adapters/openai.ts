@@ -35,7 +35,7 @@ export function openaiRoutes(backing: Backing) {
     };
     // A retry under the same key must find the same conversation.
     const conversationId = c.req.header(CONVERSATION_HEADER) || (payload.id ? tokens.idOf(payload) : randomUUID());
-    pace(c.var.caller, conversationId, payload.userId);
+    pace(c.var.caller, conversationId, payload);
     const turn = await client.start(conversationId, { name: 'message', payload });
 
     const head = { id: `chatcmpl-${turn.messageId}`, created: Math.floor(Date.now() / 1000), model: request.model };

@@ -6,11 +6,12 @@ import { z } from 'zod';
 import { parseOrRefuse } from '../../client/prepare.js';
 import type { StoredEvent } from '../../protocol/events.js';
 import { type Reply, replySchema } from '../../protocol/reply.js';
+import { assistantIn } from '../assistant.js';
 import { requireKind } from '../auth/access.js';
 import { readJson } from '../body.js';
 import type { Backing, GatewayEnv } from '../context.js';
 import { type Problem, problemOf, problemResponse } from '../problem.js';
-import { rateLimit } from '../rate-limit.js';
+import { rateLimit, userKey } from '../rate-limit.js';
 import { dataFrame, SSE_HEADERS, streamResponse } from '../sse.js';
 import { createAppender } from './appender.js';
 import { type OrchestrateRequest, orchestrateSchema } from './orchestrate-request.js';
@@ -37,6 +38,10 @@ export function orchestrateRoutes(backing: Backing) {
   const spendRequest = rateLimit(streamsPerMinute, 'requests');
   const spendTokens = rateLimit(tokensPerMinute, 'tokens');
   const join = sharedTurns(backing);
+  const senderOf = ({ connection_id, authorId, chatId }: OrchestrateRequest) => ({
+    assistant: assistantIn(backing.config, connection_id),
+    userId: authorId || chatId,
+  });
   const app = new Hono<GatewayEnv>().onError(errorResponse);
 
   app.use((c, next) => {
@@ -46,7 +51,7 @@ export function orchestrateRoutes(backing: Backing) {
 
   app.post('/', async (c) => {
     const request = parseOrRefuse(orchestrateSchema, await readJson(c, MAX_BODY_BYTES));
-    const { reply } = join(request, () => pace(c.var.caller, request.chatId, request.authorId));
+    const { reply } = join(request, () => pace(c.var.caller, request.chatId, senderOf(request)));
     return c.json(orchestrated(await reply, request));
   });
 
@@ -57,9 +62,10 @@ export function orchestrateRoutes(backing: Backing) {
       chatId = namedSchema.parse(body).chatId;
       const request = parseOrRefuse(orchestrateSchema, body);
       const { accepted } = join(request, () => {
-        pace(c.var.caller, chatId, request.authorId);
-        spendRequest(request.authorId || chatId);
-        spendTokens(request.authorId || chatId, Math.ceil(request.message.length / 4));
+        const sender = senderOf(request);
+        pace(c.var.caller, chatId, sender);
+        spendRequest(userKey(sender));
+        spendTokens(userKey(sender), Math.ceil(request.message.length / 4));
       });
       const turn = await accepted;
       const hasEnded = async () => (await client.trace(chatId, turn.messageId)) !== undefined;
