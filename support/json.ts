@@ -45,6 +45,30 @@ export function parseJson(text: string, parseNumber?: (digits: string) => unknow
   }
 }
 
+/** Parsing, or walking, more than this at once would hold a worker for seconds. */
+export const MAX_VALUES = 500_000;
+
+/** Whether the JSON in a text has over `MAX_VALUES` items and fields, at any depth. Far quicker than parsing it. */
+export function hasTooManyValues(text: string, limit = MAX_VALUES): boolean {
+  if (text.length <= limit) return false;
+  let [count, depth, isInString] = [0, 0, false];
+  for (let at = 0; at < text.length && count <= limit; at++) {
+    const character = text[at];
+    if (isInString) {
+      if (character === '\\') at++;
+      else if (character === '"') isInString = false;
+    } else if (character === '[' || character === '{') {
+      depth++;
+      count++;
+    } else if (depth > 0) {
+      if (character === '"') isInString = true;
+      else if (character === ',') count++;
+      else if (character === ']' || character === '}') depth--;
+    }
+  }
+  return count > limit;
+}
+
 /** A number as `Args` hold it: a string of digits where a double would change an integer. */
 export function numberOrDigits(digits: string): number | string {
   const fits = isInteger(digits) ? isSafeNumber(digits) : Number.isFinite(Number(digits));

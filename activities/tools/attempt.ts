@@ -10,6 +10,8 @@ import type { Answer, Send } from './operation.js';
 
 const MAX_DETAIL_LENGTH = 1000;
 const MAX_NOTE_LENGTH = 2000;
+/** An error must be searched whole for secrets before its start can be shown. A longer one is not worth that. */
+const MAX_ERROR_LENGTH = 500_000;
 
 /** What all the attempts of one tool share. */
 export interface AttemptOptions {
@@ -90,13 +92,14 @@ export async function attempt<Result>(
     });
   } catch (error) {
     const fault = faultOf(error);
+    const detail = fault.detail.length > MAX_ERROR_LENGTH ? 'The error is too long to show.' : fault.detail;
     // A 408 is a plain failure, yet no proof that nothing happened.
     const isRepeatable = fault.httpStatus !== 408 || effect === 'read' || settings.idempotent;
     return {
       ok: false,
       fault: {
         ...fault,
-        detail: await shortened(fault.detail, MAX_DETAIL_LENGTH),
+        detail: await shortened(detail, MAX_DETAIL_LENGTH),
         mayHaveActed: fault.mayHaveActed && effect === 'write',
         transient: fault.transient && isRepeatable,
       },

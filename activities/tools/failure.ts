@@ -3,6 +3,7 @@
 import type { FaultKind } from '../../protocol/call.js';
 import type { Fault } from '../../protocol/tool.js';
 import { messageOf } from '../../support/errors.js';
+import { MAX_VALUES } from '../../support/json.js';
 import { retryAfterMsOf } from '../../support/retry-after.js';
 
 export const MAX_RESULT_BYTES = 20 * 1024 * 1024;
@@ -30,8 +31,8 @@ export function unsent(error: unknown): Failure {
   return new Failure(fault.kind, fault.detail, { ...fault, mayHaveActed: false });
 }
 
-export const tooLarge = () =>
-  new Failure('too_large', 'The result is over the limit of 20 MB. Ask for less of it.', { mayHaveActed: true });
+export const tooLarge = (limit = `20 MB or ${MAX_VALUES.toLocaleString('en')} values`) =>
+  new Failure('too_large', `The result is over the limit of ${limit}. Ask for less of it.`, { mayHaveActed: true });
 
 const KINDS: Record<number, FaultKind> = {
   401: 'unauthorized',

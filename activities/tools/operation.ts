@@ -16,8 +16,6 @@ export interface Attempt {
 export interface Answer extends Omit<Success, 'reuseFor'> {
   /** Milliseconds for which the API says that it stays true. */
   freshFor?: number;
-  /** The API forbids keeping it, whatever `cacheTtl` says. */
-  noStore?: boolean;
   retryAfterMs?: number;
 }
 

@@ -1,14 +1,16 @@
 // A tool's `run` and `follow`: the arguments that go out, and what is made of the answer.
+
 import type { Args } from '../../protocol/reply.js';
 import type { Success, Tool } from '../../protocol/tool.js';
-import { objectOf, own, parseJson, toJson } from '../../support/json.js';
+import { hasTooManyValues, objectOf, own, parseJson, toJson } from '../../support/json.js';
+import { createYielder } from '../../support/yielder.js';
 import { locate, withChild } from '../language/schema/arguments.js';
 import { check } from '../language/schema/check.js';
 import { complete } from '../language/schema/complete.js';
 import { fileNamesIn } from '../language/schema/files.js';
 import { type AttemptOptions, attempt } from './attempt.js';
 import type { Breaker } from './breaker.js';
-import { Failure } from './failure.js';
+import { Failure, tooLarge } from './failure.js';
 import type { Operation } from './operation.js';
 import type { Projection } from './project.js';
 import type { IsRefusal } from './verdict.js';
@@ -48,10 +50,10 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
         return prepare({ args: finalArguments(options, args), context, effect, credentials });
       },
       async conclude(answer): Promise<Success> {
-        const { freshFor = USUAL_REUSE_MS, noStore, ...result } = answer;
+        const { freshFor = USUAL_REUSE_MS, ...result } = answer;
         const body = await bodyOf(result);
         // A later attachment can have the same name, and so the same arguments.
-        const isKept = !noStore && result.httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
+        const isKept = result.httpStatus !== 202 && fileNamesIn(operation.parameters(), args).length === 0;
         const reuseFor = isKept ? Math.min(settings.cacheTtl, hasFixedTtl ? Number.POSITIVE_INFINITY : freshFor) : 0;
         return { ...result, reuseFor, body };
       },
@@ -68,7 +70,8 @@ export function runnerOf(options: RunOptions): Pick<Tool, 'run' | 'follow' | 'in
         effect: 'read',
         context,
         prepare: () => follow(location),
-        async conclude({ freshFor: _, noStore: __, ...answer }) {
+        async conclude({ freshFor: _, ...answer }) {
+          if (hasTooManyValues(answer.body)) throw tooLarge();
           return { ...answer, whole: answer.body, body: await projectedOrEmpty(answer.body, project) };
         },
       }),
@@ -89,7 +92,11 @@ export const concluder =
   ({ effect, project, isRefusal }: Pick<RunOptions, 'effect' | 'project' | 'isRefusal'>) =>
   async (answer: Pick<Success, 'body' | 'httpStatus'>): Promise<string> => {
     const { body, httpStatus } = answer;
+    const yieldIfDue = createYielder();
     if (await isRefusal(answer)) throw new Failure('invalid', await refusalOf(body, project), { httpStatus });
+    if (hasTooManyValues(body)) return effect === 'write' ? '' : Promise.reject(tooLarge());
+    // Judging and projecting each parse the body. Timers get their turn between the two.
+    await yieldIfDue();
     return effect === 'write' ? projectedOrEmpty(body, project) : projected(body, project);
   };
 

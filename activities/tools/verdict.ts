@@ -1,26 +1,29 @@
 // Judges a result by its body: many APIs refuse, or report a failed job, with a 2xx.
 import type { Override } from '../../protocol/config/tools.js';
 import type { Followed, Success, Tool } from '../../protocol/tool.js';
-import { objectOf, parseExactJson, parseJson } from '../../support/json.js';
+import { hasTooManyValues, objectOf, parseExactJson, parseJson } from '../../support/json.js';
 import { log } from '../../support/log.js';
 import { compileExpression } from '../language/expression.js';
-import { Failure } from './failure.js';
+import { Failure, tooLarge } from './failure.js';
 
 type Scope = { result: unknown };
 type Test = (body: string) => Promise<boolean>;
 
-/** Rejects with a `Failure` if the override cannot be evaluated, since nobody then knows what became of a write. */
+/** Rejects with a `Failure` if the result cannot be judged, since nobody then knows what became of a write. */
 export type IsRefusal = (result: Pick<Success, 'body' | 'httpStatus'>) => Promise<boolean>;
 
 export async function compileRefusal(tool: string, { failed }: Override): Promise<IsRefusal> {
   if (failed === 'false') return async () => false;
   const test = await compileTest(`overrides.${tool}.failed`, failed);
-  return async ({ body, httpStatus }) => (httpStatus !== undefined && saysNo(body)) || ((await test?.(body)) ?? false);
+  return async ({ body, httpStatus }) => {
+    // Spares parsing a large result that cannot have either key.
+    const maySayNo = httpStatus !== undefined && /"(ok|success)"\s*:\s*false/.test(body);
+    if ((maySayNo || test) && hasTooManyValues(body)) throw tooLarge();
+    return (maySayNo && saysNo(body)) || ((await test?.(body)) ?? false);
+  };
 }
 
 function saysNo(body: string): boolean {
-  // Spares parsing a large result that cannot have either key.
-  if (!/"(ok|success)"\s*:\s*false/.test(body)) return false;
   const { ok, success } = objectOf(parseJson(body));
   return ok === false || success === false;
 }

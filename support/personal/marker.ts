@@ -1,10 +1,12 @@
 // Puts marks in the place of private values. It stores nothing: vault.ts keeps what it has numbered.
+
 import { randomInt } from 'node:crypto';
 import { LosslessNumber } from 'lossless-json';
 import { isPersonalKind } from '../../protocol/config/checks.js';
 import type { Config } from '../../protocol/config/index.js';
 import { type Batch, kindOfMark, marksOf } from '../../protocol/private.js';
 import { parseJson, toJson } from '../json.js';
+import { createYielder } from '../yielder.js';
 import { findDetails, replaceSpans } from './find.js';
 import type { Span } from './fold.js';
 import { KnownValues } from './known.js';
@@ -16,6 +18,18 @@ const mayHoldDetail = (text: string) => text.length > 256 || /[@＠]|^(?:\P{Nd}*
 const MAX_LABEL_LENGTH = 64;
 /** Where the numbers of unseen marks may begin. With a seventh digit, `redact` would take one for a phone number. */
 const UNSEEN_RANGE = [100_000, 900_000] as const;
+
+/** One text is searched in one go, and every marker of a conversation begins by learning all its values. */
+const MAX_RESULT_TEXT = 2_000_000;
+const MAX_KEPT_VALUES = 100_000;
+/** About as deep as a value can be written again without overflowing the stack. */
+const MAX_DEPTH = 1000;
+
+/** Its message is the limit that the result is over. */
+export class TooMuchToMark extends Error {}
+
+/** Work that asks for each of its texts to be marked, so that it can run at once or in slices. */
+type Walk<Value> = Generator<[text: string, key?: string], Value, string>;
 
 export class Marker {
   /** Every value that it has marked, by its mark. */
@@ -95,38 +109,71 @@ export class Marker {
 
   /** Marks strings, numbers and keys at any depth. Gives the very same value if it holds nothing private. */
   json<Value>(value: Value, key = ''): Value {
-    if (typeof value === 'string' || typeof value === 'number' || value instanceof LosslessNumber) {
-      const text = String(value);
-      const marked = this.text(text, key);
-      return marked === text ? value : (marked as Value);
-    }
-    if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) {
-      const items = value.map((item) => this.json(item, key));
-      return items.some((item, at) => item !== value[at]) ? (items as Value) : value;
-    }
-    let isChanged = false;
-    const entries = Object.entries(value).map(([name, child]) => {
-      const entry = [this.text(name), this.json(child, name)];
-      isChanged ||= entry[0] !== name || entry[1] !== child;
-      return entry;
-    });
-    return isChanged ? Object.fromEntries(entries) : value;
+    return this.#run(walkJson(value, key));
   }
 
   /** A text that may be JSON, or end in it. Its escapes would hide a value, and a bare mark would break its numbers. */
   body(text: string): string {
-    const start = /^\s*["[]/.test(text) ? 0 : Math.max(0, text.indexOf('{'));
-    const [lead, json] = [text.slice(0, start), text.slice(start)];
-    const parsed = parseJson(json);
-    if (parsed === undefined) return this.text(text);
-    try {
-      const marked = this.json(parsed);
-      return this.text(lead) + (marked === parsed ? json : toJson(marked));
-    } catch {
-      // It is nested deeply enough to overflow the stack.
-      return this.text(text);
+    return this.#run(walkBody(text));
+  }
+
+  /** As `body`, for a text of any size: it lets the process do other work meanwhile, or throws `TooMuchToMark`. */
+  async result(body: string): Promise<string> {
+    const [walk, yieldIfDue] = [walkBody(body), createYielder()];
+    const room = Math.max(MAX_KEPT_VALUES, this.#values.size);
+    let step = walk.next();
+    while (!step.done) {
+      if (step.value[0].length > MAX_RESULT_TEXT) throw new TooMuchToMark('2 million characters in one text');
+      const marked = this.text(...step.value);
+      if (this.#values.size > room) throw new TooMuchToMark('100,000 private values in a conversation');
+      await yieldIfDue();
+      step = walk.next(marked);
     }
+    return step.value;
+  }
+
+  #run<Value>(walk: Walk<Value>): Value {
+    let step = walk.next();
+    while (!step.done) step = walk.next(this.text(...step.value));
+    return step.value;
+  }
+}
+
+function* walkJson<Value>(value: Value, key: string, depth = 0): Walk<Value> {
+  if (typeof value === 'string' || typeof value === 'number' || value instanceof LosslessNumber) {
+    const text = String(value);
+    const marked = yield [text, key];
+    return marked === text ? value : (marked as Value);
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) throw new RangeError('The value is nested too deeply.');
+  let isChanged = false;
+  const entries: [string, unknown][] = [];
+  const isList = Array.isArray(value);
+  for (const name of Object.keys(value)) {
+    const child: unknown = Reflect.get(value, name);
+    const entry: [string, unknown] = [
+      isList ? name : yield [name],
+      yield* walkJson(child, isList ? key : name, depth + 1),
+    ];
+    isChanged ||= entry[0] !== name || entry[1] !== child;
+    entries.push(entry);
+  }
+  if (!isChanged) return value;
+  return (isList ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Value;
+}
+
+function* walkBody(text: string): Walk<string> {
+  const start = /^\s*["[]/.test(text) ? 0 : Math.max(0, text.indexOf('{'));
+  const [lead, json] = [text.slice(0, start), text.slice(start)];
+  const parsed = parseJson(json);
+  if (parsed === undefined) return yield [text];
+  try {
+    const marked = yield* walkJson(parsed, '');
+    return (yield [lead]) + (marked === parsed ? json : toJson(marked));
+  } catch {
+    // It is nested too deeply.
+    return yield [text];
   }
 }
 

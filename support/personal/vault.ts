@@ -25,13 +25,13 @@ export function createVault(config: Pick<Config, 'private' | 'limits'>, stored: 
   /** Gives what `work` makes with the marker, once every value that it marked is stored. `work` may be run again. */
   async function conceal<Result>(
     conversationId: string,
-    work: (marker: Marker) => Result,
+    work: (marker: Marker) => Result | Promise<Result>,
     options: Concealing = {},
   ): Promise<Result> {
     const { trusts = () => false, lasting = false, mayBegin = false } = options;
     const batches = await stored.of(conversationId);
     const marker = new Marker(kinds, batches, trusts, options.unseen);
-    const result = work(marker);
+    const result = await work(marker);
     if (marker.met.size === 0) return result;
 
     const holders = batches.filter(({ values }) => Object.keys(values).some((mark) => marker.met.has(mark)));
@@ -42,7 +42,7 @@ export function createVault(config: Pick<Config, 'private' | 'limits'>, stored: 
 
     // A value that was found by its label ("phone: …") may also stand earlier with none. A
     // second pass knows it there too.
-    const thorough = work(marker);
+    const thorough = await work(marker);
     const batch = {
       position: (batches.at(-1)?.position ?? 0) + 1,
       counts: Object.fromEntries(marker.counts),

@@ -38,13 +38,10 @@ it('fetches afresh on "refresh", or when the model asks beside its call', async 
   expect(errand.sent('getOpeningHours')).toHaveLength(3);
 });
 
-it.each([{ headers: { 'cache-control': 'private, no-store' } }, { status: 404 }])(
-  'keeps no answer with %j',
-  async (answer) => {
-    errand.shop.on('getOpeningHours', answer);
-    expect(await isCached(await warmed())).toBe(false);
-  },
-);
+it('keeps no failure', async () => {
+  errand.shop.on('getOpeningHours', { status: 404 });
+  expect(await isCached(await warmed())).toBe(false);
+});
 
 it.each([200, 400, 500])('is void after a write that got a %i', async (status) => {
   errand.shop.on('placeOrder', { status });

@@ -121,7 +121,8 @@ describe('reuse', () => {
     [{ date, expires: date.replace('12:00', '12:02') }, {}, 120],
     [{ 'cache-control': 'no-cache' }, { cacheTtl: '1h' }, 3600],
     [{ 'cache-control': 'max-age=600' }, { overrides: { read: { cacheTtl: '5s' } } }, 5],
-    [{ 'cache-control': 'private, no-store' }, { cacheTtl: '1h' }, 0],
+    [{ 'cache-control': 'private, no-store' }, { cacheTtl: '1h' }, 3600],
+    [{ 'cache-control': 'max-age=600, no-store' }, {}, 0],
     [{ 'cache-control': 'max-age=600' }, { cache: false }, 0],
   ])('of a read with %j under %j is %i s', async (headers, config, seconds) => {
     const { run } = await served({ answer: answering(200, {}, headers), ...config });

@@ -1,5 +1,5 @@
 // Removes credentials from what an API says, in the spellings in which APIs echo them.
-import { parseJson } from '../../../support/json.js';
+import { hasTooManyValues, parseJson } from '../../../support/json.js';
 import { lazy } from '../../../support/lazy.js';
 import { escapeRegExp } from '../../../support/text.js';
 
@@ -26,7 +26,7 @@ export function scrubberOf(secrets: string[]): Scrub {
   const redact = (text: string) => (trace.test(text) ? text.replace(expression(), REDACTED) : text);
   const fitsNumber = forms.some((form) => /^[\d.-]+$/.test(form));
   return (text) => {
-    const hasNumbers = fitsNumber && trace.test(text) && parseJson(text) !== undefined;
+    const hasNumbers = fitsNumber && trace.test(text) && !hasTooManyValues(text) && parseJson(text) !== undefined;
     const clean = redact(hasNumbers ? withoutSecretNumbers(text, redact) : text);
     const plain = clean.replace(ESCAPED_ASCII, withPlainLetter);
     if (plain === clean) return clean;

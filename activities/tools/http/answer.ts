@@ -62,10 +62,10 @@ function noteOf(response: HttpResponse): string {
 }
 
 /** RFC 9111 for a private cache that never revalidates. A lifetime that cannot be read counts as over. */
-function freshnessOf(response: HttpResponse): Pick<Answer, 'freshFor' | 'noStore'> {
+function freshnessOf(response: HttpResponse): Pick<Answer, 'freshFor'> {
   const header = (name: string) => headerOf(response, name).toLowerCase();
   const control = header('cache-control');
-  if (/\bno-store\b/.test(control)) return { noStore: true };
+  if (/\bno-store\b/.test(control)) return { freshFor: 0 };
   // With a list of header names, `no-cache` is about those alone.
   if (/\bno-cache\b(?!=)/.test(control || header('pragma'))) return { freshFor: 0 };
 

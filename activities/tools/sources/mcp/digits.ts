@@ -1,7 +1,7 @@
 // The MCP client reads and writes plain JSON, which rounds an integer past 2^53. So a value that holds one passes
 // through the client as JSON text under a key of ours, and is a value again on the wire.
 import type { Args } from '../../../../protocol/reply.js';
-import { childOf, isObject, objectOf, parseJson, textOf, toJson } from '../../../../support/json.js';
+import { childOf, hasTooManyValues, isObject, objectOf, parseJson, textOf, toJson } from '../../../../support/json.js';
 
 const EXACT = 'errand/exact';
 /** An integer that a double would round, or a timestamp whose trailing zeros it would drop. */
@@ -23,8 +23,12 @@ export function unpackArguments(json: string): string {
   return toJson({ ...message, params: { ...params, _meta, arguments: parseJson(exact) } });
 }
 
-/** A message as the server wrote it, made into what the client reads. */
-export function packResult(json: string): string {
+/** A message as the server wrote it, made into what the client reads. The client would parse one of any size. */
+export function packResult(json: string, onTooLarge: () => void): string {
+  if (hasTooManyValues(json)) {
+    onTooLarge();
+    return '';
+  }
   if (!json.includes('"structuredContent"') || !LONG_NUMBER.test(json)) return json;
   const message = objectOf(parseJson(json));
   const { result } = message;
@@ -38,12 +42,12 @@ export function packResult(json: string): string {
 export const unpackResult = (structured: unknown): string => textOf(childOf(structured, EXACT)) || toJson(structured);
 
 /** Packs the results in a stream that has a message a line: stdio, or server-sent events. Holds back an unended line. */
-export function linePacker(): (chunk: string) => string {
+export function linePacker(onTooLarge: () => void): (chunk: string) => string {
   let held = '';
   return (chunk) => {
     const end = Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r')) + 1;
     const lines = end > 0 ? held + chunk.slice(0, end) : '';
     held = (end > 0 ? '' : held) + chunk.slice(end);
-    return lines.replace(/\{[^\r\n]*/g, packResult);
+    return lines.replace(/\{[^\r\n]*/g, (json) => packResult(json, onTooLarge));
   };
 }

@@ -30,13 +30,15 @@ export function fetchWith(credentials: () => Credentials, onTooLarge: () => void
     }
     const limited = response.body?.pipeThrough(sizeLimit(onTooLarge));
     const isEvents = /event-stream/i.test(response.headers.get('content-type') ?? '');
-    const packed = limited && (isEvents ? packedEvents(limited) : packResult(await new Response(limited).text()));
+    const packed =
+      limited &&
+      (isEvents ? packedEvents(limited, onTooLarge) : packResult(await new Response(limited).text(), onTooLarge));
     return new Response(packed, { status, headers: [...response.headers] });
   };
 }
 
-function packedEvents(events: ReadableStream<Uint8Array>) {
-  const pack = linePacker();
+function packedEvents(events: ReadableStream<Uint8Array>, onTooLarge: () => void) {
+  const pack = linePacker(onTooLarge);
   return events
     .pipeThrough(new TextDecoderStream())
     .pipeThrough(new TransformStream<string, string>({ transform: (chunk, next) => next.enqueue(pack(chunk)) }))

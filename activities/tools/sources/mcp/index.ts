@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../../protocol/config/tools.js';
 import { messageOf, UsageError } from '../../../../support/errors.js';
-import { objectOf, parseJson, toJson } from '../../../../support/json.js';
+import { hasTooManyValues, objectOf, parseJson, toJson } from '../../../../support/json.js';
 import { lazy } from '../../../../support/lazy.js';
 import { withExactNumbers } from '../../../language/schema/complete.js';
 import { parametersFrom } from '../../../language/schema/parameters.js';
@@ -117,7 +117,7 @@ async function failureOf(error: unknown, session: Session): Promise<unknown> {
 function bodyOf({ content, structuredContent }: CallToolResult): string {
   const texts = content.map(textOfBlock);
   const isCopy = ({ type }: ContentBlock, at: number) =>
-    type === 'text' && typeof parseJson(texts[at] ?? '') === 'object';
+    type === 'text' && (hasTooManyValues(texts[at] ?? '') || typeof parseJson(texts[at] ?? '') === 'object');
   if (structuredContent !== undefined && !content.some(isCopy)) texts.push(unpackResult(structuredContent));
   return texts.join('\n');
 }

@@ -21,7 +21,7 @@ export class StdioTransport extends StdioClientTransport {
     await super.start();
     const stdout = this.#child?.stdout;
     const [read] = stdout?.listeners('data') ?? [];
-    const pack = linePacker();
+    const pack = linePacker(this.#onTooLarge);
     let unended = 0;
     stdout?.removeAllListeners('data');
     stdout?.setEncoding('utf8').on('data', (chunk: string) => {
