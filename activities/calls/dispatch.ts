@@ -32,7 +32,7 @@ export function cacheKeyOf(
   args: Attempt['call']['args'],
 ) {
   const shaping = [tool.fingerprint, tool.override.project, tool.override.failed, config.hooks.afterCall?.toString()];
-  return hashOf([signatureOf({ tool: tool.name, args }), shaping, userId, context]);
+  return hashOf([signatureOf({ tool: tool.name, args }), shaping, userId, context, config.revision]);
 }
 
 /** From the cache if it can be, else from the API, again if that fails in passing. */
