@@ -149,6 +149,35 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await sees('How can I help?');
   });
 
+  it('waits out an overload and sends the message once, unless the user stops it', async () => {
+    const { id, page, button, say, sees, settled } = await customer();
+    const overloadOnce = (retryAfter) =>
+      page.route(
+        '**/messages',
+        (route) =>
+          route.fulfill({
+            status: 429,
+            json: { type: 'urn:errand:problem:overloaded' },
+            headers: {
+              'retry-after': retryAfter,
+              'access-control-allow-origin': '*',
+              'access-control-expose-headers': 'retry-after',
+            },
+          }),
+        { times: 1 },
+      );
+    await overloadOnce('1');
+    await say('Hello');
+    await sees('How can I help?');
+    await settled();
+    await overloadOnce('600');
+    await say('Anyone there?');
+    await sees('Many people are writing', '.problem');
+    await button('Stop').click();
+    await sees('Not sent');
+    expect(await errand.client.turns(id)).toBe(1);
+  });
+
   it('stops only the running turn, and keeps its text so far', async () => {
     tellEndlessly();
     const { id, page, button, say, sees, settled } = await customer();

@@ -18,6 +18,8 @@ export class Problem extends Error {
     readonly status: number,
     detail: string,
     readonly type?: string,
+    /** In seconds. */
+    readonly retryAfter?: number,
   ) {
     super(detail);
   }
@@ -25,7 +27,8 @@ export class Problem extends Error {
 
 export async function problemIn(response: Response): Promise<Problem> {
   const { detail, type } = await response.json().catch(() => ({}));
-  return new Problem(response.status, detail ?? `The gateway answered ${response.status}.`, type);
+  const retryAfter = Number(response.headers.get('retry-after')) || undefined;
+  return new Problem(response.status, detail ?? `The gateway answered ${response.status}.`, type, retryAfter);
 }
 
 interface ApiOptions {

@@ -12,6 +12,7 @@ import { isWhole, type Outgoing, openOutbox } from './outbox.js';
 const CHECK_EVERY_MS = 3000;
 /** After this many checks in a row that found no turn running, the oldest message is asked after. */
 const ASK_AT_CHECKS = [1, 5, 20];
+const TRIES_WHEN_BUSY = 5;
 
 export interface View {
   online: boolean;
@@ -46,6 +47,8 @@ export class Chat {
   private catchingUpTo?: string;
   /** The id of the decision that is on its way. */
   private deciding?: string;
+  /** Ends the pause before a message is posted again, and leaves it unsent. */
+  private giveUp = () => {};
   private takeStream = () => {};
   private stateReads = 0;
   private idleChecks = 0;
@@ -110,7 +113,10 @@ export class Chat {
   }
 
   /** Leaves tasks and waiting calls of earlier turns as they are. */
-  stop = () => this.ask('cancel', { id: newId(), only: 'turn' });
+  async stop(): Promise<void> {
+    if (this.view.problem?.label === 'busy') this.giveUp();
+    else await this.ask('cancel', { id: newId(), only: 'turn' });
+  }
 
   result = (callId: string, outcome: object) => this.ask('results', { callId, ...outcome });
 
@@ -133,7 +139,7 @@ export class Chat {
     this.show({ problem: undefined });
     this.sending = this.sending.then(async () => {
       try {
-        await this.api.post(outgoing.body);
+        await this.postWhenFree(outgoing);
         if (this.outbox.get(id)) this.outbox.keep({ ...outgoing, accepted: true });
         this.idleChecks = 0;
       } catch (error) {
@@ -144,6 +150,24 @@ export class Chat {
         this.show({ problem: problemOf(error) });
       }
     });
+  }
+
+  /** A gateway that is overloaded has not taken the message, and says when to try again. */
+  private async postWhenFree({ body }: Outgoing): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return void (await this.api.post(body));
+      } catch (error) {
+        if (!isOverload(error) || tries === TRIES_WHEN_BUSY) throw error;
+        this.show({ problem: { label: 'busy' } });
+        const goesOn = await new Promise((resolve) => {
+          this.giveUp = () => resolve(false);
+          setTimeout(resolve, (error.retryAfter ?? 1) * 1000, true);
+        });
+        this.show({ problem: undefined });
+        if (!goesOn || this.life.signal.aborted) throw error;
+      }
+    }
   }
 
   private showOwn(outgoing: Outgoing, { unsent }: { unsent: boolean }): void {
@@ -242,6 +266,9 @@ export class Chat {
 
 /** Sending the same again would not help. */
 const isRefusal = (error: unknown) => error instanceof Problem && error.status < 500 && error.status !== 429;
+
+const isOverload = (error: unknown): error is Problem =>
+  error instanceof Problem && error.type === 'urn:errand:problem:overloaded';
 
 export function problemOf(error: unknown): NonNullable<View['problem']> {
   if (!(error instanceof Problem)) return { label: 'unreachable' };

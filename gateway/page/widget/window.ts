@@ -96,7 +96,7 @@ export function createWindow(actions: Actions) {
     const label = view.problem?.label;
     ifProblem([label, labels, connection], () => {
       const retry = connection === 'failed' && button(labels.retry, actions.connect);
-      const isFault = label !== 'lapsed' && label !== 'signedOut';
+      const isFault = label !== 'lapsed' && label !== 'signedOut' && label !== 'busy';
       fill(problem, label && el('p', isFault ? 'fault' : '', el('span', '', labels[label]), retry));
     });
     composer.draw({ labels, language, disabled: connection === 'failed' });
