@@ -92,7 +92,9 @@ it.each([
     [`code/lib/word.${ending}`]: `${assign} 'one';`,
   };
   const { say, save } = await dev({ files }, ['--config', entry]);
-  const word = async () => (await say('Tell the word')).text;
+  // In one conversation, which reuses a read until the next reload.
+  const id = randomUUID();
+  const word = async () => (await say('Tell the word', { id })).text;
 
   expect(await word()).toBe('one1');
   await save('code/style.md', 'Be florid.');
@@ -102,7 +104,7 @@ it.each([
 
   expect(await save(entry, config('other'))).toMatch(/stays in use.*other/s);
   expect(await save(`code/other.${ending}`, `${assign} 'three`)).toMatch(/stays in use.*other/s);
-  expect(await word()).toBe('two2');
+  expect((await say('Tell the word')).text).toBe('two2');
   await save(`code/other.${ending}`, `${assign} 'three';`);
   expect(await word()).toBe('three1');
 });
