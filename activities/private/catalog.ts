@@ -1,11 +1,13 @@
 // The team's tools, with values put back into each request, and marks put into each answer.
+
 import type { Args } from '../../protocol/reply.js';
 import type { CallContext, Catalog, Fault, Followed, Success, Tool, ToolResult } from '../../protocol/tool.js';
 import { messageOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
-import type { Marker } from '../../support/personal/marker.js';
+import { type Marker, TooMuchToMark } from '../../support/personal/marker.js';
 import type { Vault } from '../../support/personal/vault.js';
 import { scrubberOf } from '../tools/credentials/scrub.js';
+import { tooLarge } from '../tools/failure.js';
 import { type Places, restore, schemasTakingMarks } from './places.js';
 
 /** A 202's `Location` is stored until its job ends, so one that holds a private value is itself kept as one. */
@@ -72,7 +74,7 @@ function guardedTool(tool: Tool, { vault, kinds, places: all }: Guarding): Tool 
   ): Promise<Answer | Failed> {
     const long = [...values.values()].filter(({ length }) => length >= MIN_SCRUBBED_LENGTH);
     const scrub = scrubberOf([...sent, ...long.slice(-MAX_SCRUBBED)]);
-    const conceal = <Result>(work: (marker: Marker) => Result) =>
+    const conceal = <Result>(work: (marker: Marker) => Result | Promise<Result>) =>
       vault.conceal(context.conversationId, work, { unseen: context.isFact }).catch((error) => warn(context, error));
     const clean = (marker: Marker, text: string) => scrub(marker.body(text));
 
@@ -82,13 +84,18 @@ function guardedTool(tool: Tool, { vault, kinds, places: all }: Guarding): Tool 
     });
     if (!answer.ok) return answer;
     const { body, location } = answer;
-    const marked = await conceal((marker) => ({
-      body: clean(marker, body),
+    let unmarkable = UNREACHABLE;
+    function tellLimit(error: unknown): never {
+      if (error instanceof TooMuchToMark) unmarkable = failure(tooLarge(error.message).fault);
+      throw error;
+    }
+    const marked = await conceal(async (marker) => ({
+      body: scrub(await marker.result(body).catch(tellLimit)),
       ...(location && clean(marker, location) !== location && { location: marker.markOf(LOCATION, location) }),
     }));
     if (marked) return { ...answer, ...marked };
     // A write has happened, whether or not its result can be kept.
-    return hasActed ? { ...answer, body: '', location: undefined, note: 'Its result is withheld.' } : UNREACHABLE;
+    return hasActed ? { ...answer, body: '', location: undefined, note: 'Its result is withheld.' } : unmarkable;
   }
 
   const own = { run, ...(tool.follow && { follow }), ...(places && schemasTakingMarks(tool, places)) };

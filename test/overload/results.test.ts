@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { linePacker } from '../../activities/tools/sources/mcp/digits.js';
 import { hasTooManyValues } from '../../support/json.js';
 import { parseConfig } from '../../support/load-config.js';
 import { Marker, TooMuchToMark } from '../../support/personal/marker.js';
-import { respond } from '../support/http.js';
+import { calls, respond, stage } from '../support/index.js';
 import { catalogOf, served } from '../tools/setup.js';
 
 const listOf = (length, item) => `[${Array.from({ length }, (_, at) => item(at))}]`;
@@ -79,4 +79,14 @@ describe('marking a large result', () => {
       await expect(marker().result(body)).rejects.toThrow(TooMuchToMark);
     }
   });
+});
+
+it('tells the model that a result is too large to mark, and asks the API once', async () => {
+  const errand = await stage({ config: { private: { email: {} } } });
+  onTestFinished(errand.stop);
+  errand.shop.on('getOrder', { body: { log: 'word '.repeat(400_001) } });
+  errand.model.when('Where', calls('getOrder', { orderId: 'A-1001' }));
+  const reply = await errand.chat().say('Where is A-1001?');
+  expect(reply).toMatchObject({ calls: [{ status: 'failed' }], text: expect.stringContaining('2 million characters') });
+  expect(errand.shop.received('getOrder')).toHaveLength(1);
 });
