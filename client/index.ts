@@ -53,7 +53,7 @@ const asSignal = (message: string | MessageInput): Signal => ({
 });
 
 function createClient(store: Store, settings: TemporalSettings): Client {
-  const workflows = createWorkflows(settings);
+  const workflows = createWorkflows(settings, store);
   const feeds = createFeeds(store);
   return clientOn({
     store,

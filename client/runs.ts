@@ -11,6 +11,7 @@ const STORE_MEMO = 'errandStore';
 const GRPC_NOT_FOUND = 5;
 const STATUS_RUNNING = 1;
 const STATUS_CANCELLED = 4;
+const STATUS_TERMINATED = 5;
 const TASK_SCHEDULED = 1;
 
 export interface Deployment {
@@ -26,6 +27,7 @@ export interface Run extends Deployment {
   firstRunId?: string;
   open: boolean;
   cancelled?: boolean;
+  terminatedAt?: number;
 }
 
 export const belongsTo = (run: Deployment, { taskQueue, storeId }: Deployment) =>
@@ -108,6 +110,7 @@ function toRun(info: temporal.api.workflow.v1.IWorkflowExecutionInfo): Run {
     firstRunId: info.firstRunId ?? undefined,
     open: info.status === STATUS_RUNNING,
     cancelled: info.status === STATUS_CANCELLED,
+    terminatedAt: info.status === STATUS_TERMINATED ? Number(info.closeTime?.seconds) * 1000 : undefined,
     taskQueue: info.taskQueue ?? '',
     storeId: memo ? JSON.parse(Buffer.from(memo).toString()) : undefined,
   };

@@ -38,10 +38,10 @@ export async function submit(backends: Backends, conversationId: string, prepare
   checkAdmissible(before, prepared);
 
   const outgoing = { conversationId, prepared, before };
-  return throttle.pass(outgoing, () => deliver(backends, outgoing));
+  return throttle.pass(outgoing, (isBehind) => deliver(backends, outgoing, isBehind));
 }
 
-async function deliver({ store, workflows }: Backends, outgoing: Outgoing): Promise<Submitted> {
+async function deliver({ store, workflows }: Backends, outgoing: Outgoing, isBehind: boolean): Promise<Submitted> {
   const { conversationId, prepared, before } = outgoing;
   const { messageId } = prepared;
   const input = await complete(store, conversationId, prepared, before);
@@ -49,7 +49,7 @@ async function deliver({ store, workflows }: Backends, outgoing: Outgoing): Prom
   const send = before.conversation || mayBegin(input) ? workflows.signalWithStart : workflows.signal;
   let runId: string | undefined;
   try {
-    runId = await send(conversationId, input);
+    runId = await send(conversationId, input, isBehind);
     // Only now: a turn interrupted for a signal that never arrived would have ended for nothing.
     const interrupt = interruptionOf(input, before);
     if (interrupt) await reachStore(() => store.conversations.interrupt(conversationId, { ...interrupt, messageId }));
@@ -64,7 +64,7 @@ async function deliver({ store, workflows }: Backends, outgoing: Outgoing): Prom
       if ((await look(store, conversationId)).conversation || (await workflows.isRunning(conversationId))) return;
       throw noSuchConversation(conversationId);
     }
-    runId = await send(conversationId, input);
+    runId = await send(conversationId, input, true);
   }
   return { ...prepared, conversationId, before, renew };
 }

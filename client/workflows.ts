@@ -5,6 +5,7 @@ import type { WorkflowClient } from '@temporalio/client';
 import { LRUCache } from 'lru-cache';
 import { workflowIdOf } from '../protocol/names.js';
 import type { Input } from '../protocol/signals.js';
+import type { Store } from '../store/store.js';
 import { createSlots, withSlot } from '../support/slots.js';
 import { noSuchConversation, ofOtherDeployment } from './errors.js';
 import { PATIENCE_MS } from './reach.js';
@@ -34,7 +35,8 @@ export async function openTemporal({ address, namespace, apiKey, tls, metadata, 
 
 export type Workflows = ReturnType<typeof createWorkflows>;
 
-export function createWorkflows(settings: TemporalSettings) {
+/** With no `store`, a terminated run's signals are left for a worker to find. */
+export function createWorkflows(settings: TemporalSettings, store?: Store) {
   const { namespace, taskQueue } = settings;
   let opening: Promise<WorkflowClient> | undefined;
 
@@ -63,18 +65,35 @@ export function createWorkflows(settings: TemporalSettings) {
   async function findOwn(conversationId: string, deployment: Deployment, runId?: string) {
     const run = await reach((temporal) => describeRun(temporal, conversationId, runId));
     if (run?.open && !belongsTo(run, deployment)) throw ofOtherDeployment(conversationId);
+    return run;
+  }
+
+  /** The id of the open run, if there is one. A terminated run is restarted, so that its signals stay ahead of the next. */
+  async function reopen(conversationId: string, deployment: Deployment) {
+    const run = await findOwn(conversationId, deployment);
+    if (store && run?.terminatedAt && belongsTo(run, deployment)) {
+      const { restartIfUnanswered } = await import('./restart/restart.js');
+      const restart = (client: WorkflowClient) =>
+        restartIfUnanswered({ store, client, temporal: settings }, conversationId, run);
+      // If this fails, a worker's sweep answers those signals later. The new one should not fail with it.
+      await reach(restart).catch(() => {});
+    }
     return run?.open ? run.runId : undefined;
   }
 
   const deploymentOf = ({ payload }: Input): Deployment => ({ taskQueue, storeId: payload.stamp?.store });
 
   return {
-    /** Starts the workflow if none is running. Gives the id of the run that took the signal. */
-    async signalWithStart(conversationId: string, input: Input): Promise<string> {
+    /**
+     * Starts the workflow if none is running. Gives the id of the run that took the signal. `isBehind` is whether earlier
+     * signals are known to be unanswered.
+     */
+    async signalWithStart(conversationId: string, input: Input, isBehind: boolean): Promise<string> {
       const deployment = deploymentOf(input);
       // Asked beforehand, because the signal would stay in the other deployment's history, and stop its workflow if
       // the two have different encryption keys.
-      const expected = ownRuns.get(conversationId) ?? (await findOwn(conversationId, deployment));
+      const known = isBehind ? undefined : ownRuns.get(conversationId);
+      const expected = known ?? (await reopen(conversationId, deployment));
       const { runId, started } = await reach(async (temporal) =>
         temporal.workflowService.signalWithStartWorkflowExecution({
           ...(await startRequest(temporal, conversationId, deployment)),
@@ -97,7 +116,7 @@ export function createWorkflows(settings: TemporalSettings) {
       const send = (temporal: WorkflowClient) =>
         temporal.getHandle(workflowIdOf(conversationId)).signal(input.name, input.payload);
       const sent =
-        (await findOwn(conversationId, deploymentOf(input))) &&
+        (await findOwn(conversationId, deploymentOf(input)))?.open &&
         (await reach((temporal) => unlessNotFound(send(temporal).then(() => true))));
       if (!sent) throw noSuchConversation(conversationId);
     },

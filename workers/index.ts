@@ -8,7 +8,7 @@ import { startTracing } from '../support/traces.js';
 import { watchJobs } from './jobs/index.js';
 import { keepAnnouncingKeys } from './keys.js';
 import { startReloadable } from './reloadable.js';
-import { keepRestarting } from './restart/index.js';
+import { keepRestarting } from './restarts.js';
 import { type RunningWorker, runWorker } from './run.js';
 
 export type { RunningWorker };

@@ -93,8 +93,8 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
     before.working || tickets.has(conversationId) || (await workflows.isBusy(conversationId));
 
   return {
-    /** Runs `send` when the signal may go. Throws `OverloadedError` if it may not. */
-    async pass<Sent>(outgoing: Outgoing, send: () => Promise<Sent>): Promise<Sent> {
+    /** Runs `send` when the signal may go, telling it whether others are ahead. Throws `OverloadedError` if it may not. */
+    async pass<Sent>(outgoing: Outgoing, send: (isBehind: boolean) => Promise<Sent>): Promise<Sent> {
       const { conversationId, prepared, before } = outgoing;
       const { conversation } = before;
       const { name, payload } = prepared.input;
@@ -108,7 +108,7 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
           const isExempt = (prepared.hasOwnId || payload.steer) && (await isUnderWay(outgoing));
           if (!isExempt) throw new OverloadedError(verdict.retryAfterMs);
         } else if (!before.working && !tickets.has(conversationId)) {
-          return enqueue(outgoing, sender, send);
+          return enqueue(outgoing, sender, () => send(false));
         }
       }
 
@@ -116,7 +116,7 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
       const earlier = tickets.get(conversationId);
       if (earlier && (!isNewWork || payload.steer)) hurry(earlier);
       await earlier?.sent.catch(() => {});
-      return send();
+      return send(before.working || earlier !== undefined);
     },
 
     /** Hands Temporal the messages that are still held. */

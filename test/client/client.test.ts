@@ -169,7 +169,7 @@ describe('waiting', () => {
     const reply = turn.reply({ signal: waiting.signal }).catch(() => {});
     const handle = temporal.getHandle(workflowIdOf(chat.id));
     await eventually(async () => (await handle.describe()).status.name === 'RUNNING');
-    const sent = (await handle.fetchHistory()).events[1].workflowExecutionSignaledEventAttributes;
+    const sent = (await handle.fetchHistory()).events[0].workflowExecutionStartedEventAttributes;
     expect(Buffer.from(sent.input.payloads[0].data).toString()).toContain(turn.messageId);
     waiting.abort();
     await reply;

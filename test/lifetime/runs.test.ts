@@ -66,6 +66,24 @@ describe('after a terminate', () => {
   });
   afterAll(() => errand.stop());
 
+  /** Errand's client would first have the terminated run's signals answered. */
+  const overtake = (id: string, text: string) =>
+    bare.signal(id, 'message', { id: 'next', text }).then(() => bare.replyTo(id, 'next'));
+
+  it('answers a decision whose write went out, before the next message', async () => {
+    const order = heldOrder(errand, 'mirror');
+    const chat = errand.chat();
+    const [{ callId }] = (await chat.say('Buy a mirror')).pending;
+    await bare.signal(chat.id, 'decision', { id: 'approval', callId, decision: 'approve' });
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    const next = chat.say('Thanks');
+    order.release();
+    expect((await bare.replyTo(chat.id, 'approval')).calls).toMatchObject([{ callId, status: 'ok' }]);
+    expect((await next).calls).toEqual([]);
+    expect(order.received()).toHaveLength(1);
+  });
+
   it('still has its owner and its waiting write', async () => {
     const order = heldOrder(errand, 'pump');
     order.release();
@@ -96,7 +114,7 @@ describe('after a terminate', () => {
     await errand.client.post(chat.id, 'yes');
     await order.arrived();
     await bare.workflow(chat.id).terminate();
-    const next = chat.say(text);
+    const next = overtake(chat.id, text);
     order.release();
     expect(await next).toMatchObject({ calls: [{ status: 'ok' }], pending: [] });
     expect(order.received()).toHaveLength(1);
@@ -162,7 +180,7 @@ describe('after a terminate', () => {
     await errand.client.post(chat.id, { id: 'first', text: 'First' });
     await eventually(() => errand.model.requests.length >= 1);
     await bare.workflow(chat.id).terminate();
-    const reply = chat.say('Second');
+    const reply = overtake(chat.id, 'Second');
     await eventually(() => errand.model.requests.length >= 2);
     // The terminated run goes on until its workflow task is renewed, which a busy machine may reach first.
     first.release();
@@ -184,7 +202,7 @@ describe('after a terminate', () => {
       async () => (await errand.store.calls.list({ conversationId: chat.id, status: 'ok', limit: 1 }))[0],
     );
 
-    await chat.say('Hello');
+    await overtake(chat.id, 'Hello');
     expect((await chat.say('Buy 1 chain', { id: 'buy' })).calls).toMatchObject([{ status: 'ok' }]);
     expect(order.received()).toHaveLength(1);
   });

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { openTemporal } from '../../client/workflows.js';
 import { workflowIdOf } from '../../protocol/names.js';
-import { createSweep } from '../../workers/restart/index.js';
+import { createSweep } from '../../workers/restarts.js';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
 
 let errand: Stage;

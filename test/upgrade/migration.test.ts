@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { fetchHistory } from '../../client/history.js';
+import { restartConversation } from '../../client/restart/restart.js';
 import { describeRun } from '../../client/runs.js';
 import { temporalSettings } from '../../client/temporal.js';
 import { openTemporal } from '../../client/workflows.js';
 import { HISTORY_VERSION } from '../../protocol/version.js';
 import { openStore } from '../../store/open.js';
-import { createSweep } from '../../workers/restart/index.js';
-import { restartConversation } from '../../workers/restart/restart.js';
+import { createSweep } from '../../workers/restarts.js';
 import { bareSender, hangsOnRetry, heldOrder } from '../lifetime/support.js';
 import { onEachDatabase } from '../store/stores.js';
 import { calls, eventually, says } from '../support/index.js';

@@ -7,7 +7,7 @@ import { openTemporal } from '../../client/workflows.js';
 import { openStore, type StoreLocation } from '../../store/open.js';
 import { parseConfig } from '../../support/load-config.js';
 import { startWorker } from '../../workers/index.js';
-import { completeLapsed, createSweep } from '../../workers/restart/index.js';
+import { completeLapsed, createSweep } from '../../workers/restarts.js';
 import { askPostgres } from '../store/stores.js';
 import { eventually, type StageOptions, setting } from '../support/index.js';
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { fetchHistory, signalsOf, UNMARKED } from '../../client/history.js';
 import { describeRun } from '../../client/runs.js';
 import { workflowIdOf } from '../../protocol/names.js';
-import { createSweep } from '../../workers/restart/index.js';
+import { createSweep } from '../../workers/restarts.js';
 import { bareSender } from '../lifetime/support.js';
 import { chatWith } from '../support/chat.js';
 import { calls, eventually } from '../support/index.js';
@@ -33,15 +33,19 @@ it('does not list a run that the present code has worked on', async () => {
   expect(await describeRun(today.client, chat.id)).toMatchObject({ runId, open: true });
 });
 
-it('answers the messages of a terminated run, also after another run has taken its place', async () => {
-  const { today, chat, terminate } = await scene();
+it.each([
+  ["Errand's client", ['One', 'Two', 'Three']],
+  ['a bare signal', ['Three', 'One', 'Two']],
+])('answers the messages of a terminated run, also if %s sends the next', async (sender, said) => {
+  const { world, today, chat, terminate } = await scene();
   await today.errand.post(chat.id, 'One');
   await today.errand.post(chat.id, 'Two');
   await terminate();
-  await today.errand.post(chat.id, 'Three');
+  if (sender === "Errand's client") await today.errand.post(chat.id, 'Three');
+  else await (await bareSender({ ...world, ...today })).signal(chat.id, 'message', { text: 'Three' });
   await today.startWorker();
   await today.sweepUntil(async () => (await today.said(chat.id)).length >= 3);
-  expect(await today.said(chat.id)).toEqual(['Three', 'One', 'Two']);
+  expect(await today.said(chat.id)).toEqual(said);
 });
 
 it('gives a signal with no id the id that its run gave it', async () => {

@@ -1,6 +1,6 @@
+import type { Backends } from '../../client/restart/restart.js';
 import type { Job } from '../../protocol/job.js';
 import type { Catalog } from '../../protocol/tool.js';
-import type { Backends } from '../restart/restart.js';
 
 export interface Watching extends Backends {
   /** By assistant. */

@@ -4,21 +4,24 @@
 // judged by its own history.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fetchHistory, type RunHistory, signalsOf, UNMARKED } from '../../client/history.js';
-import { belongsTo, conversationsOn, describeRun, listRuns, quoted, type Run } from '../../client/runs.js';
-import { needsAttention } from '../../protocol/attention.js';
-import { conversationIdOf } from '../../protocol/names.js';
-import { HISTORY_VERSION } from '../../protocol/version.js';
-import { messageOf } from '../../support/errors.js';
-import { log } from '../../support/log.js';
-import { createSlots, withSlot } from '../../support/slots.js';
-import { type Backends, completeRestart, restartConversation } from './restart.js';
-import { storeOf, unanswered } from './unanswered.js';
+import { fetchHistory, type RunHistory, signalsOf, UNMARKED } from '../client/history.js';
+import {
+  type Backends,
+  completeRestart,
+  restartConversation,
+  TERMINATED_WITHIN_MS,
+} from '../client/restart/restart.js';
+import { storeOf, unanswered } from '../client/restart/unanswered.js';
+import { belongsTo, conversationsOn, describeRun, listRuns, quoted, type Run } from '../client/runs.js';
+import { needsAttention } from '../protocol/attention.js';
+import { conversationIdOf } from '../protocol/names.js';
+import { HISTORY_VERSION } from '../protocol/version.js';
+import { messageOf } from '../support/errors.js';
+import { log } from '../support/log.js';
+import { createSlots, withSlot } from '../support/slots.js';
 
 const SWEEP_MS = 10_000;
 const AT_ONCE = 16;
-/** A message that was lost with a run longer ago than this is better left unanswered. */
-const TERMINATED_WITHIN_MS = 24 * 3_600_000;
 /** Most sweeps look only this far behind the last one. Every hour one looks at the whole day, in case the list was later still. */
 const LIST_LAG_MS = 60_000;
 const HOUR_MS = 3_600_000;

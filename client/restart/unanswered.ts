@@ -1,10 +1,10 @@
 // Rebuilds the inbox that a conversation's closed runs left behind.
 
-import type { InboxEvent } from '../../client/history.js';
 import { MAX_INBOX_BYTES } from '../../protocol/names.js';
 import { type Item, isCancellable } from '../../protocol/steps.js';
 import type { Store } from '../../store/store.js';
 import { childOf } from '../../support/json.js';
+import type { InboxEvent } from '../history.js';
 
 /** The most that a run can have accepted: the signal in hand, a full inbox, and the room kept for cancels. */
 const MAX_BYTES = 2.2 * MAX_INBOX_BYTES;

@@ -1,17 +1,22 @@
 // Restarts one conversation from the store and the histories of its closed runs. Any step can be repeated, so another
 // worker can go on from the store's record if this one dies.
+
 import type { WorkflowClient } from '@temporalio/client';
-import { fetchHistory, type InboxEvent } from '../../client/history.js';
-import { deleteRun, describeRun, encodeArgument, startRequest, unlessNotFound } from '../../client/runs.js';
-import type { TemporalSettings } from '../../client/temporal.js';
-import { statusOf } from '../../client/temporal-errors.js';
 import { workflowIdOf } from '../../protocol/names.js';
 import type { Item } from '../../protocol/steps.js';
+import { HISTORY_VERSION } from '../../protocol/version.js';
 import type { Restart, Store } from '../../store/store.js';
+import { fetchHistory, type InboxEvent } from '../history.js';
+import { deleteRun, describeRun, encodeArgument, type Run, startRequest, unlessNotFound } from '../runs.js';
+import type { TemporalSettings } from '../temporal.js';
+import { statusOf } from '../temporal-errors.js';
 import { unanswered } from './unanswered.js';
 
 const GRPC_ALREADY_EXISTS = 6;
 const REASON = 'Errand restarts this conversation from its store.';
+
+/** A message that was lost with a run longer ago than this is better left unanswered. */
+export const TERMINATED_WITHIN_MS = 24 * 3_600_000;
 
 export interface Backends {
   store: Store;
@@ -30,6 +35,15 @@ export async function restartConversation(backends: Backends, conversationId: st
   });
   if (restart) await completeRestart(backends, restart);
   return restart !== undefined;
+}
+
+/** For a sender who finds the latest run terminated, and whose signal must not overtake those that it left unanswered. */
+export async function restartIfUnanswered(backends: Backends, conversationId: string, run: Run): Promise<void> {
+  if (Date.now() - (run.terminatedAt ?? 0) > TERMINATED_WITHIN_MS) return;
+  const history = await fetchHistory(backends.client, run);
+  if (!history || history.version > HISTORY_VERSION) return;
+  const { inbox } = await unanswered(backends.store, conversationId, [history.inboxEvents]);
+  if (inbox.length > 0) await restartConversation(backends, conversationId, run.runId);
 }
 
 export async function completeRestart(backends: Backends, begun: Restart): Promise<void> {
