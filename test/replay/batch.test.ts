@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
+import { describeRun } from '../../client/runs.js';
 import { temporalSettings } from '../../client/temporal.js';
 import { openTemporal } from '../../client/workflows.js';
 import { launchChromium } from '../page/browser.js';
@@ -133,16 +134,18 @@ it('continues as new, and leaves no conversation on a shared Temporal', async ()
   const { replay, env } = await idle();
   const client = await openTemporal(temporalSettings(env));
   onTestFinished(() => client.connection.close());
-  const since = `StartTime > '${new Date().toISOString()}'`;
-  const found = async (query: string) => (await client.count(`${since} AND ${query}`)).count;
   const notices = Array.from({ length: 201 }, () => ({
     turns: [{ signal: 'notify', userId: 'ann', text: 'Hi', expect: { text: 'Hi' } }],
   }));
   expect(await replay(notices)).toMatchObject({ code: 0, same: 201 });
-  await eventually(
-    async () => (await found("WorkflowType = 'replayBatch' AND ExecutionStatus = 'ContinuedAsNew'")) === 1,
+  // No other test's batch is this long.
+  const query = "WorkflowType = 'replayBatch' AND ExecutionStatus = 'ContinuedAsNew'";
+  const { workflowId } = await eventually(
+    async () => (await client.list({ query })[Symbol.asyncIterator]().next()).value,
   );
-  await eventually(async () => (await found("WorkflowId STARTS_WITH 'conversation:replay-'")) === 0);
+  // Each is asked for by id, since Temporal's lists can keep the name of a run that was deleted as it closed.
+  for (const number of notices.keys())
+    await eventually(async () => !(await describeRun(client, `${workflowId}-${number}`)));
 }, 90_000);
 
 it.each([
