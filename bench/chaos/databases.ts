@@ -16,6 +16,8 @@ export interface Database {
   /** Keeps every writer out for `ms`. */
   lock(ms: number): Promise<void>;
   restart?(): Promise<void>;
+  /** Of its tables and indexes, with the room that deleted rows have left. */
+  bytes(): Promise<number>;
   stop(): Promise<void>;
 }
 
@@ -26,6 +28,12 @@ export const sqliteIn = (dataDir: string): Database => ({
     await sleep(ms);
     db.exec('rollback');
     db.close();
+  },
+  async bytes() {
+    const db = new Sqlite(join(dataDir, 'errand.db'));
+    const row = db.prepare('select page_count * page_size as bytes from pragma_page_count, pragma_page_size').get();
+    db.close();
+    return (row as { bytes: number }).bytes;
   },
   stop: async () => {},
 });
@@ -57,6 +65,13 @@ export async function startPostgres(): Promise<Database> {
       await client.query('begin; lock table conversations in exclusive mode');
       await sleep(ms);
       await client.end();
+    },
+    async bytes() {
+      const client = new pg.Client(url);
+      await client.connect();
+      const { rows } = await client.query('select pg_database_size(current_database()) as bytes');
+      await client.end();
+      return Number(rows[0].bytes);
     },
     restart: async () => void (await crash().then(start)),
     stop: () => crash().then(remove, remove),

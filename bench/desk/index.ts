@@ -22,8 +22,8 @@ const at = `${now} - cast(n as bigint) * ${APART_MS}`;
 const state = JSON.stringify({ ...newConversation(), originalQuery: 'x'.repeat(1000) });
 
 const FILLING = [
-  `${each} insert into conversations (id, turn, last_seq, committed_seq, cache_epoch, owner, phase, attention_at, updated_at, state)
-    select 'c' || n, 3, 0, 0, 0, 'u' || (n % 30000), case when n % 100 = 0 then 'human' else 'idle' end,
+  `${each} insert into conversations (id, turn, committed_seq, cache_epoch, owner, phase, attention_at, updated_at, state)
+    select 'c' || n, 3, 0, 0, 'u' || (n % 30000), case when n % 100 = 0 then 'human' else 'idle' end,
       case when n % 50 = 0 then ${at} end, ${at}, '${state}' from ns`,
   ...[1, 2].map(
     (

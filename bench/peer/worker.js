@@ -34,7 +34,7 @@ async function main() {
     plugins: [new OpenAIAgentsPlugin({ modelProvider })],
     ...tuning,
     // Room for every conversation that a workload has open. With many more, its workflows fill the heap.
-    maxCachedWorkflows: 220,
+    maxCachedWorkflows: 320,
   });
   console.log('ready');
   await worker.run();

@@ -26,10 +26,9 @@ exports.chat = async function chat({ instructions, model, tools, answer }) {
   setHandler(defineUpdate('say'), async (text) => {
     const resumed = text === 'yes' ? paused : undefined;
     for (const call of resumed?.interruptions ?? []) resumed.state.approve(call);
-    const before = resumed?.rawResponses.length ?? 0;
     const result = await runner.run(agent, resumed?.state ?? text, { session });
     paused = result.interruptions.length > 0 ? result : undefined;
-    return { text: paused ? 'Shall I go ahead?' : result.finalOutput, modelCalls: result.rawResponses.length - before };
+    return paused ? 'Shall I go ahead?' : result.finalOutput;
   });
   await condition(() => false);
 };

@@ -1,47 +1,42 @@
 // What Errand and the peer cost in history, Temporal actions and tokens. These are counts, the same on any machine.
 
 import { randomUUID } from 'node:crypto';
-import { SLOW_MS } from '../../activities/steps/pace.js';
 import { type Contestant, PEER_SETTINGS, startErrand, startPeer } from './contestants.js';
-import { MIXED, toolTurn, toolTurns } from './dialogues.js';
+import { MIXED, REAL, type Timing, toolTurn, toolTurns } from './dialogues.js';
 import { actions, historyBytes } from './history.js';
-import { printTable } from './measure.js';
+import { printTable, sum } from './measure.js';
 import type { World } from './world.js';
 
-const total = (counts: Record<string, number>) => Object.values(counts).reduce((sum, count) => sum + count, 0);
+const total = (counts: Record<string, number>) => sum(Object.values(counts));
 
-/** What the conversation's last turn adds, when the model takes `modelMs`. */
-async function lastTurn(world: World, { say, workflowIdOf }: Contestant, turns: number, modelMs = 0) {
+/** What the last of 40 tool turns adds to history. */
+async function historyOfTurn({ say, workflowIdOf }: Contestant, world: World): Promise<number> {
   const id = randomUUID();
-  const spent = async () => ({
-    bytes: await historyBytes(world, workflowIdOf(id)),
-    actions: total(await actions(world, workflowIdOf(id))),
-  });
-  world.script.ms = modelMs;
-  for (const text of toolTurns(turns - 1)) await say(id, text);
-  const before = await spent();
-  await say(id, toolTurn(turns - 1));
-  const after = await spent();
-  world.script.ms = 0;
-  return { bytes: after.bytes - before.bytes, actions: after.actions - before.actions };
+  for (const text of toolTurns(39)) await say(id, text);
+  const before = await historyBytes(world, workflowIdOf(id));
+  await say(id, toolTurn(39));
+  return (await historyBytes(world, workflowIdOf(id))) - before;
+}
+
+async function mixed({ say, workflowIdOf, heartbeatMs }: Contestant, world: World, timing?: Timing) {
+  const id = randomUUID();
+  Object.assign(world.script, { timing, requests: 0, promptChars: 0 });
+  for (const text of MIXED) await say(id, text);
+  world.script.timing = undefined;
+  const counts = await actions(world, workflowIdOf(id), heartbeatMs);
+  const kinds = Object.entries(counts).flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []));
+  return { ...world.script, actions: `${total(counts)}: ${kinds.join(', ')}` };
 }
 
 async function costsOf(world: World, contestant: Contestant) {
-  const quick = await lastTurn(world, contestant, 40);
-  const slow = await lastTurn(world, contestant, 2, SLOW_MS + 100);
-  const id = randomUUID();
-  let modelCalls = 0;
-  world.script.promptChars = 0;
-  for (const text of MIXED) modelCalls += (await contestant.say(id, text)).modelCalls;
-  const mixed = await actions(world, contestant.workflowIdOf(id));
-  const kinds = Object.entries(mixed).flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []));
+  const history = await historyOfTurn(contestant, world);
+  const quick = await mixed(contestant, world);
   return {
-    'history bytes, turn 40': quick.bytes,
-    'actions, tool turn': quick.actions,
-    'actions but heartbeats, tool turn with a slow model': slow.actions,
-    'actions, mixed': `${total(mixed)}: ${kinds.join(', ')}`,
-    'model calls, mixed': modelCalls,
-    'prompt tokens, mixed': world.script.promptChars / 4,
+    'history bytes, turn 40': history,
+    'actions, mixed': quick.actions,
+    'with a slow model': (await mixed(contestant, world, REAL)).actions,
+    'model calls': quick.requests,
+    'prompt tokens': quick.promptChars / 4,
   };
 }
 

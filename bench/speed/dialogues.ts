@@ -1,4 +1,5 @@
 // What the benchmarks' users say, and what the scripted model does about it.
+import { createHash, hash } from 'node:crypto';
 import { calls, type Model, type Move, says } from '../../test/support/index.js';
 
 export const INSTRUCTIONS = 'You help the customers of a shop.';
@@ -32,18 +33,39 @@ function firstMove(text: string, isErrand: boolean): Move {
   return quote(text === MIXED[2] ? 'standard' : 'express');
 }
 
-/** Scripts the model. Set `ms` to make each response take that long; `promptChars` adds up what it is sent. */
+/** How long each model call of a turn takes. */
+export type Timing = (text: string, call: 'first' | 'final') => number;
+
+/** From 1.5 to 4 s, evenly spread and fixed by the message, so that a caller knows what its turn was owed. */
+export const REAL: Timing = (text, call) => 1500 + (hash('sha1', call + text, 'buffer').readUInt16BE() % 2501);
+
+const TOKEN_MS = 20;
+const WORDS =
+  `your parcel left our warehouse on Monday and is with the courier who expects to deliver it before noon although
+  busy roads near town may add an hour so please keep a phone close by or name someone next door that can sign for you
+  if nobody opens we will try again tomorrow then hold everything at the nearest pickup point during seven working days
+  without any extra charge`.split(/\s+/);
+
+/** From 45 to 75 tokens, which at 50 a second fit the quickest call. Its words vary, so that it compresses as text does. */
+function longAnswer(text: string): string[] {
+  const [length = 0, ...picks] = createHash('shake256', { outputLength: 67 }).update(text).digest();
+  const words = picks.slice(length % 31).map((pick) => `${WORDS[pick % WORDS.length]} `);
+  return [...words, ...ANSWER.split(/(?<= )/)];
+}
+
+/** Scripts the model. It answers at once unless `timing` is set. `requests` and `promptChars` add up what it is sent. */
 export function direct(model: Model) {
-  const stage = { ms: 0, promptChars: 0 };
+  const stage = { timing: undefined as Timing | undefined, requests: 0, promptChars: 0 };
   model.script(({ request, text, results }) => {
+    stage.requests++;
     stage.promptChars += JSON.stringify([request.messages, request.tools]).length;
     const isFinal = results.length > 0 || !request.tools;
     const move = isFinal ? says(ANSWER) : firstMove(text, request.model === 'scripted');
-    if (stage.ms === 0) return move;
-    const streamed = request.stream && move.text === ANSWER;
-    return streamed
-      ? { ...move, wait: stage.ms / 2, pace: stage.ms / 2 / ANSWER.split(' ').length }
-      : { ...move, wait: stage.ms };
+    const ms = stage.timing?.(text, isFinal ? 'final' : 'first');
+    if (!ms) return move;
+    if (!isFinal) return { ...move, wait: ms };
+    const answer = longAnswer(text);
+    return says(answer, request.stream ? { wait: ms - answer.length * TOKEN_MS, pace: TOKEN_MS } : { wait: ms });
   });
   return stage;
 }

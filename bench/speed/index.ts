@@ -2,29 +2,36 @@
 import { cpus, totalmem } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { HEAP_FLAG } from '../../cli/worker.js';
-import { burst, compare } from './compare.js';
 import { PEER_SETTINGS } from './contestants.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
+import { instant } from './instant.js';
 import { policy } from './policy.js';
+import { slow } from './slow.js';
 import { start } from './start.js';
 import { wide } from './wide.js';
 import { startWorld, type World } from './world.js';
 
-const SUITES: Record<string, (world: World, only?: string) => Promise<void>> = {
-  compare: (world, only) => compare(world, ['local activities'], only),
-  settings: (world, only) => compare(world, PEER_SETTINGS, only),
-  alone: (world, only) => compare(world, [], only),
-  burst,
-  costs,
-  growth,
-  open,
-  policy,
-  start,
-  wide,
+const inWorld =
+  (suite: (world: World, only?: string) => Promise<void>) =>
+  async ([only]: string[]) => {
+    const world = await startWorld();
+    await suite(world, only).finally(world.stop);
+  };
+
+const SUITES: Record<string, (parts: string[]) => Promise<void>> = {
+  slow,
+  instant: inWorld((world, only) => instant(world, PEER_SETTINGS, only)),
+  alone: inWorld((world, only) => instant(world, [], only)),
+  costs: inWorld(costs),
+  growth: inWorld(growth),
+  open: inWorld(open),
+  policy: inWorld(policy),
+  start: inWorld(start),
+  wide: inWorld(wide),
 };
 
-const [name = 'compare', only] = process.argv.slice(2);
+const [name = 'slow', ...parts] = process.argv.slice(2);
 const suite = SUITES[name];
 if (!suite) {
   console.error(`There is no suite "${name}". There are: ${Object.keys(SUITES).join(', ')}.`);
@@ -36,9 +43,4 @@ console.log(
 );
 // This process plays the model and the shop, so its own collections would count as every contestant's overhead.
 setFlagsFromString(HEAP_FLAG);
-const world = await startWorld();
-try {
-  await suite(world, only);
-} finally {
-  await world.stop();
-}
+await suite(parts);

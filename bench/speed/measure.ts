@@ -34,6 +34,14 @@ export async function spread(count: number, atOnce: number, work: (index: number
 export const peakMegabytes = (pid: number | undefined) =>
   Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 
+/** The CPU time that a process has used. Linux only, where it is counted in ticks of 10 ms. */
+export function cpuMs(pid: number | undefined): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ') ?? [];
+  return (Number(fields[11]) + Number(fields[12])) * 10;
+}
+
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
 const cell = (value: string | number) =>
   typeof value === 'string' ? value : value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 

@@ -102,9 +102,12 @@ export async function play(move: Move, request: ChatRequest, response: ServerRes
   const sendDelta = (delta: object) => sendChunk({ choices: [{ index: 0, delta, finish_reason: null }] });
   response.setHeader('content-type', 'text/event-stream');
   sendDelta({ role: 'assistant', ...move.fields });
-  for (const content of deltas) {
+  const began = performance.now();
+  for (const [index, content] of deltas.entries()) {
     sendDelta({ content });
-    if (move.pace) await sleep(move.pace);
+    // By the clock, so that a busy machine does not make the model slower.
+    const early = began + (index + 1) * (move.pace ?? 0) - performance.now();
+    if (early > 0) await sleep(early);
   }
   if (move.cut) return void response.end();
   for (const [index, call] of (calls ?? []).entries()) {
