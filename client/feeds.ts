@@ -13,6 +13,12 @@ interface Feed {
   unwatch(): void;
 }
 
+interface Following {
+  after: number;
+  progress: boolean;
+  signal?: AbortSignal;
+}
+
 export type Feeds = ReturnType<typeof createFeeds>;
 
 export function createFeeds(store: Store) {
@@ -24,13 +30,13 @@ export function createFeeds(store: Store) {
     for (const wake of readers) wake();
   }
 
-  function open(conversationId: string): Feed {
+  function open(key: string, conversationId: string, progress: boolean): Feed {
     const feed: Feed = {
       readers: new Set(),
       reads: new Map(),
-      unwatch: store.events.watch(conversationId, () => wakeAll(feed)),
+      unwatch: store.events.watch(conversationId, () => wakeAll(feed), { progress }),
     };
-    feeds.set(conversationId, feed);
+    feeds.set(key, feed);
     return feed;
   }
 
@@ -42,9 +48,16 @@ export function createFeeds(store: Store) {
     return reading;
   }
 
-  /** Yields the events past `after` at once, then after every change. A change with no event gives an empty batch. */
-  async function* follow(conversationId: string, after: number, signal?: AbortSignal): AsyncGenerator<StoredEvent[]> {
-    const feed = feeds.get(conversationId) ?? open(conversationId);
+  /**
+   * Yields the events past `after` at once, then after every change. A change with no event gives an empty batch.
+   * Without `progress`, the events of a running turn come only with its end.
+   */
+  async function* follow(
+    conversationId: string,
+    { after, progress, signal }: Following,
+  ): AsyncGenerator<StoredEvent[]> {
+    const key = `${progress} ${conversationId}`;
+    const feed = feeds.get(key) ?? open(key, conversationId, progress);
     let changed = true;
     let resume = () => {};
     const wake = () => {
@@ -61,7 +74,7 @@ export function createFeeds(store: Store) {
         changed = false;
         const events = await read(conversationId, feed, seq);
         seq = events.at(-1)?.seq ?? seq;
-        if (events.length === PAGE) changed = true;
+        if (events.length >= PAGE) changed = true;
         yield events;
       }
     } finally {
@@ -69,7 +82,7 @@ export function createFeeds(store: Store) {
       feed.readers.delete(wake);
       if (feed.readers.size === 0) {
         feed.unwatch();
-        feeds.delete(conversationId);
+        feeds.delete(key);
       }
     }
   }

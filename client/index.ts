@@ -99,7 +99,7 @@ function clientOn(backends: Backends, config?: Config): Client {
   }
 
   async function* publicEvents(conversationId: string, after: number, signal?: AbortSignal) {
-    for await (const events of feeds.follow(conversationId, after, signal)) {
+    for await (const events of feeds.follow(conversationId, { after, progress: true, signal })) {
       yield* events.filter(({ type }) => type !== 'refusal' && type !== 'screening');
     }
   }

@@ -17,7 +17,7 @@ interface Waiting {
 }
 
 export async function replyOf(waiting: Waiting): Promise<Reply> {
-  const turn = watchTurn(waiting);
+  const turn = watchTurn(waiting, { progress: false });
   for (;;) {
     const { done, value } = await turn.next();
     if (done) return value.data;
@@ -29,7 +29,7 @@ export async function* eventsOf(waiting: Waiting): AsyncGenerator<StoredEvent> {
   const { messageId, before } = waiting.submitted;
   // While a first turn runs, the store cannot tell yet whether it is this caller's or a stranger's with the same id.
   const ownerUnknown = before.conversation?.turn === 0;
-  const turn: AsyncIterator<StoredEvent, ReplyEvent> = watchTurn(waiting);
+  const turn: AsyncIterator<StoredEvent, ReplyEvent> = watchTurn(waiting, { progress: true });
   let text = '';
   try {
     let next = await turn.next();
@@ -51,7 +51,10 @@ export async function* eventsOf(waiting: Waiting): AsyncGenerator<StoredEvent> {
 type ReplyEvent = Extract<StoredEvent, { type: 'reply' }>;
 
 /** Yields the signal's own events and returns its reply. A silent turn, or one that it joined, has no `reply` event. */
-async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGenerator<StoredEvent, ReplyEvent> {
+async function* watchTurn(
+  { store, feeds, submitted, signal }: Waiting,
+  { progress }: { progress: boolean },
+): AsyncGenerator<StoredEvent, ReplyEvent> {
   const { conversationId, messageId, before, reply, renew } = submitted;
   if (reply) return { type: 'reply', data: reply, seq: before.lastSeq };
 
@@ -62,7 +65,7 @@ async function* watchTurn({ store, feeds, submitted, signal }: Waiting): AsyncGe
   const until = signal ? AbortSignal.any([signal, refused.signal]) : refused.signal;
   let existed = before.conversation !== undefined;
   try {
-    for await (const events of feeds.follow(conversationId, before.lastSeq, until)) {
+    for await (const events of feeds.follow(conversationId, { after: before.lastSeq, progress, signal: until })) {
       const own = events.filter(({ data }) => data.messageId === messageId);
       yield* own.filter(({ type }) => type !== 'reply' && type !== 'refusal');
       const last = own.at(-1);

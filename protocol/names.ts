@@ -22,7 +22,7 @@ export const SIGNAL_NAMES = [
 export type SignalName = (typeof SIGNAL_NAMES)[number];
 
 /** Short, so that another worker takes over soon after one dies. Only a workflow's starter can set it. */
-export const WORKFLOW_TASK_TIMEOUT_MS = 3000;
+export const WORKFLOW_TASK_TIMEOUT_MS = 5000;
 
 export const MAX_TEXT_BYTES = 64 * 1024;
 export const MAX_CONTEXT_BYTES = 16 * 1024;

@@ -157,6 +157,8 @@ export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReas
   offline?: true;
   /** It took too long for a local activity. */
   slow?: true;
+  /** It took longer than a bare signal should be held up. */
+  long?: true;
 }
 
 /** `stopped` is a `cancel` for the running turn alone. */

@@ -4,7 +4,7 @@ import { needsAttention } from '../protocol/attention.js';
 import { phaseOf } from '../protocol/conversation.js';
 import type { ConversationEvent } from '../protocol/events.js';
 import { keepAttachments } from './attachments.js';
-import { addEvents, runningEvents, topicOf } from './events.js';
+import { closeEvents, topicOf } from './events.js';
 import { isBarred } from './forget.js';
 import { dropInterrupt } from './interrupts.js';
 import { keepJobs } from './jobs.js';
@@ -12,13 +12,15 @@ import { noteDecision, recordCall, settleCall, voidCache } from './journal.js';
 import { lock } from './lock.js';
 import { addAlerts, addPush } from './outbox.js';
 import type { Transaction } from './sql/database.js';
+import { pack } from './sql/pack.js';
 import { NOW, query, statement } from './sql/statement.js';
 import { type Flag, flag, type Tables } from './sql/tables.js';
 import type { Commit, TurnRecord } from './store.js';
 import { addTallies } from './tallies.js';
 
-const insertTurn = statement(({ conversation_id, turn, began_by, lines, entries, record }: Tables['turns']) =>
-  query.insertInto('turns').values({ conversation_id, turn, began_by, lines, entries, record }),
+const insertTurn = statement(
+  ({ conversation_id, turn, began_by, lines, entries, packed }: Omit<Tables['turns'], 'record'>) =>
+    query.insertInto('turns').values({ conversation_id, turn, began_by, lines, entries, record: '', packed }),
 );
 
 const insertHandled = statement(({ conversation_id, message_id, turn }: Tables['handled']) =>
@@ -30,7 +32,7 @@ const insertHandled = statement(({ conversation_id, message_id, turn }: Tables['
 
 const deleteSteps = statement(({ id }: { id: string }) => query.deleteFrom('steps').where('conversation_id', '=', id));
 
-type State = Omit<Tables['conversations'], 'last_seq' | 'cache_epoch' | 'updated_at' | 'attention_at'> &
+type State = Omit<Tables['conversations'], 'cache_epoch' | 'updated_at' | 'attention_at'> &
   Record<'attention' | 'withHuman', Flag>;
 
 const updateState = statement(
@@ -65,7 +67,7 @@ export async function commit(tx: Transaction, ended: Commit): Promise<boolean> {
   if (ended.alerts) await addAlerts(tx, { conversationId: id, turn, assistant, ...ended.alerts });
   await addTallies(tx, assistant, ended.tallies ?? []);
 
-  const lastSeq = await addEvents(tx, locked, closingEvents(ended, await runningEvents(tx, locked)));
+  const lastSeq = await closeEvents(tx, locked, (running) => closingEvents(ended, running));
   await tx.run(deleteSteps({ id }));
   await tx.run(
     updateState({
@@ -95,7 +97,7 @@ async function recordTurn(tx: Transaction, ended: Commit) {
       began_by: input.name,
       lines: JSON.stringify(ended.lines),
       entries: JSON.stringify(ended.entries),
-      record: JSON.stringify({ turn, messageId, input, at, reply, silent, trace } satisfies TurnRecord),
+      packed: pack({ turn, messageId, input, at, reply, silent, trace } satisfies TurnRecord),
     }),
   );
   for (const handled of [messageId, ...ended.joined]) {

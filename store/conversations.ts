@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { TOP_LEVEL } from '../protocol/assistant.js';
 import { newConversation } from '../protocol/conversation.js';
+import { LAST_SEQ } from './events.js';
 import { forget, isBarred } from './forget.js';
 import { interrupt, liveInterrupts, toInterrupt } from './interrupts.js';
 import { listConversations, matching, PHASE } from './listing.js';
@@ -9,6 +10,7 @@ import { type Database, paged } from './sql/database.js';
 import { NOW, query, statement } from './sql/statement.js';
 import type { Conversations, Step } from './store.js';
 import { transcript } from './transcript.js';
+import { recordIn } from './turns.js';
 
 const PAGE = 500;
 
@@ -22,7 +24,16 @@ const selectState = statement(({ id, messageId }: { id: string; messageId?: stri
     .leftJoin('turns', (join) =>
       join.onRef('turns.conversation_id', '=', 'conversations.id').onRef('turns.turn', '=', 'handled.turn'),
     )
-    .select(['state', 'last_seq', PHASE.as('phase'), 'record', 'interrupt_kind', 'interrupt_id', 'only_turn'])
+    .select([
+      'state',
+      LAST_SEQ.as('last_seq'),
+      PHASE.as('phase'),
+      'record',
+      'packed',
+      'interrupt_kind',
+      'interrupt_id',
+      'only_turn',
+    ])
     .where('conversations.id', '=', id),
 );
 
@@ -33,7 +44,6 @@ const insertConversation = statement(({ id }: { id: string }) => {
     .values({
       id,
       turn: 0,
-      last_seq: floor,
       committed_seq: floor,
       cache_epoch: 0,
       assistant: TOP_LEVEL,
@@ -78,7 +88,7 @@ export const createConversations = (db: Database): Conversations => ({
       conversation: JSON.parse(row.state),
       working: row.phase === 'working',
       lastSeq: row.last_seq,
-      handled: row.record ? JSON.parse(row.record) : undefined,
+      handled: row.record === null ? undefined : recordIn({ record: row.record, packed: row.packed }),
       interrupt: toInterrupt(row),
     };
   },

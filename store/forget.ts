@@ -1,5 +1,5 @@
 import { givenUp } from '../protocol/tally.js';
-import { topicOf } from './events.js';
+import { selectLastSeq, topicOf } from './events.js';
 import { lock } from './lock.js';
 import type { Database, Transaction } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
@@ -70,12 +70,12 @@ export async function forget(db: Database, id: string, runIds: string[], { scrub
 /** Whether there was such a conversation. */
 export async function erase(tx: Transaction, id: string): Promise<boolean> {
   const conversation = await lock(tx, id);
+  for (const last of await tx.run(selectLastSeq({ id }))) await tx.run(raiseSeqFloor(last));
   for (const deletePart of deleteParts) await tx.run(deletePart({ id }));
   if (!conversation) return false;
   for (const { assistant, state } of await tx.run(deleteConversation({ id }))) {
     await addTallies(tx, assistant, givenUp(JSON.parse(state)));
   }
-  await tx.run(raiseSeqFloor({ seq: conversation.last_seq }));
   tx.wake(topicOf(id));
   return true;
 }

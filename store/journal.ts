@@ -122,7 +122,6 @@ export async function renewLease(tx: Transaction, callId: string): Promise<void>
 
 export async function finishCall(tx: Transaction, callId: string, end: Parameters<Calls['finish']>[1]): Promise<void> {
   await tx.run(updateFinished({ ...end, callId }));
-  // Not for `denied`: after a claim that took quotas, it means that the write was sent and its result withheld.
   const { status } = end;
   if (status === 'failed' || status === 'skipped' || status === 'waiting') await releaseQuotas(tx, { callId, status });
 }

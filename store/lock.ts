@@ -4,19 +4,18 @@ import type { Transaction } from './sql/database.js';
 import { query, statement } from './sql/statement.js';
 import type { Tables } from './sql/tables.js';
 
-export type Locked = Pick<Tables['conversations'], 'id' | 'turn' | 'last_seq' | 'committed_seq' | 'cache_epoch'>;
+export type Locked = Pick<Tables['conversations'], 'id' | 'turn' | 'committed_seq' | 'cache_epoch'>;
 
-// SQLite has no `select … for update`; an update that changes nothing does the same on both.
-const touch = statement(({ id }: { id: string }) =>
+const selectLocked = statement(({ id }: { id: string }) =>
   query
-    .updateTable('conversations')
-    .set((row) => ({ turn: row.ref('turn') }))
+    .selectFrom('conversations')
+    .select(['id', 'turn', 'committed_seq', 'cache_epoch'])
     .where('id', '=', id)
-    .returning(['id', 'turn', 'last_seq', 'committed_seq', 'cache_epoch']),
+    .forUpdate(),
 );
 
 /** `undefined` if there is no such conversation, or if it has already committed the turn `during`. */
 export async function lock(tx: Transaction, id: string, during = Infinity): Promise<Locked | undefined> {
-  const [row] = await tx.run(touch({ id }));
+  const [row] = await tx.run(selectLocked({ id }));
   return row && row.turn < during ? row : undefined;
 }

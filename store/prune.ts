@@ -10,7 +10,7 @@ import type { Store } from './store.js';
 import { mergeTallies } from './tallies.js';
 
 const DAY_MS = 86_400_000;
-/** A reader who comes back later than this gets the reply without the pieces in which it was streamed. */
+/** A reader who comes back later than this gets the reply without the model's reasoning. */
 const STREAMED_MS = DAY_MS;
 /** An attachment, a step or a push that no worker has taken up for this long never will be. */
 const FORSAKEN_MS = 7 * DAY_MS;

@@ -1,6 +1,7 @@
 // The finished steps of a running turn, kept so that a second try at the turn does not pay for them again.
 
-import { addEvents } from './events.js';
+import { sql } from 'kysely';
+import { addEvents, progressOf } from './events.js';
 import { liveInterrupts, toInterrupt } from './interrupts.js';
 import { recordCall } from './journal.js';
 import { lock } from './lock.js';
@@ -64,7 +65,38 @@ const insertStep = statement((row: TurnKey & { name: string; step: string }) =>
     .returning('position'),
 );
 
-export const createSteps = (db: Database): Pick<Turns, 'read' | 'save'> => ({
+/** As a write's claim: a worker that is silent for this long is taken for dead. */
+const LEASE_MS = 3500;
+const LAPSED_BEFORE = sql<number>`${NOW} - ${sql.lit(LEASE_MS)}`;
+
+const deleteLeases = statement(({ worker }: { worker: string }) =>
+  query
+    .deleteFrom('step_leases')
+    .where((row) => row.or([row('worker', '=', worker), row('leased_at', '<', LAPSED_BEFORE)])),
+);
+
+const insertLease = statement(({ worker, steps }: { worker: string; steps: string }) =>
+  query.insertInto('step_leases').values({ worker, leased_at: NOW, steps }),
+);
+
+const selectLease = statement(({ worker, pattern }: { worker: string; pattern: string }) =>
+  query
+    .selectFrom('step_leases')
+    .select('worker')
+    .where('worker', '<>', worker)
+    .where('leased_at', '>=', LAPSED_BEFORE)
+    .where('steps', 'like', pattern),
+);
+
+export const createSteps = (db: Database): Pick<Turns, 'read' | 'save' | 'lease' | 'isLeased'> => ({
+  lease: (worker, steps) =>
+    db.write(async (tx) => {
+      await tx.run(deleteLeases({ worker }));
+      if (steps.length > 0) await tx.run(insertLease({ worker, steps: steps.join(' ') }));
+    }),
+
+  isLeased: async (worker, step) => (await db.read(selectLease({ worker, pattern: `%${step}%` }))).length > 0,
+
   async read(key) {
     const rows = await db.read(selectSteps(key));
     if (!rows[0]) return undefined;
@@ -85,7 +117,8 @@ export const createSteps = (db: Database): Pick<Turns, 'read' | 'save'> => ({
         return first && (JSON.parse(first.step) as Step);
       }
       if (call) await recordCall(tx, conversation, call);
-      await addEvents(tx, conversation, events);
+      await addEvents(tx, key.conversationId, events);
+      if (events.length > 0) tx.wake(progressOf(key.conversationId));
       return step;
     }),
 });

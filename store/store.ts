@@ -194,6 +194,10 @@ export interface Turns {
     step: Step,
     also?: { call?: CallWithBody; events?: ConversationEvent[] },
   ): Promise<Step | undefined>;
+  /** Says, for a few seconds, that this worker is running these steps and no others. Each is a digest in hex. */
+  lease(worker: string, steps: string[]): Promise<void>;
+  /** Whether another worker's lease has this step. */
+  isLeased(worker: string, step: string): Promise<boolean>;
   /**
    * Ends a turn: its record, handled ids, transcript, calls, events, state and any push to `conversation.replyTo`, at
    * once. It drops the conversation's steps, and an interrupt whose message it handled. It adds whatever `reset` and
@@ -270,12 +274,14 @@ export interface Quotas {
 export interface Events {
   /** With `during`, only while that turn is uncommitted, so that a worker that lags adds nothing after the reply. */
   append(conversationId: string, events: ConversationEvent[], during?: TurnKey): Promise<void>;
+  /** Gives `limit` events or more, unless there are no further ones. */
   read(conversationId: string, page: { after: number; limit: number }): Promise<StoredEvent[]>;
   /**
-   * Calls `wake` at once, in any process, when the conversation gets an event, a commit (also a silent one) or an
-   * interrupt, or is erased; and now and then besides. The conversation need not exist yet. Returns how to stop.
+   * Calls `wake` at once, in any process, when the conversation gets a commit (also a silent one), a refusal or an
+   * interrupt, or is erased; and now and then besides. With `progress`, also for each event of a running turn. The
+   * conversation need not exist yet. Returns how to stop.
    */
-  watch(conversationId: string, wake: () => void): () => void;
+  watch(conversationId: string, wake: () => void, options?: { progress: boolean }): () => void;
 }
 
 export interface Attachments {

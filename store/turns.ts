@@ -3,11 +3,16 @@ import type { Entry } from '../protocol/transcript.js';
 import { commit } from './commit.js';
 import { lock } from './lock.js';
 import { type Database, paged } from './sql/database.js';
+import { unpack } from './sql/pack.js';
 import { query, statement } from './sql/statement.js';
+import type { Tables } from './sql/tables.js';
 import { createSteps } from './steps.js';
 import type { Past, TurnRecord, Turns } from './store.js';
 
 const PAGE = 50;
+
+export const recordIn = ({ record, packed }: Pick<Tables['turns'], 'record' | 'packed'>) =>
+  (packed ? unpack(packed) : JSON.parse(record)) as TurnRecord;
 
 const turnsOf = (id: string) => query.selectFrom('turns').where('conversation_id', '=', id);
 
@@ -32,11 +37,11 @@ const upsertSummary = statement(({ id, through, text }: { id: string; through: n
 );
 
 const selectLastMessage = statement(({ id }: { id: string }) =>
-  turnsOf(id).select('record').where('began_by', '=', 'message').orderBy('turn', 'desc').limit(1),
+  turnsOf(id).select(['record', 'packed']).where('began_by', '=', 'message').orderBy('turn', 'desc').limit(1),
 );
 
 const selectTurns = statement(({ id, after }: { id: string; after: number }) =>
-  turnsOf(id).select(['turn', 'record', 'entries']).where('turn', '>', after).orderBy('turn').limit(PAGE),
+  turnsOf(id).select(['turn', 'record', 'packed', 'entries']).where('turn', '>', after).orderBy('turn').limit(PAGE),
 );
 
 export const createTurns = (db: Database): Turns => ({
@@ -60,13 +65,13 @@ export const createTurns = (db: Database): Turns => ({
 
   async lastMessage(id) {
     const [row] = await db.read(selectLastMessage({ id }));
-    return row && JSON.parse(row.record);
+    return row && recordIn(row);
   },
 
   async *all(id) {
-    type Row = { turn: number; record: string; entries: string };
-    for await (const { record, entries } of paged<Row>(db, (last) => selectTurns({ id, after: last?.turn ?? 0 }))) {
-      yield { ...(JSON.parse(record) as TurnRecord), entries: JSON.parse(entries) as Entry[] };
+    type Row = Pick<Tables['turns'], 'turn' | 'record' | 'packed' | 'entries'>;
+    for await (const row of paged<Row>(db, (last) => selectTurns({ id, after: last?.turn ?? 0 }))) {
+      yield { ...recordIn(row), entries: JSON.parse(row.entries) as Entry[] };
     }
   },
 });

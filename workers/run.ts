@@ -1,27 +1,19 @@
 // A Temporal worker for Errand's workflows, and whatever activities it is given.
+
 import { createRequire } from 'node:module';
 import { NativeConnection, Worker } from '@temporalio/worker';
+import { HEARTBEAT_MS } from '../activities/steps/activity.js';
 import type { TemporalSettings } from '../client/temporal.js';
+import type { Activities } from '../protocol/steps.js';
 import { installRuntime } from './runtime.js';
+import { createTaskSlots } from './task-slots.js';
 
 /** Activities, and how to close what they use. */
-type Assemble = (connection: NativeConnection) => Promise<{ activities: object; close(): Promise<void> }>;
+type Assemble = (connection: NativeConnection) => Promise<{ activities: Activities; close(): Promise<void> }>;
 
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
-/** How much work one worker takes on. */
-export const CAPACITY = {
-  // Steps mostly wait for a model or an API, and a local one holds its workflow task meanwhile. But with many more
-  // tasks a busy machine lets them all outlast their 3 s. The rest wait in Temporal's queue, where no timeout runs.
-  maxConcurrentWorkflowTaskExecutions: 170,
-  maxConcurrentLocalActivityExecutions: 1000,
-  maxConcurrentActivityTaskExecutions: 1000,
-  // The SDK's few polls, most of them for conversations in the cache, leave a burst's first turns waiting longest.
-  maxConcurrentWorkflowTaskPolls: 40,
-  nonStickyToStickyPollRatio: 0.5,
-  // Each costs memory, and a conversation that has left the cache answers only a little more slowly.
-  maxCachedWorkflows: 500,
-};
+const MANY = { type: 'fixed-size', numSlots: 1000 } as const;
 
 /**
  * The SDK ends workflow code that has run for 5 s by the wall clock. For that Node starts and joins a thread at every
@@ -45,8 +37,8 @@ export interface RunningWorker {
 
 export async function runWorker(temporal: TemporalSettings, assemble: Assemble): Promise<RunningWorker> {
   installRuntime();
-  const { address, apiKey, tls, namespace, taskQueue, dataConverter } = temporal;
-  const connection = await NativeConnection.connect({ address, apiKey, tls });
+  const { address, apiKey, tls, metadata, namespace, taskQueue, dataConverter } = temporal;
+  const connection = await NativeConnection.connect({ address, apiKey, tls, metadata });
   const cleanups = [() => connection.close()];
   const cleanUp = async () => {
     for (const cleanup of cleanups.reverse()) await cleanup();
@@ -55,19 +47,30 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
   try {
     const { activities, close } = await assemble(connection);
     cleanups.push(close);
+    const { supplier, lending } = createTaskSlots();
     const worker = await UnwatchedWorker.create({
       connection,
       namespace,
       taskQueue,
       dataConverter,
-      activities,
+      activities: { ...activities, propose: lending(activities.propose), execute: lending(activities.execute) },
       workflowBundle,
       // How long a dead worker's conversations wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: '2s',
-      maxHeartbeatThrottleInterval: '1500ms',
+      maxHeartbeatThrottleInterval: HEARTBEAT_MS / 2,
       // Then regular reads and model calls are left to another worker. Claimed writes and local steps go on to their end.
       shutdownGraceTime: '2s',
-      ...CAPACITY,
+      tuner: {
+        workflowTaskSlotSupplier: supplier,
+        activityTaskSlotSupplier: MANY,
+        localActivityTaskSlotSupplier: MANY,
+        nexusTaskSlotSupplier: MANY,
+      },
+      // It also bounds the workflow tasks in hand, and so the model calls that can be local at once.
+      maxCachedWorkflows: 1000,
+      // The SDK's few polls, most of them for conversations in the cache, leave a burst's first turns waiting longest.
+      maxConcurrentWorkflowTaskPolls: 20,
+      nonStickyToStickyPollRatio: 0.5,
     });
     const done = worker.run().finally(cleanUp);
     return {

@@ -34,7 +34,7 @@ const POLICIES = {
   answer: { startToCloseTimeout: '1m', retry: { ...backoff, nonRetryableErrorTypes: BUGS } },
 } satisfies Record<Name, ActivityOptions>;
 
-const HEARTBEAT_TIMEOUT_MS = 4000;
+const HEARTBEAT_TIMEOUT_MS = 5000;
 const DEFAULT_RETRY_DELAY_MS = 200;
 
 export interface StepOptions<N extends Name> {

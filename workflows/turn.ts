@@ -1,5 +1,5 @@
 // The one loop: a signal is admitted, and then the workflow does what the gate asks until there is a reply to commit.
-import { condition, log, workflowInfo } from '@temporalio/workflow';
+import { condition, log, sleep, workflowInfo } from '@temporalio/workflow';
 import { type Call, isRunning } from '../protocol/call.js';
 import { afterReply, type Conversation } from '../protocol/conversation.js';
 import type { Draft } from '../protocol/draft.js';
@@ -111,6 +111,8 @@ class TurnLoop {
   readonly dispatched: Call[] = [];
   private readonly ref: StepRef;
   private readonly heard: string[] = [];
+  /** A long local model call has run, and no signal is delivered until its workflow task ends. */
+  private holdsSignals = false;
   /** The turn as it was when a step's summary last told the outcomes of its calls. */
   private told: Turn;
 
@@ -129,6 +131,14 @@ class TurnLoop {
     for (;;) {
       const [turn, effect] = this.advance(event);
       if (effect.type === 'commit') return this.commitOrFail(turn, effect.draft);
+      const calls = effect.type === 'execute' ? [...effect.calls, ...turn.queue] : [];
+      if (this.holdsSignals && event.type === 'proposed' && calls.some(({ effect }) => effect === 'write')) {
+        // A bare `cancel` that came meanwhile must be heard before the write leaves.
+        await sleep(1, { summary: 'Let signals in' });
+        this.holdsSignals = false;
+        event = this.cancellation() ?? event;
+        continue;
+      }
       this.turn = turn;
       this.live.conversation = turn.conversation;
       event =
@@ -146,6 +156,11 @@ class TurnLoop {
       log.error('The gate failed', { error });
       return advance(this.turn, { type: 'stopped', why: 'error' });
     }
+  }
+
+  private cancellation(): Event | undefined {
+    const { cancelled } = this.turn.item;
+    return cancelled && { type: 'stopped', why: cancelled === 'turn' ? 'stopped' : 'cancelled' };
   }
 
   private async propose(only: ProposeRequest['only']): Promise<Event> {
@@ -166,10 +181,12 @@ class TurnLoop {
     };
     this.told = this.turn;
     const result = await unlessFailed(inbox.untilCancelled(() => runStep('propose', options)));
-    if (item.cancelled) return { type: 'stopped', why: item.cancelled === 'turn' ? 'stopped' : 'cancelled' };
+    const cancellation = this.cancellation();
+    if (cancellation) return cancellation;
     if (!result || 'stop' in result) return { type: 'stopped', why: result?.stop ?? 'error' };
     if (!('steer' in result)) {
       if (result.slow) this.slow.add(MODEL);
+      if (result.long && !options.regular) this.holdsSignals = true;
       return { type: 'proposed', proposed: result };
     }
 

@@ -45,7 +45,7 @@ export function createExecute(services: CallServices & { pace: Pace }): Activiti
       }
       const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
       const step = 'status' in outcome ? ended(attempt, outcome, { ms, wantsOutput }) : pended(attempt, outcome, ms);
-      const isSlow = !('cached' in outcome) && services.pace.note(call.tool, ms);
+      const isSlow = !('cached' in outcome) && services.pace.note(call.tool, ms, input);
       return isSlow ? { ...step, result: { ...step.result, slow: true } } : step;
     });
 }

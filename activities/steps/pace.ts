@@ -1,28 +1,37 @@
-// What this worker has seen of how long the model and each tool take. A local activity holds its workflow task open, and
-// runs again if that task times out, so only a step that is known to be quick may be one.
+// What this worker has seen of how long the model and each tool take. A local activity costs Temporal a fraction of a
+// regular one, but holds up the workflow's signals and queries, so only a step that is known to be quick may be one.
+import type { Input } from '../../protocol/signals.js';
 import { MODEL } from '../../protocol/steps.js';
 
+/** How long a local activity may hold up a bare sender's next signal. */
 export const SLOW_MS = 2000;
-/** After a slow step, how many must be quick in a row. */
-const QUICK_TO_FORGIVE = 5;
+/** Errand's client also sends a `cancel` or `steer` through the store, where a local activity sees it at once. */
+const SLOW_FOR_CLIENT_MS = 10_000;
+/** A name is judged by the slowest of this many latest steps. */
+const REMEMBERED = 5;
 const MAX_NAMES = 20;
+
+const limitFor = ({ payload }: Input) => (payload.stamp ? SLOW_FOR_CLIENT_MS : SLOW_MS);
 
 export type Pace = ReturnType<typeof createPace>;
 
-/** A model is slow until it has answered quickly. A tool, which has a timeout of seconds, is quick until it has not. */
+/** A model is slow until it has answered. A tool, which has a timeout of seconds, is quick until it has not been. */
 export function createPace({ hasModel }: { hasModel: boolean }) {
-  const quickStepsOwed = new Map<string, number>(hasModel ? [[MODEL, 1]] : []);
+  const latest = new Map<string, number[]>();
+  let unseen = hasModel ? [MODEL] : [];
   return {
-    /** Gives whether this step was slow. */
-    note(name: string, ms: number): boolean {
-      const owed = ms > SLOW_MS ? QUICK_TO_FORGIVE : (quickStepsOwed.get(name) ?? 0) - 1;
-      if (owed > 0) quickStepsOwed.set(name, owed);
-      else quickStepsOwed.delete(name);
-      return ms > SLOW_MS;
+    /** Gives whether this step was slow for the turn that `input` began. */
+    note(name: string, ms: number, input: Input): boolean {
+      if (name === MODEL) unseen = [];
+      const times = [...(latest.get(name) ?? []), ms].slice(-REMEMBERED);
+      if (Math.max(...times) > SLOW_MS) latest.set(name, times);
+      else latest.delete(name);
+      return ms > limitFor(input);
     },
     /** It goes into every turn's history, so it is kept short. */
-    slow(): string[] | undefined {
-      const names = [...quickStepsOwed.keys()].sort((a, b) => Number(b === MODEL) - Number(a === MODEL));
+    slow(input: Input): string[] | undefined {
+      const seen = [...latest].flatMap(([name, times]) => (Math.max(...times) > limitFor(input) ? name : []));
+      const names = [...unseen, ...seen].sort((a, b) => Number(b === MODEL) - Number(a === MODEL));
       return names.length > 0 ? names.slice(0, MAX_NAMES) : undefined;
     },
   };

@@ -1,4 +1,5 @@
 // What all steps of a turn share: the right store, one result however often they run, and a way to be stopped.
+
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import type { ConversationEvent } from '../../protocol/events.js';
@@ -8,8 +9,7 @@ import type { StepRecord } from '../../protocol/transcript.js';
 import type { CallWithBody, Interrupt, Step, Store } from '../../store/store.js';
 import { TryAgain } from '../../support/try-again.js';
 import type { Services } from '../services.js';
-
-const TICK_MS = 250;
+import { oneAttemptAtATime } from './under-way.js';
 
 export type InputRecord = Extract<StepRecord, { kind: 'input' }>;
 
@@ -63,24 +63,44 @@ export async function saveStep<Result>(
   return first.result as Result;
 }
 
-/** Runs a step of a turn, unless it has finished before. */
+/** Runs a step of a turn, unless it has finished before or is running still. */
 export async function runOnce<Result>(
   { store, config }: Services,
   { ref, name }: { ref: StepRef; name: string },
   work: (running: Running) => Promise<Finished<Result>>,
 ): Promise<Result> {
-  const { steps, records, opening, interrupt, streamed } = await readTurn(store, ref);
-  const done = steps.find((step) => step.name === name);
-  if (done) return done.result as Result;
+  const { info, cancellationSignal } = Context.current();
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  // Temporal also cancels an attempt that it has only lost sight of. Whether the turn still wants the step, the store says.
+  cancellationSignal.addEventListener('abort', () => {
+    if (cancellationSignal.reason.message === 'WORKER_SHUTDOWN') stopper.abort(new TryAgain('The worker is stopping.'));
+  });
 
-  const watch = watchTurn(store, ref, { interrupt, deadline: opening.startedAt + config.limits.turnTimeout });
-  try {
-    const attempt = (ref.tried ?? 0) + Context.current().info.attempt;
-    const { result, record, ...also } = await work({ records, opening, interrupt, streamed, attempt, ...watch });
-    return record ? await saveStep(store, ref, { name, result, record }, also) : result;
-  } finally {
-    watch.close();
-  }
+  return oneAttemptAtATime(store.turns)([ref.conversationId, ref.turn, ref.messageId, name], signal, async () => {
+    const { stop, stopAt, stopped, close } = watchTurn(store, ref, stopper);
+    try {
+      const { steps, records, opening, interrupt, streamed } = await readTurn(store, ref);
+      const done = steps.find((step) => step.name === name);
+      if (done) return done.result as Result;
+
+      stop(cancelOf(ref.turn, interrupt));
+      stopAt(opening.startedAt + config.limits.turnTimeout);
+      const attempt = (ref.tried ?? 0) + info.attempt;
+      const { result, record, ...also } = await work({
+        records,
+        opening,
+        interrupt,
+        streamed,
+        attempt,
+        signal,
+        stopped,
+      });
+      return record ? await saveStep(store, ref, { name, result, record }, also) : result;
+    } finally {
+      close();
+    }
+  });
 }
 
 /** How far the `cancel` that the store has word of reaches, if it reaches this turn. */
@@ -90,37 +110,35 @@ export function cancelOf(turn: number, interrupt: Interrupt | undefined) {
   return interrupt.onlyTurn === turn ? 'stopped' : undefined;
 }
 
-/** A quick step ends before the first tick, and so pays for no watch on the store. */
-function watchTurn(store: Store, ref: StepRef, start: { interrupt?: Interrupt; deadline: number }) {
-  const controller = new AbortController();
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Aborts a step once its turn has been cancelled, has ended without it, or has run out of time. */
+function watchTurn(store: Store, ref: StepRef, stopper: AbortController) {
   let why: ReturnType<Running['stopped']>;
-  const check = (cancel?: typeof why) => {
-    why ??= cancel ?? (Date.now() > start.deadline ? 'deadline' : undefined);
-    if (why) controller.abort(new Error(`The turn was stopped: ${why}.`));
-  };
-  check(cancelOf(ref.turn, start.interrupt));
+  let deadline: NodeJS.Timeout | undefined;
+  function stop(reason: typeof why) {
+    why ??= reason;
+    if (why) stopper.abort(new Error(`The turn was stopped: ${why}.`));
+  }
 
-  let woken = true;
-  let unwatch: (() => void) | undefined;
-  const ticks = setInterval(async () => {
-    unwatch ??= store.events.watch(ref.conversationId, () => (woken = true));
-    if (!woken) return check();
-    woken = false;
+  const unwatch = store.events.watch(ref.conversationId, async () => {
     const seen = await store.conversations.look(ref.conversationId).catch(() => undefined);
+    if (!seen) return;
     // A conversation that is gone has been forgotten.
-    check(seen && !seen.conversation ? 'cancelled' : cancelOf(ref.turn, seen?.interrupt));
-  }, TICK_MS);
-
-  const { cancellationSignal } = Context.current();
-  const leave = () => controller.abort(new TryAgain('The step was interrupted.'));
-  cancellationSignal.addEventListener('abort', leave);
+    const isOver = (seen.conversation?.turn ?? Infinity) >= ref.turn;
+    stop(isOver ? 'cancelled' : cancelOf(ref.turn, seen.interrupt));
+  });
   return {
-    signal: controller.signal,
+    stop,
     stopped: () => why,
+    stopAt(at: number) {
+      if (at < Date.now()) stop('deadline');
+      else deadline = setTimeout(stop, Math.min(at - Date.now(), LONGEST_TIMER_MS), 'deadline');
+    },
     close() {
-      clearInterval(ticks);
-      unwatch?.();
-      cancellationSignal.removeEventListener('abort', leave);
+      clearTimeout(deadline);
+      unwatch();
     },
   };
 }

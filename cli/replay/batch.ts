@@ -74,6 +74,11 @@ export async function runBatch(context: Context, options: BatchOptions): Promise
     return (await Promise.race([batch, worker.done, server?.done ?? batch, interruption])) ?? 'ended';
   } finally {
     await end(id);
+    // A worker waits for its model calls, unless the store says that their turns are cancelled.
+    const cancel = { kind: 'cancel', messageId: id } as const;
+    await Promise.all(
+      session.unfinished.map((conversationId) => store.conversations.interrupt(conversationId, cancel)),
+    );
     await worker.stop();
     await Promise.all(session.unfinished.map((conversationId) => erase(workflowIdOf(conversationId))));
   }

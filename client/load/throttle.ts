@@ -67,10 +67,11 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
     if (tickets.get(ticket.conversationId) === ticket) tickets.delete(ticket.conversationId);
   }
 
-  /** The conversation was idle, so its next event shows that a worker has taken it up. A waiting sender shares the reads. */
+  /** The conversation was idle, so its next event shows that a worker has taken it up. */
   async function watch(ticket: Ticket, { lastSeq }: Sight) {
     await ticket.sent;
-    for await (const events of feeds.follow(ticket.conversationId, lastSeq, ticket.watching.signal)) {
+    const following = { after: lastSeq, progress: true, signal: ticket.watching.signal };
+    for await (const events of feeds.follow(ticket.conversationId, following)) {
       if (events.length > 0) return line.begin(ticket, performance.now()).forEach(end);
     }
   }

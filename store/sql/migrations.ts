@@ -123,6 +123,9 @@ const MIGRATIONS: ((engine: Engine['name']) => string[])[] = [
       parameter text not null, count integer not null, amount double precision not null)`,
     'create index tallies_by_time on tallies (at)',
     'create index unmerged_tallies on tallies (at) where merged = 0',
+    'alter table conversations drop column last_seq',
+    ...['turns', 'events'].map((table) => `alter table ${table} add column packed bytea`),
+    `create table step_leases (worker text primary key, leased_at ${TIME} not null, steps text not null)`,
     // Steps have another form now. A turn that was under way begins again, and finds its writes in the journal.
     'delete from steps',
   ],

@@ -21,13 +21,16 @@ export async function openSqlite(dataDir: string): Promise<Engine> {
   // Writers keep their order, and one that waits for another process leaves the connection to readers.
   const writersTurn = createSlots(1);
   const connection = createSlots(1);
+  // On a closed connection, libsql can abort the process.
+  const refuse = () => Promise.reject(new Error('The store has been closed.'));
   const whenFree = <Result>(work: () => Promise<Result>, since?: number) =>
-    patiently(() => withSlot(connection, work), isBusy, since);
+    patiently(() => withSlot(connection, () => (db.open ? work() : refuse())), isBusy, since);
   let watcher: FSWatcher | undefined;
 
   const prepared = new Map<string, Sqlite.Statement>();
   const execute: Execute = async (sql, parameters) => {
-    const statement = prepared.get(sql) ?? db.prepare(sql);
+    // SQLite has no row locks, and needs none: a transaction is its only writer.
+    const statement = prepared.get(sql) ?? db.prepare(sql.replace(/ for update$/, ''));
     prepared.set(sql, statement);
     return statement.all(parameters) as Record<string, unknown>[];
   };

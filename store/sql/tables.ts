@@ -21,8 +21,7 @@ export interface Tables {
   conversations: {
     id: string;
     turn: number;
-    last_seq: number;
-    /** `last_seq` at the latest commit: later events belong to the running turn. */
+    /** The `seq` of the last event at the latest commit. Later events belong to the running turn. */
     committed_seq: number;
     /** Reads of an earlier epoch are void. */
     cache_epoch: number;
@@ -48,10 +47,25 @@ export interface Tables {
     at: number;
     step: string;
   };
-  turns: OfConversation & { turn: number; began_by: Input['name']; lines: string; entries: string; record: string };
+  turns: OfConversation & {
+    turn: number;
+    began_by: Input['name'];
+    lines: string;
+    entries: string;
+    /** Empty, but for a turn that store version 1 wrote, which has nothing `packed`. */
+    record: string;
+    packed: Uint8Array | null;
+  };
   handled: OfConversation & { message_id: string; turn: number };
   summaries: OfConversation & { through: number; text: string };
-  events: OfConversation & { seq: number; at: number; type: ConversationEvent['type']; data: string };
+  events: OfConversation & {
+    seq: number;
+    at: number;
+    type: ConversationEvent['type'];
+    data: string;
+    /** In place of `data`, several events of a committed turn. The last has this row's `seq`. `type` is `reasoning` or else `reply`. */
+    packed: Uint8Array | null;
+  };
   calls: OfConversation & {
     call_id: string;
     tool: string;
@@ -124,6 +138,8 @@ export interface Tables {
   tallies: Required<Tally> & { at: number; merged: Flag; assistant: string };
   /** By conversation. Forgetting one marks its row, which the worker then drops. */
   restarts: { id: string; task_queue: string; token: string; leased_at: number; forgotten: Flag; run_ids: string };
+  /** The digests of the steps that a worker is running, in one text. */
+  step_leases: { worker: string; leased_at: number; steps: string };
   worker_keys: { task_queue: string; key_ids: string };
   paused_tools: { assistant: string; tool: string };
 }

@@ -61,7 +61,7 @@ it('is fixed by the first message', async () => {
 it('holds for bare signals, and for a run that starts from the store', async () => {
   const id = randomUUID();
   await bare.signal(id, 'message', { id: 'm1', text: 'Who?', assistant: 'west' });
-  expect((await refusalOf(id, 'm1')).detail).toMatch(/no assistant "west".*errand, north, south/);
+  expect((await refusalOf(id, 'm1')).detail).toMatch(/no assistant "west"\. GET/);
   await bare.signal(id, 'message', { id: 'm2', text: 'Who?', assistant: 'north' });
   expect((await bare.replyTo(id, 'm2')).text).toBe('north');
 

@@ -10,6 +10,7 @@ export async function bareSender({ temporal, store, owned }: Errand) {
   const workflows = await openTemporal(temporal);
   owned({ stop: () => workflows.connection.close() });
   return {
+    service: workflows.workflowService,
     workflow: (id: string) => workflows.getHandle(workflowIdOf(id)),
     signal: (id: string, signal: string, ...signalArgs: unknown[]) =>
       workflows.signalWithStart(WORKFLOW_TYPE, {

@@ -7,7 +7,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { encryptionCodec } from '../../client/encryption.js';
 import { bareSender } from '../lifetime/support.js';
 import { calls, eventually, respond, serve, stageApart } from '../support/index.js';
-import { leaks, startBank } from './support.js';
+import { leaks, packedIn, startBank } from './support.js';
 
 const CONVERSATIONS = 8;
 const base64 = (text) => Buffer.from(text).toString('base64');
@@ -148,6 +148,7 @@ it('leaves a card nowhere but in its parameter', { timeout: 120_000 }, async () 
     logs: JSON.stringify([...workers, errand.gateway].map(({ output }) => output)),
     temporal: JSON.stringify(histories) + payloads.map(({ data }) => Buffer.from(data ?? [])).join(),
     store: files.map((name) => readFileSync(join(errand.dataDir, name))).join(),
+    packedInStore: JSON.stringify(packedIn(errand.dataDir)),
     exported:
       exported +
       exported

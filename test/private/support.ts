@@ -1,4 +1,9 @@
 // A bank whose tools take private values, and the configuration that says so.
+
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { expect } from 'vitest';
+import { unpack } from '../../store/sql/pack.js';
 import { respond, type StageOptions, serve } from '../support/index.js';
 
 export const CARD = '4012888888881881';
@@ -68,4 +73,15 @@ export async function startBank() {
 export function leaks(text: string, value: string): boolean {
   const squeezed = text.replace(/[ -]|%20/g, '').normalize('NFKC');
   return [...value.slice(7)].some((_, at) => squeezed.includes(value.slice(at, at + 8)));
+}
+
+/** What the store keeps compressed, which a search of its files would miss. */
+export function packedIn(dataDir: string) {
+  const db = new Sqlite(join(dataDir, 'errand.db'));
+  const rows = db
+    .prepare('select packed from turns union all select packed from events where packed is not null')
+    .all();
+  db.close();
+  expect(rows).not.toEqual([]);
+  return rows.map(({ packed }) => unpack(packed));
 }

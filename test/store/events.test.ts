@@ -32,6 +32,20 @@ onEachDatabase(({ fresh, place }) => {
     expect((await store.conversations.look('c')).lastSeq).toBe(4);
   });
 
+  it('gives a reader the same events after the commit, from wherever it resumes', async () => {
+    const store = await fresh();
+    const reasoning = { type: 'reasoning', data: { messageId: 'm1', text: 'Hm \ud83d' } } as const;
+    await store.events.append('c', [deltaOf('No'), reset, reasoning, reasoning, deltaOf('Hello')], keyOf(1));
+    const running = await readAll(store);
+    await commit(store, 1, { text: 'Hello there' });
+    const all = await readAll(store);
+    expect([all.slice(0, -2), all.map(({ seq }) => seq)]).toEqual([running, [1, 2, 3, 4, 5, 6, 7]]);
+    for (const { seq } of all) expect(await readAll(store, seq)).toEqual(all.slice(seq));
+
+    await store.prune({ now: Date.now() + 2 * 86_400_000 });
+    expect(await readAll(store)).toEqual(all.filter(({ type }) => type !== 'reasoning'));
+  });
+
   it('shows a reader every event once while several processes write', async () => {
     const shared = await place();
     const [reader, ...writers] = await Promise.all([shared, shared, shared, shared].map(open));
@@ -67,7 +81,7 @@ onEachDatabase(({ fresh, place }) => {
     for (const store of [here, elsewhere]) await nextWake(store, 'probe', () => here.events.append('probe', [reset]));
 
     const [near, stranger, stopped] = [vi.fn(), vi.fn(), vi.fn()];
-    here.events.watch('c', near);
+    here.events.watch('c', near, { progress: true });
     elsewhere.events.watch('other', stranger);
     elsewhere.events.watch('c', stopped)();
     await nextWake(elsewhere, 'c', () => change(here));

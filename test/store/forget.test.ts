@@ -93,7 +93,7 @@ onEachDatabase(({ fresh }) => {
     expect(await store.events.read('c', { after: lastSeq, limit: 9 })).toHaveLength(2);
   });
 
-  it('prunes old deltas and unused attachments, and no conversation without a retention', async () => {
+  it('prunes unused attachments, and no conversation without a retention', async () => {
     const store = await fresh();
     const [used, unused] = await Promise.all(['used', 'unused'].map((text) => store.attachments.put('c', file(text))));
     await commit(store, 1, { entries: [{ role: 'user', text: 'See this', attachments: [used] }] });
@@ -104,7 +104,7 @@ onEachDatabase(({ fresh }) => {
     expect(await store.attachments.get('c', unused.id)).toBeDefined();
 
     expect(await store.prune({ now: Date.now() + 8 * DAY })).toBe(0);
-    expect(await types()).toEqual(['reply']);
+    expect(await types()).toEqual(['delta', 'reply']);
     expect(await store.attachments.get('c', unused.id)).toBeUndefined();
     expect(await store.attachments.get('c', used.id)).toBeDefined();
   });

@@ -141,7 +141,7 @@ export function withoutSafetyNet() {
 export async function nextWake({ events }: Store, conversationId: string, change: () => Promise<unknown>) {
   let unwatch = () => {};
   const woken = new Promise<void>((resolve) => {
-    unwatch = events.watch(conversationId, resolve);
+    unwatch = events.watch(conversationId, resolve, { progress: true });
   });
   await Promise.all([woken, change()]).finally(unwatch);
 }

@@ -63,19 +63,20 @@ describe.skipIf(!hasRelease)('the open conversations of the last release', () =>
       const checked = await world.run('replay', '--histories');
       expect(checked.code, checked.stdout + checked.stderr).toBe(0);
       const today = await openToday(world);
+      const { replyTo } = await bareSender({ ...world, ...old, store: today.store });
       await Promise.all([today.startWorker(), today.startWorker()]);
 
-      expect((await bare.replyTo(confirming, 'yes')).calls).toMatchObject([{ tool: 'placeOrder', status: 'ok' }]);
+      expect((await replyTo(confirming, 'yes')).calls).toMatchObject([{ tool: 'placeOrder', status: 'ok' }]);
       expect((await today.errand.send(collecting, 'A-1001')).calls).toMatchObject([{ args: { orderId: 'A-1001' } }]);
       const approval = { callId: pending[0].callId, decision: 'approve', by: 'desk' } as const;
       expect((await today.errand.decide(approving, approval)).calls).toMatchObject([{ status: 'ok' }]);
-      const kinds = ['slow', 'queued', 'after'].map(async (id) => (await bare.replyTo(cancelled, id)).kind);
+      const kinds = ['slow', 'queued', 'after'].map(async (id) => (await replyTo(cancelled, id)).kind);
       expect(await Promise.all(kinds)).toEqual(['cancelled', 'cancelled', 'answer']);
       await eventually(async () => (await today.said(unnamed)).length === 2);
       const { messages } = await today.errand.transcript(unnamed);
       expect(messages[2]).toMatchObject({ text: 'Second', messageId: expect.stringContaining(signaledRunId) });
       await eventually(() => today.errand.turns(unseen));
-      await bare.replyTo(writing, 'yes');
+      await replyTo(writing, 'yes');
       expect(await today.store.calls.list({ conversationId: writing, limit: 9 })).toMatchObject([
         { status: 'unknown' },
       ]);
@@ -85,10 +86,11 @@ describe.skipIf(!hasRelease)('the open conversations of the last release', () =>
     it('keep the order of their signals, wherever the migration is killed', async () => {
       const { world, old, bare } = await withRelease(await place());
       const [gone, ...chats] = ids(STAGES.length + 1);
-      const post = (text: string) => Promise.all(chats.map((id) => old.client.post(id, text)));
+      const post = (client, text: string) => Promise.all(chats.map((id) => client.post(id, text)));
       await Promise.all([gone, ...chats].map((id) => old.client.send(id, 'One').then(() => recorded(bare, id))));
       await old.worker.kill();
-      await post('Two');
+      await post(old.client, 'Two');
+      await old.client.post(gone, 'A secret');
 
       const today = await openToday(world);
       const killAt = async (stage: (typeof STAGES)[number], id: string) => {
@@ -96,18 +98,17 @@ describe.skipIf(!hasRelease)('the open conversations of the last release', () =>
         await expect(restartConversation(dyingAt(stage, today), id, runId)).rejects.toThrow('Killed');
       };
       await Promise.all(STAGES.map((stage, index) => killAt(stage, chats[index])));
-      await old.client.post(gone, 'A secret');
       await killAt('finish', gone);
       // As if `forget` had looked for runs just before the restart began the new one.
       await today.store.conversations.forget(gone, []);
 
       // These reach the old run, a fresh run or the restarted one, according to the stage.
-      await post('Three');
+      await post(today.errand, 'Three');
       await today.startWorker();
       const hasBeenTried = async (id: string) =>
         (await bare.workflow(id).fetchHistory()).events.some((event) => event.workflowTaskCompletedEventAttributes);
       await Promise.all(chats.map((id) => eventually(() => hasBeenTried(id))));
-      await post('Four');
+      await post(today.errand, 'Four');
       await today.lapseLeases();
 
       await today.sweepUntil(async () => (await Promise.all(chats.map(today.said))).every(({ length }) => length >= 4));

@@ -25,7 +25,7 @@ function built(): string {
   return folder;
 }
 
-/** The release's worker as a process, and its store and client in this one, where they stand for a gateway. */
+/** The release's worker as a process, and its store and client in this one. */
 export async function startRelease(world: Awaited<ReturnType<typeof setting>>) {
   const dist = join(built(), 'dist');
   const load = (file: string) => import(/* @vite-ignore */ pathToFileURL(join(dist, file)).href);

@@ -115,7 +115,7 @@ export function createAdmit(services: Admitting): Activities['admit'] {
     };
     return {
       ...news,
-      slow: pace.slow(),
+      slow: pace.slow(input),
       admitted: await record(store, { ...ref, turn }, { item, screened, admitted }),
     };
   };

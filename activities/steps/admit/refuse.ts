@@ -1,7 +1,7 @@
 // Which signals are turned away without a turn, and how their senders learn of it.
 
 import { z } from 'zod';
-import { hasAssistant, noSuchAssistant } from '../../../protocol/config/assistants.js';
+import { hasAssistant, unknownAssistant } from '../../../protocol/config/assistants.js';
 import type { Conversation } from '../../../protocol/conversation.js';
 import { MAX_CONTEXT_BYTES } from '../../../protocol/names.js';
 import { assistantNamedIn, otherAssistant, pausedFor, type Refusal, refusalOf } from '../../../protocol/refusal.js';
@@ -38,8 +38,7 @@ export async function examine(
 ): Promise<Refusal | { input: Input; settled?: Admitted['settled'] }> {
   const { config } = services;
   const named = assistantNamedIn(input);
-  if (named !== undefined && !hasAssistant(config, named))
-    return malformed(`assistant: ${noSuchAssistant(config, named)}`);
+  if (named !== undefined && !hasAssistant(config, named)) return malformed(unknownAssistant(named));
   // During a first turn, the state does not show that the top level has taken the conversation.
   const refusal = refusalOf(conversation, input) ?? otherAssistant(config.assistant, named);
   if (refusal) return refusal;

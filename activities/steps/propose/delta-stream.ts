@@ -5,7 +5,14 @@ import type { TurnContext } from '../../prompt/turn-context.js';
 
 /** An answer that is complete by then needs no write of its own: the commit carries it. */
 const FIRST_AFTER_MS = 5;
-const EVERY_MS = 40;
+const QUICKEST_MS = 50;
+const SLOWEST_MS = 500;
+/** Between those bounds, all of a process's streams together write once in this long. */
+const SPACING_MS = 4;
+
+/** The streams of this process that have text flowing. */
+const flowing = new Set<object>();
+const interval = () => Math.min(Math.max(flowing.size * SPACING_MS, QUICKEST_MS), SLOWEST_MS);
 
 type Stream = TurnContext['stream'];
 
@@ -28,12 +35,13 @@ export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; 
     const events = pending;
     pending = [];
     timer = undefined;
+    flowing.add(flush);
     // A lost write costs readers nothing for good, since the commit makes the deltas add up to the reply.
     writing = Promise.resolve(writing).then(() => store.events.append(conversationId, events, key).catch(() => {}));
   }
 
   function schedule() {
-    if (!held && pending.length > 0) timer ??= setTimeout(flush, writing ? EVERY_MS : FIRST_AFTER_MS);
+    if (!held && pending.length > 0) timer ??= setTimeout(flush, writing ? interval() : FIRST_AFTER_MS);
   }
 
   const add = (type: 'delta' | 'reasoning') => (text: string) => {
@@ -62,6 +70,7 @@ export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; 
       // The commit completes the text of an answer, but knows nothing of reasoning or of text that was taken back.
       if (!held && pending.some(({ type }) => type !== 'delta')) flush();
       held = true;
+      flowing.delete(flush);
       await writing;
     },
   };
