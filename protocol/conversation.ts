@@ -1,7 +1,18 @@
 // The state of one conversation between turns: plain JSON, held by the workflow and copied to the store by each commit.
 import type { Wait } from './call.js';
+import type { Choice } from './policy.js';
 import type { Args, Pending, Phase, Reply, State } from './reply.js';
 import type { Message } from './signals.js';
+
+/** Words that narrow a parameter's value down, but do not settle it. */
+export interface Hint {
+  /** Missing where `readings` come from earlier results instead. */
+  said?: string;
+  /** The values that they may mean, as for "next Friday". */
+  readings?: Choice[];
+  /** For a part of the day, its first hour and the hour after its last. */
+  hours?: [number, number];
+}
 
 /** A tool the user wants, with the parameters collected so far. A nested name is dotted, as in `address.city`. */
 export interface Task {
@@ -14,6 +25,9 @@ export interface Task {
   invalid?: string[];
   /** Those of `invalid` whose value nobody gave. The user never heard of it, so it is not explained. */
   ungrounded?: string[];
+  /** The valid values of the one parameter whose override `choices` is now due. Left out if they are too many to offer. */
+  offer?: { parameter: string; choices?: Choice[] };
+  hints?: Record<string, Hint>;
 }
 
 /** A notice for later. */

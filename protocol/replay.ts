@@ -19,7 +19,7 @@ const proposalSchema = z.object({
   text: z.string().optional(),
   calls: z.array(z.object({ name: z.string(), arguments: z.string(), extras })).optional(),
   extras,
-  ending: z.enum(['outcomes', 'fallback', 'blocked', 'error']).optional(),
+  ending: z.enum(['outcomes', 'question', 'fallback', 'blocked', 'error']).optional(),
   stopReason: z.string().optional(),
   output: z.unknown().optional(),
   model: z

@@ -127,7 +127,9 @@ export interface ProposeRequest {
 }
 
 /** A proposed call after merging, validation, grounding and, if it is complete, `authorize`. */
-export interface ProposedCall extends Call, Partial<Pick<Task, 'missing' | 'invalid' | 'ungrounded'>> {
+export interface ProposedCall
+  extends Call,
+    Partial<Pick<Task, 'missing' | 'invalid' | 'ungrounded' | 'offer' | 'hints'>> {
   /** The `callId` of the task or wait that this carries on. */
   continues?: string;
   /** It is the waiting call of its `callId`, unchanged, with all its values given again or only some. */

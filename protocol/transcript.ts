@@ -1,7 +1,8 @@
 // The record of a turn: what the model is shown later, and what traces and exports are made from.
 
 import type { CallOutcome, FactRead } from './call.js';
-import type { Usage } from './reply.js';
+import type { Hint } from './conversation.js';
+import type { Button, Usage } from './reply.js';
 import type { Attachment, Input } from './signals.js';
 
 /** What a provider needs back with its own messages, such as reasoning or signatures. It goes to no other provider. */
@@ -42,14 +43,25 @@ export interface Proposal {
   text?: string;
   /**
    * `arguments` is JSON text as it came, possibly broken. `fresh` asks to pass the cache by, and `asIs` to go on without
-   * the values that were refused.
+   * the values that were refused. `hints` are by parameter.
    */
-  calls?: { name: string; arguments: string; extras?: Extras; fresh?: true; asIs?: true }[];
+  calls?: {
+    name: string;
+    arguments: string;
+    extras?: Extras;
+    fresh?: true;
+    asIs?: true;
+    hints?: Record<string, Hint>;
+  }[];
+  /** What the rules say before whatever the calls lead to, such as which words they could not use. */
+  remark?: string;
+  /** Answers that the rules offer beside their `text` or `remark`. */
+  buttons?: Button[];
   extras?: Extras;
   /** The whole message was a yes, a no, or a "never mind". `calls` may hold its reading as a parameter's value. */
   answer?: 'yes' | 'no' | 'drop';
   /** With no calls: `outcomes` has Errand word this turn's results; the others are the reply's kind. */
-  ending?: 'outcomes' | 'fallback' | 'blocked' | 'error';
+  ending?: 'outcomes' | 'question' | 'fallback' | 'blocked' | 'error';
   /** Unless `completed`: `length`, `refusal`, `budget`, … */
   stopReason?: string;
   /** The value that fits the message's `outputSchema`. */

@@ -43,7 +43,13 @@ export function rankByMeaning(endpoint: NonNullable<Config['embeddings']>, tools
   async function embedTools() {
     while (vectors.length < tools.length) {
       const batch = tools.slice(vectors.length, vectors.length + BATCH_SIZE);
-      vectors.push(...(await embed(batch.map(({ name, description }) => `${name}: ${description}`))));
+      vectors.push(
+        ...(await embed(
+          batch.map(({ name, description, override: { examples = [] } }) =>
+            [`${name}: ${description}`, ...examples].join('\n'),
+          ),
+        )),
+      );
     }
   }
 

@@ -17,6 +17,7 @@ import {
 } from '../language/values/index.js';
 import { actionOf } from '../language/wording/labels.js';
 import { type OpenParameter, openParametersOf } from '../language/wording/open-parameters.js';
+import { voiceOf } from '../language/wording/voice.js';
 import type { TurnContext } from '../prompt/turn-context.js';
 import type { Services } from '../services.js';
 import type { Proposer } from './proposer.js';
@@ -53,7 +54,7 @@ export function agreementIn({ config, catalog }: Pick<Services, 'config' | 'cata
     const tool = catalog.find(name);
     const { confirmation = '' } = tool?.override ?? {};
     const template = typeof confirmation === 'string' ? confirmation : Object.values(confirmation).join('\n');
-    return { name, args, template, summary: actionOf(name, tool) };
+    return { name, args, template, summary: actionOf(name, tool, voiceOf(config, language)) };
   });
   return readAgreement(message.text, { now, timeZone, language, wording: config.wording }, shown);
 }

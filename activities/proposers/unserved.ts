@@ -66,9 +66,9 @@ function withinScope(sources: Sources, proposer: Proposer): Proposer {
 
 /** The passage that answers `question`, if the rules found no tool, or found no value and a worse match than it. */
 function quoteFor({ catalog, knowledge }: Sources, { by, text, calls, ending }: Proposal, question: string) {
-  if (!knowledge || by !== 'rules' || text || ending === 'outcomes') return undefined;
-  if (calls?.some((call) => call.arguments !== '{}')) return undefined;
-  const rival = calls ? (toolIndexOf(catalog.tools).search(question)[0]?.coverage ?? 0) : 0;
+  if (!knowledge || by !== 'rules' || (text && ending !== 'question') || ending === 'outcomes') return undefined;
+  if (calls?.some((call) => call.arguments !== '{}' || call.hints)) return undefined;
+  const rival = calls || ending === 'question' ? (toolIndexOf(catalog.tools).search(question)[0]?.coverage ?? 0) : 0;
   const hit = knowledge
     .search(question)
     .find(({ coverage }) => coverage >= MIN_QUOTE_COVERAGE && coverage > rival + 0.1);
@@ -85,6 +85,7 @@ export function whenNoToolServes(sources: Sources, proposer: Proposer): Proposer
     const passage = quoteFor(sources, proposal, turn.message.text);
     if (passage) return { by: 'rules', text: passage };
     if (!fallback || proposal.ending !== 'fallback' || proposal.text) return proposal;
-    return { ...proposal, text: await askFallbackService(fallback, turn) };
+    const text = await askFallbackService(fallback, turn);
+    return text ? { ...proposal, text, buttons: undefined } : proposal;
   };
 }

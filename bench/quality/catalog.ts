@@ -9,6 +9,7 @@ export interface Operation {
   description: string;
   parameters?: Schema;
   write?: boolean;
+  examples?: string[];
 }
 
 export function documentOf(operations: Operation[]) {
@@ -25,7 +26,9 @@ export function documentOf(operations: Operation[]) {
 /** The keys of a configuration whose tools are `operations`, described in `api.json`. */
 export const toolsOf = (operations: Operation[], baseUrl: string) => ({
   tools: [{ openapi: './api.json', baseUrl }],
-  overrides: Object.fromEntries(operations.filter(({ write }) => !write).map(({ name }) => [name, { readOnly: true }])),
+  overrides: Object.fromEntries(
+    operations.filter(({ write }) => !write).map(({ name, examples }) => [name, { readOnly: true, examples }]),
+  ),
 });
 
 /** A catalog to search, never to call. */

@@ -10,10 +10,14 @@ import { buerokratt, clinc } from './routing.js';
 import { sgd } from './sgd.js';
 import { shortlist } from './shortlist.js';
 import { run as values } from './values.js';
+import { workshop } from './workshop.js';
 
 type Run = (dataFolder: string, liveModel?: string) => Promise<Row[]>;
 
-const RUNS = { values, buerokratt, clinc, shortlist, bfcl, sgd, consent, retail, policy } satisfies Record<string, Run>;
+const RUNS = { values, buerokratt, clinc, shortlist, bfcl, sgd, consent, retail, policy, workshop } satisfies Record<
+  string,
+  Run
+>;
 type Name = keyof typeof RUNS;
 const NAMES = Object.keys(RUNS) as Name[];
 

@@ -45,13 +45,14 @@ paths:
           application/json:
             schema:
               type: object
-              required: [service, date]
+              required: [service, date, time]
               properties:
                 service: { type: string, description: Service, enum: [tune-up, puncture, brakes, wash] }
                 date: { $ref: "#/components/schemas/Day" }
+                time: { type: string, description: Time of the visit, pattern: "^[0-9]{2}:[0-9]{2}$" }
       responses:
-        "201": { description: The booking at the first free time of the day. }
-        "409": { description: The day is full. }
+        "201": { description: The booking. }
+        "409": { description: The time is not free. }
   /bookings/{ticket}:
     delete:
       operationId: cancelBooking

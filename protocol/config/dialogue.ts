@@ -7,7 +7,12 @@ const texts = z.record(z.string(), z.string().trim().min(1)).optional();
 
 const wordingSchema = z.strictObject({
   phrases: texts.describe("Errand's own sentences by name. One that is left out stays as built in, or else English."),
-  labels: texts.describe('What to call a parameter in questions and confirmations, by its name.'),
+  labels: texts.describe('What to call a parameter or a tool in questions, buttons and confirmations, by its name.'),
+  values: z
+    .record(z.string(), z.array(z.string().trim().min(1)).min(1))
+    .optional()
+    .describe('What users call a choice, by its value. The first is shown in its place.'),
+  reasons: texts.describe("A policy's `else` in this language, by its text as written."),
   yes: words.describe('More ways to say yes. Each can approve a write. The first is the button.'),
   no: words.describe('More ways to say no. The first is the button.'),
   drop: words.describe('More ways to call the open tasks off.'),

@@ -136,6 +136,11 @@ const override = settings.extend({
   ...policyOverrideKeys,
   deny: z.boolean().optional().describe('True takes the tool out of the catalog: it is neither offered nor run.'),
   description: z.string().optional().describe('Replaces what the model and the search are told about the tool.'),
+  examples: z
+    .array(z.string().trim().min(1).max(200))
+    .max(200)
+    .optional()
+    .describe('Things that users say for this tool, in any language. The rules and the shortlist go by them.'),
   bind: z
     .record(z.string(), contextPath)
     .optional()

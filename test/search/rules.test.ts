@@ -12,7 +12,7 @@ import { ENDPOINTS } from './endpoints.js';
 const { dir, remove } = makeFolder({ 'shop.json': shopDocument('http://shop.invalid'), 'more.json': ENDPOINTS });
 const config = parseConfig({ tools: [{ openapi: 'shop.json' }, { endpoints: 'more.json' }] }, dir);
 const catalog = await loadCatalog(config).finally(remove);
-const rules = rulesProposer({ config, catalog });
+const rules = rulesProposer({ config, catalog, store: undefined as never });
 
 /** The calls that the rules propose, as `[tool, args]`, or else how they end the turn. */
 async function read(text: string, state = {}) {

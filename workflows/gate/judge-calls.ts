@@ -55,7 +55,20 @@ export function judgeCalls(start: Turn, proposed: ProposedCall[], approved: Call
 }
 
 function callOf(proposal: ProposedCall): Call {
-  const { continues, repeats, missing, invalid, ungrounded, progress, slip, waitingFor, refused, ...call } = proposal;
+  const {
+    continues,
+    repeats,
+    missing,
+    invalid,
+    ungrounded,
+    offer,
+    hints,
+    progress,
+    slip,
+    waitingFor,
+    refused,
+    ...call
+  } = proposal;
   return call;
 }
 
@@ -106,8 +119,8 @@ function updateTasks(before: Turn, call: ProposedCall, verdict: Verdict): Turn {
     if (!task) return { ...turn, digressed: turn.digressed || !call.builtin };
     return change({ ...turn, touchedTasks: true }, { tasks: tasks.filter((other) => other !== task) });
   }
-  const { callId, tool, args, invalid, ungrounded } = call;
-  const open = { callId, tool, collectedParams: args, missing: verdict.missing, invalid, ungrounded };
+  const { callId, tool, args, invalid, ungrounded, offer, hints } = call;
+  const open = { callId, tool, collectedParams: args, missing: verdict.missing, invalid, ungrounded, offer, hints };
   if (!task) return change({ ...turn, touchedTasks: true, progress: true }, { tasks: [...tasks, open] });
   return change({ ...turn, touchedTasks: true }, { tasks: tasks.map((other) => (other === task ? open : other)) });
 }

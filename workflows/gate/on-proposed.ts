@@ -62,6 +62,8 @@ function onLastWord(turn: Turn, { ending, stopReason, wordless, asks }: Proposed
   switch (ending) {
     case undefined:
       return conclude(turn, [{ say: 'text' }], { stopReason: stopReason ?? turn.limit, asks });
+    case 'question':
+      return conclude(turn, [{ say: 'text' }], { kind: ending, asks: true });
     case 'fallback':
       return conclude(turn, textOr('noTool'), { kind: ending, stopReason });
     case 'outcomes':

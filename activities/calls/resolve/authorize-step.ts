@@ -6,7 +6,7 @@ import type { ProposedCall } from '../../../protocol/steps.js';
 import { leavesOf } from '../../language/schema/leaves.js';
 import { readAnswer } from '../../language/values/index.js';
 import { authorize, type Verdict } from '../authorize.js';
-import type { Resolved, Resolving } from './resolve-call.js';
+import { type Resolved, type Resolving, refusedAs } from './resolve-call.js';
 
 const WAITS = {
   user: 'Not run yet: it runs once the user agrees. The system adds the confirmation to your reply, so never write one, or say that it is done.',
@@ -39,6 +39,7 @@ export function authorizeStep(resolving: Resolving, calls: Resolved[], edited?: 
   async function check(resolved: Resolved): Promise<Resolved> {
     const { call } = resolved;
     const isWrite = call.effect === 'write';
+    if (call.refused) return resolved;
     if (call.missing || call.invalid) {
       followsWait ||= isWrite;
       return resolved;
@@ -90,15 +91,7 @@ function withVerdict(resolved: Resolved, verdict: Verdict): Resolved {
         call: { ...verdict.call, waitingFor: verdict.waitingFor },
         note: WAITS[verdict.waitingFor],
       };
-    case 'refuse': {
-      const { status, fault, rule, reason, body } = verdict.ending;
-      return {
-        ...resolved,
-        call: { ...resolved.call, refused: { status, fault, rule } },
-        refusal: `Not run. ${body}`,
-        reason,
-        rule,
-      };
-    }
+    case 'refuse':
+      return { ...resolved, ...refusedAs(resolved.call, verdict.ending) };
   }
 }

@@ -111,7 +111,8 @@ async function resolveAll(
     matched.map(async ({ extras, fresh, ...given }): Promise<Resolved> => {
       const { call, ...told } = await resolveCall(resolving, given);
       const { open, tool } = given;
-      const isSame = open?.waitingFor && !target && !call.invalid && canonical(open.args) === canonical(call.args);
+      const isSame =
+        open?.waitingFor && !target && !call.invalid && !call.refused && canonical(open.args) === canonical(call.args);
       if (!isSame) return { ...told, call: { ...call, ...(fresh && { fresh }) }, extras };
       // A call that gives only some of the values changes nothing either, but is no sign that the model read a yes.
       const isWhole = missingArguments(tool, given.given).length === 0;

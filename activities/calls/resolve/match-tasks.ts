@@ -2,7 +2,7 @@
 
 import { argsAsProposed, isRunning, queuedBehind, type Wait } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
-import type { Conversation } from '../../../protocol/conversation.js';
+import type { Conversation, Task } from '../../../protocol/conversation.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Catalog, Tool } from '../../../protocol/tool.js';
 import { childOf } from '../../../support/json.js';
@@ -11,7 +11,7 @@ import { leavesOf } from '../../language/schema/leaves.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { isIdentifier } from './identifier.js';
 
-export interface Open {
+export interface Open extends Pick<Task, 'offer' | 'hints'> {
   callId: string;
   tool: string;
   args: Args;
@@ -27,6 +27,7 @@ export interface Given {
   open?: Open;
   /** The user has chosen to go on without the values that were refused. */
   asIs?: true;
+  hints?: Task['hints'];
 }
 
 /** A call that began to wait since the user last spoke is not corrected by the next step, only joined. */

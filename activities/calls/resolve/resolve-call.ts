@@ -19,7 +19,8 @@ import { voiceOf } from '../../language/wording/voice.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
 import { newCallId } from '../authorize.js';
 import { lacksBound } from '../bind.js';
-import type { Scope } from '../scope.js';
+import type { Ending, Scope } from '../scope.js';
+import { applyChoices, groundsWithOffer } from './choices.js';
 import type { Grounds } from './grounds.js';
 import type { Given } from './match-tasks.js';
 import { type Merged, mergeParams } from './merge-params.js';
@@ -40,6 +41,13 @@ export interface Resolved extends Pick<ShownCall, 'note' | 'refusal' | 'reason' 
   call: ProposedCall;
 }
 
+export const refusedAs = (call: ProposedCall, { status, fault, rule, reason, body }: Ending): Resolved => ({
+  call: { ...call, refused: { status, fault, rule } },
+  refusal: `Not run. ${body}`,
+  reason,
+  rule,
+});
+
 /** Merges, validates and grounds the values of one call. */
 export async function resolveCall(resolving: Resolving, wanted: Given): Promise<Resolved> {
   const { tool, given, open } = wanted;
@@ -52,22 +60,32 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     given,
     timeZone: turn.timeZone,
     attachments,
-    grounds: trusted || builtin ? undefined : grounds,
+    grounds: trusted || builtin ? undefined : groundsWithOffer(grounds, open?.offer),
   });
-  const inherited = open ? accepted.args : inherit(tool, { merged: accepted, given, turn });
-  const { merged, notes } = await withoutFaultyMarks(resolving, tool, { ...accepted, args: inherited });
+  const unsure = Object.keys(wanted.hints ?? {});
+  const progress = accepted.progress || unsure.length > 0;
+  const inherited = open ? accepted.args : inherit(tool, { merged: { ...accepted, progress }, given, turn });
+  // After "next Friday" the earlier day is not wanted, whichever Friday is.
+  const settled = unsure.reduce((args, path) => withValueAt(tool, args, path, undefined), inherited);
+  const unmarked = await withoutFaultyMarks(resolving, tool, { ...accepted, args: settled });
+  const callId = newCallId();
+  const hinted = wanted.asIs ? {} : { ...open?.hints, ...wanted.hints };
+  const chosen = await applyChoices(resolving, { callId, tool, args: unmarked.merged.args, hints: hinted });
+  const merged = { ...unmarked.merged, args: chosen.args, invalid: [...unmarked.merged.invalid, ...chosen.invalid] };
+  const { offer, refusal } = chosen;
   const { args } = merged;
   const missing = missingArguments(tool, args);
   // A value that was refused is never just left out: the call would then be about something else.
-  const unanswered = [...merged.ungrounded, ...stillRefused(wanted, merged, { trusted })].filter(
+  const unsettled = [...merged.ungrounded, ...unsure.filter((path) => valueAt(tool, args, path) === undefined)];
+  const unanswered = [...unsettled, ...stillRefused(wanted, merged, { trusted })].filter(
     (path) => !missing.includes(path),
   );
   const invalid = [...new Set([...merged.invalid, ...unanswered])];
   const ungrounded = invalid.filter(
-    (path) => !merged.invalid.includes(path) && [...merged.ungrounded, ...(open?.ungrounded ?? [])].includes(path),
+    (path) => !merged.invalid.includes(path) && [...unsettled, ...(open?.ungrounded ?? [])].includes(path),
   );
   const call: ProposedCall = {
-    callId: newCallId(),
+    callId,
     tool: tool.name,
     args,
     effect: tool.effect,
@@ -75,13 +93,19 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     ...(builtin && { builtin }),
     ...(tool.kind === 'client' && { client: true }),
     ...(tool.override.sets && { sets: true }),
-    ...(open && merged.progress && { progress: true }),
+    ...(open && progress && { progress: true }),
   };
+  if (refusal) return refusedAs(call, refusal);
   // No answer can supply a bound value, so such a call goes on to be refused without a question.
   if (missing.length + invalid.length === 0 || lacksBound(tool, resolving.context.context)) {
     return { call: { ...call, args: withDefaults(tool, args) } };
   }
 
+  const hints = Object.entries(hinted).filter(([path]) => valueAt(tool, args, path) === undefined);
+  const notes = [
+    ...unmarked.notes,
+    ...(offer?.choices ? [`The user may choose ${offer.parameter} from: ${JSON.stringify(offer.choices)}.`] : []),
+  ];
   const slipped = !trusted && merged.invalid.length + merged.ungrounded.length > 0;
   return {
     call: {
@@ -89,6 +113,8 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
       ...(missing.length > 0 && { missing }),
       ...(invalid.length > 0 && { invalid }),
       ...(ungrounded.length > 0 && { ungrounded }),
+      ...(offer && { offer }),
+      ...(hints.length > 0 && { hints: Object.fromEntries(hints) }),
       ...(slipped && { slip: true }),
     },
     note: [noteOn(resolving, tool, { ...merged, missing: [...missing, ...unanswered] }), ...notes].join(' '),

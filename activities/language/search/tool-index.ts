@@ -19,7 +19,7 @@ export function toolIndexOf(tools: readonly Tool[]): Index<Tool> {
     indexes.get(tools) ??
     createIndex(tools, (tool) => ({
       title: tool.name,
-      text: tool.description.slice(0, MAX_FIELD_LENGTH),
+      text: [tool.description.slice(0, MAX_FIELD_LENGTH), ...(tool.override.examples ?? [])].join(' '),
       details: tools.length > MAX_TOOLS_WITH_PARAMETERS ? '' : wordsOf(tool.parameters).slice(0, MAX_FIELD_LENGTH),
     }));
   indexes.set(tools, index);

@@ -13,6 +13,8 @@ const REWRITES: [RegExp, string][] = [
   [new RegExp(`(?<=${ANY_MONTH}) [-/] (\\d+)[-/](?=\\d)`, 'g'), ' $1 '],
   [new RegExp(`(\\d+)[-/](\\d+) [-/] (?=${ANY_MONTH})`, 'g'), '$1 $2 '],
   [new RegExp(`(?<=${ANY_MONTH}) [-/] | [-/] (?=${ANY_MONTH})|(?<=\\d{4}) - (?=\\d+:)`, 'g'), ' '],
+  [/\b(after|later) lunch\b/g, 'afternoon'],
+  [/\b(before|до) lunch\b/g, 'morning'],
   [/\bin the (?=morning|afternoon|evening)|\bat (?=night)/g, ''],
   [/(?<=^| )(the|of|on|[,.]|o'clock)(?= |$)/g, ''],
   [/ +/g, ' '],

@@ -17,9 +17,14 @@ const IN_DATE_AFTER = new RegExp(`^(\\. |of )?(${ANY_MONTH}|am|pm|o'clock)\\b`);
 
 const SCALE = /^((hundred|thousand|million|billion|trillion|dozen|lakh|crore)s?|k|mln|bn)\b/;
 
+const wordsBefore = (text: string, start: number) => tokensOf(text.slice(Math.max(0, start - REACH), start)).join(' ');
+
+/** As "Tuesday" does in "not on Tuesday" and "Friday instead of Tuesday". */
+export const followsNegation = (text: string, start: number) => NEGATED.test(wordsBefore(text, start));
+
 export function standsAlone(kind: Kind, text: string, { start, end }: { start: number; end: number }): boolean {
   const phrase = text.slice(start, end);
-  const before = tokensOf(text.slice(Math.max(0, start - REACH), start)).join(' ');
+  const before = wordsBefore(text, start);
   const after = tokensOf(text.slice(end, end + REACH)).join(' ');
   const isWholeDate = () =>
     !/^(sat|sun|wed|mon)$/.test(phrase) &&
@@ -27,12 +32,11 @@ export function standsAlone(kind: Kind, text: string, { start, end }: { start: n
     (/\d{4}/.test(phrase) || !DATE_GOES_ON.test(after));
 
   if (kind === 'boolean') return /(^|[,.;!])$/.test(before) && /^($|[,.;!])/.test(after);
-  if (NEGATED.test(before)) return false;
   switch (kind) {
     case 'date':
       return isWholeDate();
     case 'time':
-      return !TIME_GOES_ON.test(after);
+      return !TIME_GOES_ON.test(after) && !/\bgood$/.test(before) && !IN_DATE_AFTER.test(after);
     case 'date-time':
       return isWholeDate() && !TIME_GOES_ON.test(after);
     case 'integer':

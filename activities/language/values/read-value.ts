@@ -6,7 +6,7 @@ import { dayOf, settingOf } from './dates.js';
 import { readNumber, readOrdinal } from './numbers.js';
 import type { Speaker } from './reading.js';
 import { choicesOf, kindOf, withoutNull } from './schema-kind.js';
-import { readChoice, readCode, readForm } from './strings.js';
+import { readChoice, readCode, readForm, readNamedChoice } from './strings.js';
 import { readDateTime, readTime } from './times.js';
 
 /** No typed value is longer. It also bounds the work of every pattern here. */
@@ -45,12 +45,16 @@ function readKind(text: string, schema: Schema, speaker: Speaker): unknown {
     }
     case 'choice': {
       const numeric = choicesOf(schema).every((choice) => typeof choice === 'number');
-      return readChoice(text, schema) ?? (numeric ? readNumber(text, speaker) : undefined);
+      return (
+        readChoice(text, schema) ??
+        readNamedChoice(text, schema, speaker) ??
+        (numeric ? readNumber(text, speaker) : undefined)
+      );
     }
     case 'date':
       return dayOf(calendarWordsOf(text), settingOf(speaker))?.toISODate() ?? undefined;
     case 'time':
-      return readTime(text, speaker);
+      return withoutNull(schema).format ? readTime(text, speaker) : readTime(text, speaker)?.replace(/:00$/, '');
     case 'date-time':
       return readDateTime(text, speaker);
     case 'email':

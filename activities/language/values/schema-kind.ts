@@ -1,3 +1,4 @@
+import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { branchesOf, typesOf } from '../schema/shape.js';
 
@@ -5,8 +6,6 @@ const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
 
 /** `text` is free text, and `other` a structure. Rules can read neither. */
 export type Kind = (typeof FORMATS)[number] | 'choice' | 'boolean' | 'integer' | 'number' | 'code' | 'text' | 'other';
-
-export type Choice = string | number | boolean;
 
 /** Looks through the "this or null" with which generators write an optional value. */
 export function withoutNull(schema: Schema): Schema {
@@ -25,5 +24,20 @@ export function kindOf(schema: Schema): Kind {
   if (choicesOf(schema).length > 0) return 'choice';
   if (type === 'integer' || type === 'number') return type;
   if (type && type !== 'string') return 'other';
-  return FORMATS.find((known) => known === format) ?? (pattern ? 'code' : 'text');
+  return FORMATS.find((known) => known === format) ?? (pattern ? (takesClock(pattern) ? 'time' : 'code') : 'text');
+}
+
+/** JSON Schema has no format for `HH:mm`, so APIs write a pattern. */
+function takesClock(pattern: string): boolean {
+  const whole = pattern.includes(':') ? wholeMatchOf(pattern) : undefined;
+  return Boolean(whole?.test('14:30') && !whole.test('14') && !whole.test('140:30'));
+}
+
+export function wholeMatchOf(pattern: string): RegExp | undefined {
+  try {
+    return new RegExp(`^(?:${pattern})$`, pattern.includes('\\p{') ? 'u' : '');
+  } catch {
+    // API documents hold patterns in other languages' dialects.
+    return undefined;
+  }
 }

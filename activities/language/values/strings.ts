@@ -1,8 +1,9 @@
 // Strings that are values by their form: a choice, an address, a code.
 import { z } from 'zod';
+import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
-import { onlyReading } from './reading.js';
-import { type Choice, choicesOf } from './schema-kind.js';
+import { onlyReading, type Speaker } from './reading.js';
+import { choicesOf, wholeMatchOf } from './schema-kind.js';
 import { fold } from './vocabulary.js';
 
 const FORMS = { email: z.email(), uuid: z.guid(), uri: z.url({ protocol: /^https?$/ }) };
@@ -35,6 +36,19 @@ export function readChoice(text: string, schema: Schema): Choice | undefined {
   return alike.find((choice) => String(choice) === text) ?? onlyReading(alike);
 }
 
+/** What the configuration's `wording` calls each of the schema's choices, in any language. */
+export function namedChoices(schema: Schema, { wording = {} }: Pick<Speaker, 'wording'>): [name: string, Choice][] {
+  return Object.values(wording)
+    .flatMap(({ values = {} }) => Object.entries(values))
+    .flatMap(([value, names]) => {
+      const choice = readChoice(value, schema);
+      return choice === undefined ? [] : names.map((name): [string, Choice] => [loosely(name), choice]);
+    });
+}
+
+export const readNamedChoice = (text: string, schema: Schema, speaker: Speaker) =>
+  onlyReading(namedChoices(schema, speaker).map(([name, choice]) => (name === loosely(text) ? choice : undefined)));
+
 /** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals. */
 export function readCode(text: string, pattern: string): string | undefined {
   const isCodeLike = text.split(' ').every((word) => /\d/.test(word) || !/\p{Ll}/u.test(word));
@@ -42,13 +56,4 @@ export function readCode(text: string, pattern: string): string | undefined {
   if (!whole) return undefined;
   if (/\d/.test(text)) return [text, text.toUpperCase()].find((spelling) => whole.test(spelling));
   return whole.test(text) && /\p{Lu}/u.test(text) && !PROSE.some((word) => whole.test(word)) ? text : undefined;
-}
-
-function wholeMatchOf(pattern: string): RegExp | undefined {
-  try {
-    return new RegExp(`^(?:${pattern})$`, pattern.includes('\\p{') ? 'u' : '');
-  } catch {
-    // API documents hold patterns in other languages' dialects.
-    return undefined;
-  }
 }

@@ -26,8 +26,9 @@ export function createConfirmations(config: Config, catalog: Catalog) {
     const { watched, unread } = watchReads(args);
     const text = templates.render(tool, language, { args: watched, facts });
     const listed = text ? unread() : args;
-    const lines = Object.keys(listed ?? {}).length > 0 ? outlineOf(listed, voiceOf(config, language), { names }) : [];
-    return [text ?? actionOf(tool, catalog.find(tool)), ...lines].join('\n');
+    const voice = voiceOf(config, language);
+    const lines = Object.keys(listed ?? {}).length > 0 ? outlineOf(listed, voice, { names }) : [];
+    return [text ?? actionOf(tool, catalog.find(tool), voice), ...lines].join('\n');
   };
 
   const readingOf: Wording['readingOf'] = ({ tool, args, facts }) => {
@@ -39,7 +40,7 @@ export function createConfirmations(config: Config, catalog: Catalog) {
   function confirmationOf(waits: Wait[], voice: Voice, again?: true): Said {
     const calls = waits.map(
       ({ tool, args, summary = summaryOf({ tool, args, facts: {}, names: {}, language: voice.language }) }) => {
-        const action = actionOf(tool, catalog.find(tool));
+        const action = actionOf(tool, catalog.find(tool), voice);
         // A template brings its own heading.
         return `${summary}\n`.startsWith(`${action}\n`)
           ? voice.say('confirm', { action }) + summary.slice(action.length)

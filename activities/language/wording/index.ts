@@ -24,7 +24,7 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
   const { summaryOf, readingOf, confirmationOf } = createConfirmations(config, catalog);
 
   async function reply(facts: ReplyFacts): Promise<Said> {
-    const { parts, conversation, proposal, outcomes, now } = facts;
+    const { parts, conversation, proposal, aside, outcomes, now } = facts;
     const voice = voiceOf(config, languageIn(conversation, config));
     const pieces = (await Promise.all(parts.map((part) => piecesOf(part, facts, voice)))).flat();
     const said = pieces.filter(({ text }) => text.trim());
@@ -42,10 +42,8 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     const introduces = proposal?.by === 'rules' && (saysNoTool || conversation.turn === 0);
     const note = introduces && !config.model && !said.some(({ exact }) => exact) ? voice.say('noModel') : undefined;
 
-    // Beside calls, the rules' text is their reply to small talk, and what is open follows it.
-    const aside = proposal?.by === 'rules' && proposal.calls ? proposal.text : undefined;
-    const text = [aside, ...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
-    const buttons = [...offered, ...(age?.buttons ?? [])];
+    const text = [aside?.remark, ...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
+    const buttons = [...offered, ...(aside?.buttons ?? []), ...(age?.buttons ?? [])];
     return buttons.length > 0 ? { text, buttons } : { text };
   }
 
@@ -77,9 +75,9 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
       case 'waiting':
         return waitingOf(facts.conversation.waits, catalog, voice);
       case 'phrase':
-        return part.phrase === 'continue' ? continuationOf(facts, catalog, voice) : phraseOf(part.phrase, voice);
+        return part.phrase === 'continue' ? continuationOf(facts, catalog, voice) : phraseOf(part.phrase, facts, voice);
       case 'call':
-        return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog) }) };
+        return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog, voice) }) };
     }
   }
 
@@ -89,7 +87,7 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     voice: Voice,
   ): Promise<Piece> {
     const { callId, tool, args, status, effect, httpStatus } = outcome;
-    const action = mentionOf(outcome, catalog);
+    const action = mentionOf(outcome, catalog, voice);
     // The model has explained a refusal by the team's own reason, which a bare "not allowed" would only blur.
     const isExplained = outcome.rule && parts.some(({ say }) => say === 'text');
     if (status !== 'ok')
@@ -108,9 +106,11 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     return { text: effect === 'write' ? successOf(outcome, '', action, voice) : '' };
   }
 
-  function phraseOf(phrase: Phrase, voice: Voice): Said {
-    const abilities = phrase === 'noTool' ? abilitiesOf(services, voice) : undefined;
-    return { text: [voice.say(phrase), abilities].filter(Boolean).join(' ') };
+  function phraseOf(phrase: Phrase, { proposal }: ReplyFacts, voice: Voice): Said {
+    if (phrase !== 'noTool') return { text: voice.say(phrase) };
+    // Rules cannot tell a request that no tool serves from one in words that they do not know.
+    const apology = voice.say(proposal?.by === 'rules' ? 'notUnderstood' : phrase);
+    return { text: [apology, abilitiesOf(services, voice)].filter(Boolean).join(' ') };
   }
 
   return { languageOf: createLanguageOf(config, standing), reply, summaryOf, readingOf };

@@ -16,8 +16,8 @@ function firstSentenceOf(text = ''): string {
 }
 
 /** What a tool does, in a few words. */
-export function actionOf(name: string, tool?: Tool): string {
-  const summary = firstSentenceOf(tool?.description);
+export function actionOf(name: string, tool: Tool | undefined, voice: Voice): string {
+  const summary = voice.label(name) ?? firstSentenceOf(tool?.description);
   // An operation with no summary is described by its route.
   const isForPeople = summary && summary !== name && !/^\w+ \//.test(summary);
   return capitalised(isForPeople ? summary : wordsOfName(name));

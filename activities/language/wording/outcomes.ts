@@ -30,7 +30,7 @@ const REASONS: Record<Exclude<FaultKind, 'unsettled' | 'reported'>, PhraseName> 
 /** Why a call has no result. */
 export function failureOf({ status, fault, reason: stated }: CallOutcome, action: string, voice: Voice): string {
   if (status === 'unknown' || fault === 'unsettled') return voice.say('unknown', { action });
-  const reason = stated ?? (fault && fault !== 'reported' ? voice.say(REASONS[fault]) : '');
+  const reason = (stated && voice.reason(stated)) ?? (fault && fault !== 'reported' ? voice.say(REASONS[fault]) : '');
   if (status === 'failed') return voice.say('failed', { action, reason }).trim();
   return `${voice.say(status === 'denied' && !fault ? 'denied' : 'skipped', { action })} ${reason}`.trim();
 }

@@ -18,7 +18,10 @@ function leafOf(value: unknown, voice: Voice, { names }: Options): string {
   if (typeof value === 'boolean') return voice.word(value ? 'yes' : 'no');
   if (value === null) return voice.say('removed');
   const name = own(names, String(value));
-  return (typeof value === 'string' ? literal(value) : JSON.stringify(value)) + (name ? ` (${literal(name)})` : '');
+  return (
+    (typeof value === 'string' ? literal(voice.choice(value)) : JSON.stringify(value)) +
+    (name ? ` (${literal(name)})` : '')
+  );
 }
 
 /** A nested Markdown list, a line for each value. It is lazy, so that a reader who stops early pays for no more. */

@@ -1,5 +1,6 @@
 // A schema's rules in words, for someone whose value was refused.
 
+import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { examplesOf } from '../schema/examples.js';
 import { choicesOf, kindOf, withoutNull } from '../values/index.js';
@@ -15,9 +16,8 @@ const LIMITS = [
 /** The choices of a value, or of each item in a list. */
 export const offeredBy = (schema: Schema) => choicesOf(withoutNull(schema).items ?? schema);
 
-export function choicesInWords(schema: Schema): string {
-  const choices = offeredBy(schema);
-  const titles = choices.slice(0, MAX_LISTED).map((choice) => literal(String(choice)));
+export function choicesInWords(choices: Choice[], voice: Voice): string {
+  const titles = choices.slice(0, MAX_LISTED).map((choice) => literal(voice.choice(choice)));
   return [...titles, ...(choices.length > MAX_LISTED ? ['…'] : [])].join(', ');
 }
 
@@ -26,11 +26,12 @@ export function requirementsOf(schema: Schema, voice: Voice, now: number, { forM
   // A model that is shown an example may send it as the user's value.
   const noExamples = forModel && { example: undefined, examples: undefined, description: undefined };
   const rules: Schema = { ...withoutNull(schema), ...noExamples };
+  const speaking = forModel ? { ...voice, choice: String } : voice;
   const limits = LIMITS.flatMap((name) => {
     const limit = rules[name];
     return typeof limit === 'number' ? [voice.say(name, { limit })] : [];
   });
-  return [kindInWords(rules, voice, now), ...limits].filter(Boolean).join(', ');
+  return [kindInWords(rules, speaking, now), ...limits].filter(Boolean).join(', ');
 }
 
 function kindInWords(schema: Schema, voice: Voice, now: number): string {
@@ -38,7 +39,7 @@ function kindInWords(schema: Schema, voice: Voice, now: number): string {
   const date = `${new Date(now).getUTCFullYear()}-12-31`;
   switch (kind) {
     case 'choice':
-      return voice.say(kind, { choices: choicesInWords(schema) });
+      return voice.say(kind, { choices: choicesInWords(offeredBy(schema), voice) });
     case 'date':
       return voice.say(kind, { example: date });
     case 'time':

@@ -6,11 +6,11 @@ import { type Voice, voiceOf } from './voice.js';
 
 type Setting = Pick<Services, 'config' | 'catalog'>;
 
-const MAX_SUGGESTIONS = 8;
+export const MAX_SUGGESTIONS = 8;
 
 /** Missing where there are neither tools nor documents. */
 export function abilitiesOf({ config, catalog }: Setting, voice: Voice): string | undefined {
-  const actions = catalog.tools.slice(0, MAX_SUGGESTIONS).map((tool) => `- ${actionOf(tool.name, tool)}`);
+  const actions = catalog.tools.slice(0, MAX_SUGGESTIONS).map((tool) => `- ${actionOf(tool.name, tool, voice)}`);
   const list = actions.length > 0 && [voice.say('canDo'), ...actions].join('\n');
   return [list, config.knowledge && voice.say('canQuote')].filter(Boolean).join('\n\n') || undefined;
 }
@@ -25,7 +25,7 @@ export function replyTo(
   const introduction = `${abilitiesOf(setting, voice) ?? voice.say('canDoNothing')}\n\n${voice.say('noModel')}`;
   switch (talk) {
     case 'help':
-      return introduction;
+      return isBrief ? `${introduction} ${voice.say('wayOut', { drop: voice.word('drop') })}` : introduction;
     case 'greeting':
       return isBrief ? voice.say('hello') : `${voice.say('hello')} ${introduction}`;
     case 'thanks':

@@ -1,4 +1,5 @@
 import type { Config } from '../../../protocol/config/index.js';
+import type { Choice } from '../../../protocol/policy.js';
 import type { Button } from '../../../protocol/reply.js';
 import { UsageError } from '../../../support/errors.js';
 import { own } from '../../../support/json.js';
@@ -14,9 +15,13 @@ export interface Voice {
   /** Asks for one thing. */
   ask(question: string): string;
   /** The usual way to give this answer. Sent back as a message, it is read as one. */
-  word(answer: 'yes' | 'no' | 'refresh'): string;
-  /** What the configuration calls a parameter. */
+  word(answer: 'yes' | 'no' | 'drop' | 'refresh'): string;
+  /** What the configuration calls a parameter or a tool. */
   label(name: string): string | undefined;
+  /** What the configuration calls a choice, or else the choice itself. */
+  choice(value: Choice): string;
+  /** A policy's `else`, in this language if the configuration has it so. */
+  reason(written: string): string;
 }
 
 /** A piece of a reply. */
@@ -29,15 +34,17 @@ const PLACEHOLDER = /\{(\w+)\}/g;
 
 export function voiceOf({ wording = {} }: Config, language: string): Voice {
   const builtIn = languageFor(BUILT_IN, language) ?? en;
-  const { phrases, labels, ...words } = languageFor(wording, language) ?? {};
-  const say: Voice['say'] = (name, values = {}) =>
-    (phrases?.[name] ?? builtIn.phrases[name]).replace(PLACEHOLDER, (_, key) => String(values[key]));
+  const { phrases, labels, values, reasons, ...words } = languageFor(wording, language) ?? {};
+  const say: Voice['say'] = (name, fillings = {}) =>
+    (phrases?.[name] ?? builtIn.phrases[name]).replace(PLACEHOLDER, (_, key) => String(fillings[key]));
   return {
     language,
     say,
     ask: (question) => (builtIn === en && !phrases?.ask && fluentQuestion(question)) || say('ask', { question }),
     word: (answer) => words[answer]?.[0] ?? builtIn[answer][0] ?? answer,
     label: (name) => own(labels, name),
+    choice: (value) => own(values, String(value))?.[0] ?? String(value),
+    reason: (written) => own(reasons, written) ?? written,
   };
 }
 

@@ -13,6 +13,8 @@ export interface ReplyFacts {
   conversation: Conversation;
   /** The turn's last proposal, or a notice as `{ by: 'caller', text }`. */
   proposal?: Proposal;
+  /** What the rules said and offered beside the turn's calls. */
+  aside?: Pick<Proposal, 'remark' | 'buttons'>;
   /** The model's text beside the calls that are to be confirmed. */
   intro?: string;
   /** The turn's calls, those of built-in tools aside. */

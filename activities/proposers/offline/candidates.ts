@@ -1,6 +1,7 @@
 // The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
 import { marksOf } from '../../../protocol/private.js';
-import { type FoundValue, findValues, readValue, type Speaker } from '../../language/values/index.js';
+import { stemOf } from '../../language/search/terms.js';
+import { type FoundValue, findValues, namedChoices, readValue, type Speaker } from '../../language/values/index.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
 import { ROLES } from './cues.js';
 import type { Slot } from './slots.js';
@@ -9,6 +10,8 @@ const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
 const QUOTED = /(?<=["“„«])[^"“”„«»]+(?=["”“»])/g;
 const PROPER_NAME = /(?<!\p{L})\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*(?![\p{L}…-])/gu;
 const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
+
+const ESTONIAN_ENDING = /^[aeiu]?(?:[dt]e?)?(?:s[st]?e?|l[et]?|ks?|ga)?$/;
 
 const isCode = (example: string) => /^[A-Z\d][A-Z\d_-]+$/.test(example);
 
@@ -53,8 +56,32 @@ export function edgeOfDay(day: unknown, { kind, role, schema }: Slot, speaker: S
   return readValue(`${day}T${role === 'start' ? '00:00:00' : '23:59:59'}`, schema, speaker)?.value;
 }
 
+/** The configuration's names for choices, in any inflection: "мойку" for "мойка". */
+function findNamedChoices(text: string, { schema }: Slot, speaker: Speaker): FoundValue[] {
+  const names = namedChoices(schema, speaker);
+  const words = names.length > 0 ? [...text.matchAll(/\p{L}+/gu)] : [];
+  const stems = words.map(([word]) => stemOf(word.toLowerCase().replaceAll('ё', 'е')));
+  return names.flatMap(([name, value]) => {
+    const wanted = name.split(' ').map(stemOf);
+    return words.flatMap(({ index: start }, n) => {
+      const last = words[n + wanted.length - 1];
+      const fits = last && wanted.every((stem, at) => isInflectionOf(stem, stems[n + at] as string));
+      return fits ? [{ value, start, end: last.index + last[0].length }] : [];
+    });
+  });
+}
+
+/** Estonian has no stemmer here, and adds its endings to the word. */
+const isInflectionOf = (stem: string, word: string) =>
+  word === stem || (stem.length > 3 && word.startsWith(stem) && ESTONIAN_ENDING.test(word.slice(stem.length)));
+
+function findTyped(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
+  const found = findValues(text, slot.schema, speaker, { all: !slot.isList });
+  return slot.kind === 'choice' ? [...found, ...findNamedChoices(text, slot, speaker)] : found;
+}
+
 export function candidatesFor(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
-  const found = slot.kind === 'text' ? findStrings(text, slot, speaker) : findValues(text, slot.schema, speaker);
+  const found = slot.kind === 'text' ? findStrings(text, slot, speaker) : findTyped(text, slot, speaker);
   if (slot.schema.marks) return [...matchesOf(text, marksOf(slot.schema.marks)), ...found];
   if (takesCountryCode(slot)) return [...found, ...findCountries(text)];
   if (slot.kind !== 'date-time' || !slot.role) return found;

@@ -15,10 +15,27 @@ export const INQUIRY = words(
 export const LOOKUP = words('list|show|näita|kuva|покажи(?:те)?', OPENING);
 /** Asks for a price, in words too common to be searched for. */
 export const HOW_MUCH = words('how much(?= (?:is|are|for) an? )');
-export const NEGATION = words("not|never|don['’]?t|do not|ära|ärge|ei|mitte|не");
-export const CORRECTION = words(
-  'actually|instead|rather|sorry|meant?|change|make (?:it|that)|tegelikult|hoopis|muuda|лучше|вообще-то|измени\\p{L}*',
+export const NEGATION = words(
+  "not|never|cannot|\\p{L}+n['’]t|(?:do|does|ca|wo|is)nt|no(?= \\p{L})|except|(?<=any\\p{L}* (?:\\p{L}+ )?)but|ära(?= \\p{L})|ärge|ei|pole|mitte|не|кроме",
 );
+export const CORRECTION = words(
+  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
+);
+/** Beside a parameter's name, asks for another value. */
+export const OTHER = words('(?:an)?other|different|wrong|tei(?:ne|st|se\\p{L}*)|muu|vale|друг\\p{L}{2,3}');
+/** Puts a wish as a question. */
+export const WISH = words('(?:can|could|may|shall) (?:i|we)|kas (?:ma )?(?:saa|või)\\p{L}*|можно|могу ли', OPENING);
+export const PRONOUN = words('it|that|this|see|seda|selle|его|её|ее|это|эту|он|она');
+/** What people put around an answer without changing it. */
+export const FILLER = words(
+  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|
+  sobi(?:b|ks)|paneme|võta(?:n|me)|tule(?:n|ksin)|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
+    /\s/g,
+    '',
+  ),
+);
+/** A negation reaches no further than this. */
+export const CLAUSE = /(?:(?![,;!?]|\. (?=\p{Lu})| (?:(?<!any\p{L}* (?:\p{L}+ )?)but|so|aga|vaid|но|а) ).)+/gsu;
 /** Asks for something, and so answers nothing. */
 export const REQUEST = words(
   '(?:tell|show|give) me|(?:can|could|will|do) you|kas|näita|räägi|(?:рас|по)?(?:скажи|кажи)(?:те)?',

@@ -1,176 +1,178 @@
-// The last proposer: it routes by words and reads typed values, so that Errand works with no model.
+// The last proposer, with which Errand works with no model. Where it is unsure it offers buttons and commits to nothing,
+// and it names what it could not use.
 
-import type { Args } from '../../../protocol/reply.js';
-import type { Catalog, Tool } from '../../../protocol/tool.js';
+import type { Tool } from '../../../protocol/tool.js';
 import type { Proposal } from '../../../protocol/transcript.js';
+import { lazy } from '../../../support/lazy.js';
 import { clip } from '../../../support/text.js';
-import { acceptArguments, missingArguments, withValueAt } from '../../language/schema/arguments.js';
+import { missingArguments } from '../../language/schema/arguments.js';
 import { wordsOfName } from '../../language/schema/names.js';
-import {
-  findValues,
-  kindOf,
-  readAnswer,
-  readSmallTalk,
-  type SmallTalk,
-  type Speaker,
-} from '../../language/values/index.js';
+import { readAnswer, readSmallTalk, type SmallTalk } from '../../language/values/index.js';
+import { actionOf } from '../../language/wording/labels.js';
+import { clippedLine, literal } from '../../language/wording/literal.js';
 import { openParametersOf } from '../../language/wording/open-parameters.js';
-import { replyTo } from '../../language/wording/small-talk.js';
-import { voiceOf } from '../../language/wording/voice.js';
+import { buttonOf } from '../../language/wording/question.js';
+import { MAX_SUGGESTIONS, replyTo } from '../../language/wording/small-talk.js';
+import { type Voice, voiceOf } from '../../language/wording/voice.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
 import type { Services } from '../../services.js';
 import type { Proposer } from '../proposer.js';
-import { FOLLOW_UP, INQUIRY, JOINT, MESSAGE } from './cues.js';
-import { fill } from './fill.js';
-import { type Request, requestsIn } from './requests.js';
+import { collectedBy, doubtfulIn, openTools } from './answers.js';
+import { asPayload, buttonsFor, toolPressed } from './buttons.js';
+import { BLANK, MESSAGE } from './cues.js';
+import { type Result, withReferent } from './earlier.js';
+import { emptyCall, type Filled } from './fill.js';
+import type { Hearing } from './hearing.js';
+import { type Heard, newCalls, readMessage } from './read-message.js';
 import { routesFor } from './route.js';
-import { slotsOf } from './slots.js';
-
-type Setting = Pick<Services, 'config' | 'catalog'>;
-
-interface Call {
-  tool: Tool;
-  args: Args;
-}
+import { unusedIn } from './unused.js';
 
 /** Only this much of a message is read. It then ends in an ellipsis, and no value that does is taken. */
 const MAX_LENGTH = 1000;
-/** Below this, words that would do as the answer to an open question are that answer, and no side question. */
-const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
-const MAX_FOREIGN_WORDS_IN_ANSWER = 2;
-const MAX_WORDS_IN_VALUE = 3;
-const MAX_TOOLS_TRIED = 100;
+const MAX_QUOTED = 80;
+const RECENT_RESULTS = 5;
 
-const hasValues = ({ args }: Call) => Object.keys(args).length > 0;
+const quoted = (words: string) => literal(clippedLine(words, MAX_QUOTED));
 
-/** One call; or, as for "orders A-1001 and B-2002", one read for each value of a parameter that takes only one. */
-function newCalls(tool: Tool, text: string, speaker: Speaker): Call[] {
-  const args = fill(text, tool, speaker);
-  const lacking = missingArguments(tool, args).length;
-  const parts = tool.effect === 'read' && lacking > 0 ? text.split(JOINT).filter((_, n) => n % 2 === 0) : [];
-  const each = parts.map((part) => ({ tool, args: { ...args, ...fill(part, tool, speaker) } }));
-  const areSeveral = each.length > 1 && each.every((call) => missingArguments(tool, call.args).length < lacking);
-  return areSeveral ? each : [{ tool, args }];
-}
+const proposed = ({ tool, args, hints }: Filled) => ({
+  name: tool.name,
+  arguments: JSON.stringify(args),
+  ...(Object.keys(hints).length > 0 && { hints }),
+});
 
-/** The new values that `text` has for each open task and confirmation. */
-function answers(catalog: Catalog, open: Tool[], text: string, turn: TurnContext): Call[] {
-  const parameters = openParametersOf(turn.conversation.tasks, catalog);
-  const asked = parameters.map(({ name }) => name);
-  const inWords = parameters.filter(({ schema }) => kindOf(schema.items ?? schema) === 'text');
-  const askedInWords = new Set(inWords.map(({ tool }) => tool)).size === 1 ? inWords.map(({ name }) => name) : [];
-  const maxForeignWords = INQUIRY.test(text) ? 0 : MAX_FOREIGN_WORDS_IN_ANSWER * open.length;
-  const calls = open.map((tool) => ({ tool, args: fill(text, tool, turn, { asked, askedInWords, maxForeignWords }) }));
-  // A value for a question that one task asked is no correction to another.
-  const answering = calls.filter(({ args }) => asked.some((name) => name in args));
-  return answering.length > 0 ? answering : calls.filter(hasValues);
-}
-
-/** "And tomorrow?": new values, and nothing else, for the latest read that can take them. */
-function followUp(catalog: Catalog, text: string, turn: TurnContext): Call[] {
-  const news = text.replace(FOLLOW_UP, '').replace(/\?$/, '');
-  const tools = turn.conversation.lastCalls.flatMap(({ tool }) => catalog.find(tool) ?? []);
-  const callOf = (tool: Tool, askedInWords?: string[]) => ({
-    tool,
-    args: fill(news, tool, turn, { askedInWords, maxForeignWords: 0 }),
-  });
-  const typed = tools.map((tool) => callOf(tool)).find(hasValues);
-  if (typed) return [typed];
-  const [latest] = tools;
-  if (!latest || !FOLLOW_UP.test(text)) return [];
-  const [only, another] = slotsOf(latest).filter(({ kind, required }) => kind === 'text' && required);
-  return only && !another ? [callOf(latest, [only.name])].filter(hasValues) : [];
-}
-
-/** Values for what is open, or else for the latest read. Right after a side question, "and Friday?" carries that on. */
-function valuesInHand(catalog: Catalog, open: Tool[], text: string, turn: TurnContext): Call[] {
-  if (open.length === 0) return followUp(catalog, text, turn);
-  const { calls = [], kind } = turn.conversation.lastReply ?? {};
-  const carriesOn = kind === 'answer' && calls.length > 0 && FOLLOW_UP.test(text) && text.endsWith('?');
-  const followed = carriesOn ? followUp(catalog, text, turn) : [];
-  return followed.length > 0 ? followed : answers(catalog, open, text, turn);
-}
-
-/** A failed try at the one date or code that was asked for is proposed as it is, so that its form is explained. */
-function misshapen(catalog: Catalog, text: string, turn: TurnContext): Call | undefined {
-  const [only, another] = openParametersOf(turn.conversation.tasks, catalog);
-  if (!only || another || !['date', 'code'].includes(kindOf(only.schema))) return undefined;
-  if (!/\d/.test(text) || text.split(' ').length > MAX_WORDS_IN_VALUE) return undefined;
-  if (findValues(text, only.schema, turn).length > 0) return undefined;
-  const args = withValueAt(only.tool, {}, only.name, text);
-  return acceptArguments(only.tool, args).invalid.length > 0 ? { tool: only.tool, args } : undefined;
-}
-
-/** "Where is A-1001?" names no tool, but only one read may take a code of that pattern. */
-function byCodeAlone({ tools }: Catalog, text: string, speaker: Speaker): Call[] {
-  const takesCode = (tool: Tool) => slotsOf(tool).some(({ kind, required }) => kind === 'code' && required);
-  const reads = tools.length > MAX_TOOLS_TRIED ? [] : tools.filter((tool) => tool.effect === 'read' && takesCode(tool));
-  const calls = reads.map((tool) => ({ tool, args: fill(text, tool, speaker, { maxForeignWords: 0 }) }));
-  const complete = calls.filter(({ tool, args }) => missingArguments(tool, args).length === 0);
-  return complete.length === 1 ? complete : [];
-}
-
-/** The tools of the open tasks and confirmations. */
-function openTools(catalog: Catalog, { conversation: { tasks, waits } }: TurnContext): Tool[] {
-  const names = [...tasks, ...waits.filter(({ waitingFor }) => waitingFor === 'user')].map(({ tool }) => tool);
-  return [...new Set(names)].flatMap((name) => catalog.find(name) ?? []);
-}
-
-/** Small talk, unless the team has a tool for it or it is the message that a task asked for. */
-function smallTalkIn({ config, catalog }: Setting, text: string, turn: TurnContext): SmallTalk | undefined {
-  const talk = readSmallTalk(text, { ...turn, wording: config.wording })?.kind;
-  if (!talk || routesFor(catalog.tools, text).some(({ named }) => named === 1)) return undefined;
-  const asked = openParametersOf(turn.conversation.tasks, catalog);
-  return talk !== 'help' && asked.some(({ name }) => MESSAGE.test(wordsOfName(name))) ? undefined : talk;
-}
-
-function callsFor(catalog: Catalog, text: string, turn: TurnContext): Call[] {
-  const open = openTools(catalog, turn);
-  const serve = ({ text, route }: Request): Call[] => {
-    const inHand = valuesInHand(catalog, open, text, turn);
-    if (!route) return inHand;
-    const isSure = route.confidence >= MIN_CONFIDENCE_OVER_ANSWER || (route.named >= 0.5 && text.split(' ').length > 2);
-    return inHand.length > 0 && !isSure ? inHand : newCalls(route.tool, text, turn);
-  };
-  const calls = requestsIn(catalog.tools, text, open).flatMap(serve);
-  if (calls.length > 0) return calls;
-  // An unclear answer is a turn without progress, which the gate counts.
-  return open[0] ? [misshapen(catalog, text, turn) ?? { tool: open[0], args: {} }] : byCodeAlone(catalog, text, turn);
-}
-
-export function rulesProposer({ config, catalog }: Setting): Proposer {
+export function rulesProposer({ config, catalog, store }: Pick<Services, 'config' | 'catalog' | 'store'>): Proposer {
   // Where a model is configured, the rules are reached only when every model is down.
-  const unserved: Proposal = config.model
-    ? { by: 'rules', ending: 'error', stopReason: 'model_unavailable' }
-    : { by: 'rules', ending: 'fallback' };
+  const unavailable: Proposal = { by: 'rules', ending: 'error', stopReason: 'model_unavailable' };
 
-  function answerTo(talk: SmallTalk, turn: TurnContext): Proposal {
-    const [open] = openTools(catalog, turn);
-    // A team that has a service for other questions wants its answer to these too.
-    if (config.fallback && !open) return unserved;
-    const text = replyTo(talk, { config, catalog }, { language: turn.language, isBrief: open !== undefined });
-    // A call with no values has the gate ask its question, or show its confirmation, again.
-    return { by: 'rules', text, ...(open && { calls: [{ name: open.name, arguments: '{}' }] }) };
+  async function recentResults(conversationId: string): Promise<Result[]> {
+    const calls = await store.calls.list({ conversationId, status: 'ok', limit: RECENT_RESULTS });
+    return Promise.all(
+      calls.map(async ({ callId, tool }) => ({ tool, body: (await store.calls.get(callId))?.body ?? '' })),
+    );
   }
 
-  /** A yes or a no that answers nothing asked for nothing, so it is owed no apology. */
-  function refusalOf(text: string, turn: TurnContext): Proposal {
-    const said = config.model || config.fallback ? undefined : readAnswer(text, { ...turn, wording: config.wording });
-    if (!said || said === 'refresh') return unserved;
-    return { ...unserved, text: voiceOf(config, turn.language).say('nothingOpen') };
+  function answerTo(talk: SmallTalk, hearing: Hearing, voice: Voice): Proposal {
+    const [open] = hearing.inHand;
+    // A team that has a service for other questions wants its answer to these too.
+    if (config.fallback && !open) return { by: 'rules', ending: 'fallback' };
+    const text = replyTo(talk, { config, catalog }, { language: voice.language, isBrief: open !== undefined });
+    if (open) return askAgain(open, text);
+    return { by: 'rules', text, ...((talk === 'help' || talk === 'greeting') && { buttons: menuOf(hearing, voice) }) };
+  }
+
+  function notUnderstood(text: string, doubts: Tool[], hearing: Hearing, voice: Voice): Proposal {
+    const [open] = hearing.inHand;
+    if (open)
+      return askAgain(open, remarkOn(text, hearing, voice), config.model ? [] : buttonsFor(doubts, hearing, voice));
+    if (config.model) return unavailable;
+    // A yes or a no that answers nothing asked for nothing, so it is owed no apology.
+    const said = config.fallback ? undefined : readAnswer(text, hearing);
+    if (doubts.length > 0 && said !== 'yes' && said !== 'no') {
+      const buttons = buttonsFor(doubts, hearing, voice);
+      // A channel may show no buttons.
+      const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
+      return { by: 'rules', ending: 'question', text: question, buttons };
+    }
+    const fallback = { by: 'rules', ending: 'fallback', buttons: menuOf(hearing, voice) } as const;
+    return said && said !== 'refresh' ? { ...fallback, text: voice.say('nothingOpen') } : fallback;
   }
 
   return async (turn) => {
-    if (turn.step > 0 || turn.outcomes.length > 0 || !turn.message) return { by: 'rules', ending: 'outcomes' };
-    const text = clip(turn.message.text.trim(), MAX_LENGTH);
-    const talk = config.model ? undefined : smallTalkIn({ config, catalog }, text, turn);
-    if (talk) return answerTo(talk, turn);
-    const calls = callsFor(catalog, text, turn);
-    if (calls.length === 0) return refusalOf(text, turn);
-    if (config.model && calls.some(({ tool }) => tool.effect === 'write')) return unserved;
+    const { message, conversation, now, timeZone, language } = turn;
+    if (turn.step > 0 || turn.outcomes.length > 0 || !message) return { by: 'rules', ending: 'outcomes' };
+    const inHand = openTools(catalog, conversation);
+    const hearing: Hearing = { now, timeZone, language, wording: config.wording, catalog, conversation, inHand };
+    const voice = voiceOf(config, language);
+    const typed = asPayload(clip(message.text.trim(), MAX_LENGTH), hearing);
+    const pressed = toolPressed(typed, hearing, voice);
+    const talk = config.model || pressed ? undefined : smallTalkIn(typed, hearing);
+    if (talk) return answerTo(talk, hearing, voice);
+
+    const text = withoutGreeting(pressed ? unclearMessage(turn) : typed, hearing);
+    const read = pressed ? { calls: newCalls(pressed, text, hearing), doubts: [] } : readMessage(text, hearing);
+    if (read.calls.length === 0) return notUnderstood(text, read.doubts, hearing, voice);
+    if (config.model && read.calls.some(({ tool }) => tool.effect === 'write')) return unavailable;
+
+    const results = lazy(async () => (conversation.turn > 0 ? recentResults(turn.conversationId) : []));
+    const calls = await Promise.all(
+      read.calls.map(async (call) =>
+        inHand.includes(call.tool) ? call : { ...call, ...(await withReferent(call, call.text, results)) },
+      ),
+    );
+    const drop = catalog.builtins.find(({ control }) => control === 'drop');
+    const left = drop ? leftBehind(calls, hearing) : [];
+    const remarks = [
+      ...left.map((tool) => voice.say('setAside', { action: actionOf(tool.name, tool, voice) })),
+      ...unusedOf(calls, hearing).map((words) => voice.say('unused', { words: quoted(words) })),
+    ];
     return {
       by: 'rules',
-      calls: calls.map(({ tool, args }) => ({ name: tool.name, arguments: JSON.stringify(args) })),
+      calls: [...calls, ...left.flatMap(({ name }) => (drop ? { ...emptyCall(drop), args: { tool: name } } : []))].map(
+        proposed,
+      ),
+      ...(remarks.length > 0 && { remark: remarks.join(' ') }),
     };
   };
+}
+
+const menuOf = (hearing: Hearing, voice: Voice) =>
+  buttonsFor(hearing.catalog.tools.slice(0, MAX_SUGGESTIONS), hearing, voice);
+
+/** A call with no values has the gate ask its question, or show its confirmation, again. It counts as no progress. */
+const askAgain = (open: Tool, remark: string, buttons: Proposal['buttons'] = []): Proposal => ({
+  by: 'rules',
+  remark,
+  calls: [proposed(emptyCall(open))],
+  ...(buttons.length > 0 && { buttons }),
+});
+
+/** Says that nothing has changed, and what the user can do. It asks nothing, since a yes would approve a confirmation. */
+function remarkOn(text: string, hearing: Hearing, voice: Voice): string {
+  const doubtful = doubtfulIn(text, hearing);
+  const advice =
+    doubtful === undefined
+      ? voice.say('wayOut', { drop: voice.word('drop') })
+      : voice.say('ifMeant', { value: literal(buttonOf(doubtful, voice).payload) });
+  return text ? `${voice.say('unclear', { words: quoted(text) })} ${advice}` : advice;
+}
+
+/** Small talk, unless the team has a tool for it or it is the message that a task asked for. */
+function smallTalkIn(text: string, hearing: Hearing): SmallTalk | undefined {
+  const { catalog, conversation } = hearing;
+  const talk = readSmallTalk(text, hearing)?.kind;
+  if (!talk || routesFor(catalog.tools, text, hearing).some(({ named }) => named === 1)) return undefined;
+  const asked = openParametersOf(conversation.tasks, catalog);
+  return talk !== 'help' && asked.some(({ name }) => MESSAGE.test(wordsOfName(name))) ? undefined : talk;
+}
+
+/** "Good afternoon, …" names no time. An answer keeps its greeting, since it may be the text of a note. */
+function withoutGreeting(text: string, hearing: Hearing): string {
+  const [, opening = '', rest = ''] = /^([^,.!]+)[,.!]+\s+(.+)$/s.exec(text) ?? [];
+  return hearing.inHand.length === 0 && readSmallTalk(opening, hearing)?.kind === 'greeting' ? rest : text;
+}
+
+/** The message that was answered with a choice of tools. Its values are for the one that is chosen. */
+function unclearMessage({ past, conversation }: TurnContext): string {
+  const said = past.turns.at(-1)?.entries.find(({ role }) => role === 'user');
+  return conversation.lastReply?.kind === 'answer' ? '' : clip(said?.text.trim() ?? '', MAX_LENGTH);
+}
+
+/** Open tasks that a new request takes the place of. A write that has values outlasts a side question. */
+function leftBehind(calls: Heard[], { inHand, conversation }: Hearing): Tool[] {
+  const asking = calls.filter(({ tool, args }) => tool.effect === 'write' || missingArguments(tool, args).length > 0);
+  if (asking.length === 0 || calls.some(({ tool }) => inHand.includes(tool))) return [];
+  const isSideQuestion = asking.every(({ tool }) => tool.effect === 'read');
+  const outlasts = (tool: Tool) =>
+    isSideQuestion && tool.effect === 'write' && Object.keys(collectedBy(tool, conversation)).length > 0;
+  return inHand.filter((tool) => !conversation.waits.some((wait) => wait.tool === tool.name) && !outlasts(tool));
+}
+
+/** What no call of a message has used. */
+function unusedOf(calls: Heard[], hearing: Hearing): string[] {
+  const tools = calls.map(({ tool }) => tool);
+  return [...new Set(calls.map(({ text }) => text))].flatMap((text) => {
+    const rests = calls.filter((call) => call.text === text).map(({ rest }) => rest);
+    const rest = text.replace(/./gs, (unit, at) => (rests.every((each) => each[at] === unit) ? unit : BLANK));
+    return unusedIn(text, rest, tools, hearing);
+  });
 }

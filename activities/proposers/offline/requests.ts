@@ -1,12 +1,15 @@
 // What a message asks for: new tools, and the words that are left for the open tasks.
 import type { Tool } from '../../../protocol/tool.js';
+import type { Speaker } from '../../language/values/index.js';
 import { INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
-import { type Route, routesFor } from './route.js';
+import { doubtsAmong, type Route, routesFor } from './route.js';
 
 export interface Request {
   text: string;
   /** Missing where the text is for the tools in hand, or for none. */
   route?: Route;
+  /** In place of a route, the tools that it may be for. */
+  doubts?: Tool[];
 }
 
 /** It takes more to split a message in two than to route it whole. */
@@ -14,33 +17,36 @@ const MIN_CONFIDENCE_OF_PART = 0.45;
 const MAX_PARTS = 8;
 
 /** Neither "don't close my account" nor, where nothing would confirm it, "what if I close it?" asks for the write. */
-const isUnwanted = ({ effect, settings }: Tool, text: string) =>
-  effect === 'write' && (NEGATION.test(text) || (settings.confirm === 'none' && INQUIRY.test(text)));
+const isUnwanted = ({ tool: { effect, settings }, isComplaint }: Route, text: string) =>
+  effect === 'write' && ((NEGATION.test(text) && !isComplaint) || (settings.confirm === 'none' && INQUIRY.test(text)));
 
-/** The best route, unless the text could as well be about a tool in hand. */
-function newRoute(tools: readonly Tool[], text: string, inHand: Tool[]): Route | undefined {
-  const routes = routesFor(tools, text);
+/** With no route if the text could as well be about a tool in hand. */
+function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker: Speaker): Request {
+  const routes = routesFor(tools, text, speaker);
   const [best] = routes;
-  if (!best || inHand.includes(best.tool) || isUnwanted(best.tool, text)) return undefined;
+  if (!best || inHand.includes(best.tool) || isUnwanted(best, text)) return { text };
   const isQuestionOfItsOwn = (INQUIRY.test(text) || LOOKUP.test(text)) && best.named > 0;
   const fitsInHand = routes.some(({ tool, coverage }) => inHand.includes(tool) && coverage >= best.coverage);
-  return fitsInHand && !isQuestionOfItsOwn ? undefined : best;
+  if (fitsInHand && !isQuestionOfItsOwn) return { text };
+  const others = routes.filter(({ tool }) => !inHand.includes(tool));
+  const doubts = doubtsAmong(others);
+  return doubts ? { text, doubts } : { text, route: best };
 }
 
 /** Splits a message where a part of it asks for another tool than the part before. */
-export function requestsIn(tools: readonly Tool[], message: string, inHand: Tool[]): Request[] {
-  const whole = [{ text: message, route: newRoute(tools, message, inHand) }];
+export function requestsIn(tools: readonly Tool[], message: string, inHand: Tool[], speaker: Speaker): Request[] {
+  const whole = [requestIn(tools, message, inHand, speaker)];
   const pieces = message.split(JOINT);
   if (pieces.length === 1 || pieces.length > 2 * MAX_PARTS) return whole;
 
   const requests: Request[] = [];
   for (let n = 0; n < pieces.length; n += 2) {
     const text = pieces[n] as string;
-    const found = newRoute(tools, text, inHand);
+    const found = requestIn(tools, text, inHand, speaker).route;
     const last = requests.at(-1);
     const route = found && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART) ? found : undefined;
     // "List the stores and their addresses" is one request, even where some other tool is about addresses.
-    const carriesOn = last?.route && !newRoute(tools, text, [last.route.tool]);
+    const carriesOn = last?.route && !requestIn(tools, text, [last.route.tool], speaker).route;
     if (last && (!route || carriesOn)) last.text += pieces[n - 1] + text;
     else requests.push({ text, route });
   }

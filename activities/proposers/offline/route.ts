@@ -4,7 +4,9 @@ import type { Tool } from '../../../protocol/tool.js';
 import { synonymsOf } from '../../language/search/synonyms.js';
 import { isAmong, partsOf, termsOf } from '../../language/search/terms.js';
 import { toolIndexOf } from '../../language/search/tool-index.js';
+import type { Speaker } from '../../language/values/index.js';
 import { HOW_MUCH } from './cues.js';
+import { likenessesOf } from './examples.js';
 
 export interface Route {
   tool: Tool;
@@ -14,9 +16,19 @@ export interface Route {
   named: number;
   /** The two together. */
   confidence: number;
+  /** What routes are ranked by. The best by each measure, examples or search, has its own confidence here. */
+  rank: number;
+  /** The example that it is most like is a negation. */
+  isComplaint?: boolean;
 }
 
+/** Below this a tool is not even offered, and the message is out of scope. */
 const MIN_CONFIDENCE = 0.34;
+/** Below this it is only offered. Examples cover more words than a description, so a match says less. */
+const SURE_FROM = { search: 0.4, examples: 0.55 };
+/** A tool that ranks this near the best is as likely meant. */
+const RIVAL_SHARE = 0.85;
+export const MAX_OFFERED = 4;
 /** The part of the confidence that comes from the tool's name. */
 const NAME_WEIGHT = 0.35;
 const CANDIDATES = 32;
@@ -56,7 +68,27 @@ function namedShare({ name, description }: Tool, said: string[]): number {
 }
 
 /** The tools that `text` may be asking for, best first. None, if it is out of scope. */
-export function routesFor(tools: readonly Tool[], text: string): Route[] {
+export function routesFor(tools: readonly Tool[], text: string, speaker: Speaker): Route[] {
+  const byExamples = likenessesOf(tools, text, speaker).map(({ closeness: named, ...likeness }): Route => {
+    const confidence = (likeness.coverage + named) / 2;
+    return { ...likeness, named, confidence, rank: confidence };
+  });
+  const routes = [...byExamples.filter(({ confidence }) => confidence >= MIN_CONFIDENCE), ...searchFor(tools, text)];
+  return routes.sort((a, b) => b.rank - a.rank);
+}
+
+const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
+
+/** The tools to choose from, if the best of `routes` is too weak or has a rival. */
+export function doubtsAmong(routes: Route[]): Tool[] | undefined {
+  const [best, second] = routes;
+  const isWeak = best && best.confidence < SURE_FROM[hasExamples(best.tool) ? 'examples' : 'search'];
+  const hasRival = best && second && second.rank >= RIVAL_SHARE * best.rank;
+  return isWeak || hasRival ? routes.slice(0, MAX_OFFERED).map(({ tool }) => tool) : undefined;
+}
+
+/** The tools with no examples, by their names, descriptions and parameters. */
+function searchFor(tools: readonly Tool[], text: string): Route[] {
   const index = toolIndexOf(tools);
   const words = text.replace(HOW_MUCH, 'price').replace(VALUE, ' ');
   const said = subjectOf(words).flatMap((term) => [...partsOf(term), ...synonymsOf(term)]);
@@ -65,6 +97,7 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
   const readings = [...new Set([words, words.replace(PROPER_NAME, '')])].map(coveragesOf);
   const routes = index
     .search(words)
+    .filter(({ item }) => !hasExamples(item))
     .slice(0, CANDIDATES)
     .map(({ item: tool, score }) => {
       const coverage = Math.max(...readings.map((coverages) => coverages.get(tool) ?? 0));
@@ -78,5 +111,7 @@ export function routesFor(tools: readonly Tool[], text: string): Route[] {
         score: score * (1 + named) * handicapOf(tool, said, named),
       };
     });
-  return routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);
+  const found = routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);
+  const [best] = found;
+  return best ? found.map(({ score, ...route }) => ({ ...route, rank: (best.confidence * score) / best.score })) : [];
 }

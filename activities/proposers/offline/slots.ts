@@ -1,11 +1,13 @@
 // A tool's parameters, with what the rules can learn about each from its name, schema and description.
 
 import type { Schema, Tool } from '../../../protocol/tool.js';
+import { own } from '../../../support/json.js';
 import { schemaAt } from '../../language/schema/arguments.js';
 import { examplesOf } from '../../language/schema/examples.js';
 import { wordsOfName } from '../../language/schema/names.js';
 import { termsOf } from '../../language/search/terms.js';
-import { type Kind, kindOf, withoutNull } from '../../language/values/index.js';
+import { type Kind, kindOf, type Speaker, withoutNull } from '../../language/values/index.js';
+import type { OpenParameter } from '../../language/wording/open-parameters.js';
 import { ROLES, type Role } from './cues.js';
 
 export interface Slot {
@@ -52,6 +54,15 @@ function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolea
       role: (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].name.test(words)),
       examples: examplesOf(schema),
     };
+  });
+}
+
+/** With the names that the configuration has for each, and as the open question has them. */
+export function slotsFor(tool: Tool, { wording = {} }: Speaker, asked: OpenParameter[] = []): Slot[] {
+  return slotsOf(tool).map((slot) => {
+    const labels = Object.values(wording).flatMap(({ labels }) => termsOf(own(labels, slot.name) ?? ''));
+    const { schema } = asked.find((open) => open.tool === tool && open.name === slot.name && open.choices) ?? slot;
+    return { ...slot, schema, kind: kindOf(schema), nameTerms: [...slot.nameTerms, ...labels] };
   });
 }
 

@@ -6,7 +6,7 @@ import type { Slot } from './slots.js';
 
 /** One stretch of a sentence, with its value for each slot that could take it. */
 export interface Span extends FoundValue {
-  readings: Map<Slot, unknown>;
+  readings: Map<Slot, FoundValue>;
 }
 
 interface Sentence {
@@ -27,11 +27,13 @@ export function spansIn(text: string, slots: Slot[], speaker: Speaker): Span[] {
     candidatesFor(text, slot, speaker).map((candidate) => ({ ...candidate, slot })),
   );
   const spans: Span[] = [];
-  for (const { slot, ...candidate } of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+  // "2.5" is an amount where one is wanted, before it may be the 2nd of May.
+  found.sort((a, b) => a.start - b.start || b.end - a.end || Number(Boolean(a.hint)) - Number(Boolean(b.hint)));
+  for (const { slot, ...candidate } of found) {
+    const { start, end, hint, value = hint?.said } = candidate;
     const last = spans.at(-1);
-    if (!last || candidate.start >= last.end)
-      spans.push({ ...candidate, readings: new Map([[slot, candidate.value]]) });
-    else if (candidate.start === last.start && candidate.end === last.end) last.readings.set(slot, candidate.value);
+    if (!last || start >= last.end) spans.push({ start, end, hint, value, readings: new Map([[slot, candidate]]) });
+    else if (start === last.start && end === last.end && (!hint || last.hint)) last.readings.set(slot, candidate);
   }
   return spans;
 }
@@ -61,10 +63,7 @@ function takersOf({ value, end, readings }: Span, slots: Slot[], { text, asked, 
 function pairRivals(spans: Span[], takers: Slot[], isBare: boolean): [Slot, Span][] {
   const inOrder = (slots: Slot[]) => spans.map((span, n): [Slot, Span] => [slots[n] as Slot, span]);
   const [only, another] = takers;
-  if (only && !another) {
-    const agree = new Set(spans.map(({ value }) => value)).size === 1;
-    return agree || only.isList ? spans.map((span) => [only, span]) : [];
-  }
+  if (only && !another) return spans.map((span) => [only, span]);
   // Asked for a range, people give its start first.
   const range = ['start', 'end'].flatMap((role) => takers.find((slot) => slot.role === role) ?? []);
   const isRange = takers.length === 2 && range.length === 2;
@@ -72,7 +71,7 @@ function pairRivals(spans: Span[], takers: Slot[], isBare: boolean): [Slot, Span
   return isBare && spans.length === takers.length ? inOrder(takers) : [];
 }
 
-/** Pairs values with slots, where only one pairing makes sense. */
+/** Pairs values with slots, where only one pairing makes sense. A slot that is the only taker of several gets them all. */
 export function pairUp(spans: Span[], slots: Slot[], sentence: Sentence): [Slot, Span][] {
   const rivals = new Map<string, { takers: Slot[]; spans: Span[] }>();
   const taken = new Set<Slot>();

@@ -105,6 +105,9 @@ async function word({ wording, store }: Committing, ended: Ended): Promise<Pick<
     parts: draft.parts,
     conversation,
     proposal,
+    aside: records
+      .flatMap((record) => (record.kind === 'proposal' ? record.proposal : []))
+      .findLast(({ remark, buttons }) => remark || buttons),
     intro: introOf(ended),
     outcomes: teamOutcomes(ended),
     resultOf: async (callId) => (await store.calls.get(callId))?.body,

@@ -1,0 +1,111 @@
+// What a message means: calls, or else the tools that it may be for.
+import type { Tool } from '../../../protocol/tool.js';
+import { missingArguments } from '../../language/schema/arguments.js';
+import { isShared } from '../../language/wording/open-parameters.js';
+import { answersIn, collectedBy, misshapenIn } from './answers.js';
+import { BLANK, FOLLOW_UP, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { followUp } from './earlier.js';
+import { type Filled, fill, hasValues } from './fill.js';
+import type { Hearing } from './hearing.js';
+import { type Request, requestsIn } from './requests.js';
+import { MAX_OFFERED } from './route.js';
+import { slotsOf } from './slots.js';
+import { foreignWordsIn } from './unused.js';
+
+/** A call, with the part of the message that it comes from. */
+export interface Heard extends Filled {
+  text: string;
+}
+
+/** Below this, words that would do as the answer to an open question are that answer, and no side question. */
+const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
+const MAX_TOOLS_TRIED = 100;
+/** Any sentence may hold a number or a yes. */
+const TELLING = ['code', 'choice', 'date', 'time'];
+
+export function readMessage(message: string, hearing: Hearing): { calls: Heard[]; doubts: Tool[] } {
+  const requests = requestsIn(hearing.catalog.tools, message, hearing.inHand, hearing);
+  const calls = requests.flatMap((request) => serve(request, hearing).map((call) => ({ text: request.text, ...call })));
+  if (calls.length > 0) return { calls, doubts: [] };
+  const doubts = requests.flatMap(({ doubts = [] }) => doubts);
+  if (hearing.inHand.length > 0) {
+    const misshapen = misshapenIn(message, hearing);
+    return misshapen
+      ? { calls: [{ ...misshapen, text: message }], doubts: [] }
+      : { calls, doubts: isObjection(message, hearing) ? [] : doubts };
+  }
+  return byValuesAlone(message, hearing) ?? { calls, doubts };
+}
+
+/** In the middle of a booking, "I can't come on Tuesday" is about that booking, though alone it would cancel one. */
+const isObjection = (text: string, hearing: Hearing) =>
+  NEGATION.test(text) &&
+  hearing.inHand.some((tool) =>
+    fill(text, tool, hearing).negated.some(({ readings }) =>
+      [...readings.keys()].some(({ kind }) => kind !== 'choice'),
+    ),
+  );
+
+function serve({ text, route }: Request, hearing: Hearing): (Filled | Heard)[] {
+  const inHand = valuesInHand(text, hearing);
+  if (!route || isObjection(text, hearing)) return inHand;
+  const isAllAnswer = ({ tool, rest }: Filled) =>
+    hearing.inHand.includes(tool) &&
+    rest !== BLANK.repeat(text.length) &&
+    !LOOKUP.test(text) &&
+    foreignWordsIn(rest, [tool], hearing).length === 0;
+  const isSure = route.confidence >= MIN_CONFIDENCE_OVER_ANSWER || (route.named >= 0.5 && text.split(' ').length > 2);
+  if (inHand.length > 0 && (!isSure || inHand.some(isAllAnswer))) return inHand;
+  return newCalls(route.tool, text, hearing, route.isComplaint);
+}
+
+/** Values for what is open, or else for the latest read. Right after a side question, "and Friday?" carries that on. */
+function valuesInHand(text: string, hearing: Hearing): Filled[] {
+  const { calls = [], kind } = hearing.conversation.lastReply ?? {};
+  const carriesOn = kind === 'answer' && calls.length > 0 && FOLLOW_UP.test(text) && text.endsWith('?');
+  const followed = hearing.inHand.length === 0 || carriesOn ? followUp(text, hearing) : undefined;
+  return followed ? [followed] : answersIn(text, hearing);
+}
+
+/** One call; or, as for "orders A-1001 and B-2002", one read for each value of a parameter that takes only one. */
+export function newCalls(tool: Tool, text: string, hearing: Hearing, isComplaint?: boolean): Heard[] {
+  const whole = { ...withCollected(fill(text, tool, hearing, { isComplaint }), hearing), text };
+  const lacking = missingArguments(tool, whole.args).length;
+  const parts = tool.effect === 'read' && lacking > 0 ? text.split(JOINT).filter((_, n) => n % 2 === 0) : [];
+  const each = parts.map((part) => {
+    const call = fill(part, tool, hearing);
+    return { ...call, args: { ...whole.args, ...call.args }, text: part };
+  });
+  const areSeveral = each.length > 1 && each.every((call) => missingArguments(tool, call.args).length < lacking);
+  return areSeveral ? each : [whole];
+}
+
+/** "Which times are free?", in the middle of a booking, is about the day of that booking. */
+function withCollected(call: Filled, { inHand, conversation }: Hearing): Filled {
+  const { tool, args, hints } = call;
+  const missing = tool.effect === 'read' ? missingArguments(tool, args) : [];
+  const collected = inHand.flatMap((open) => Object.entries(collectedBy(open, conversation)));
+  const shared = collected.filter(([name]) => missing.includes(name) && isShared(name, tool.name, '') && !hints[name]);
+  return { ...call, args: { ...Object.fromEntries(shared), ...args } };
+}
+
+/** "Where is A-1001?" and "a wash tomorrow" name no tool, but only some tools take such values. */
+function byValuesAlone(text: string, hearing: Hearing) {
+  const { tools } = hearing.catalog;
+  const isTelling = ({ tool, args, hints }: Filled) =>
+    slotsOf(tool).some(
+      ({ name, kind, required }) => required && (name in args || name in hints) && TELLING.includes(kind),
+    );
+  const takers = (tools.length > MAX_TOOLS_TRIED ? [] : tools)
+    .map((tool) => ({ ...fill(text, tool, hearing, { maxForeignWords: 0 }), text }))
+    .filter((call) => hasValues(call) && isTelling(call));
+  const isLookup = ({ tool, args }: Filled) =>
+    tool.effect === 'read' &&
+    missingArguments(tool, args).length === 0 &&
+    slotsOf(tool).some(({ name, kind }) => kind === 'code' && name in args);
+  const lookups = takers.filter(isLookup);
+  if (lookups.length === 1) return { calls: lookups, doubts: [] };
+  return takers.length > 0 && takers.length <= MAX_OFFERED
+    ? { calls: [], doubts: takers.map(({ tool }) => tool) }
+    : undefined;
+}

@@ -1,0 +1,176 @@
+// The workshop's words in English, Estonian and Russian.
+
+export const PAST_DAY = 'That day has passed. Please choose today or a later day.';
+
+/** Things that customers say for each tool. With no model, the rules go by these. */
+export const examples = {
+  bookVisit: [
+    ...['I would like to book a tune-up', 'Book a wash for tomorrow', 'Can I come on Friday?'],
+    ...['Can I bring my bike in tomorrow at 10:30?', 'I need an appointment', 'Make a booking'],
+    ...['I want to schedule a repair', 'I need a tune-up', 'I have a flat tyre', 'My bike has a puncture'],
+    ...['My bike needs a wash', 'Can you fix my brakes?', 'Can you repair my bike?'],
+    ...['Could you look at my bike?', 'My bike is broken', "My brakes don't work", 'My brakes are squeaking'],
+    ...['The chain keeps falling off', 'Something is wrong with my gears', 'My wheel is making a noise'],
+    ...['Can you fit me in on Friday?', 'I want to drop my bike off', 'Sign me up for Friday'],
+    ...['Soovin broneerida pesu', 'Tahan aega broneerida', 'Pange mind homseks kirja', 'Soovin aja kinni panna'],
+    ...['Kas ma saan homme tulla?', 'Tahaksin ratta remonti tuua', 'Mul on rehv katki', 'Mu jalgratas on katki'],
+    ...['Ratas vajab hooldust', 'Pidurid ei tööta', 'Kas saate mu ratta ära parandada?'],
+    ...['Хочу записаться на мойку', 'Запишите меня на завтра', 'Можно прийти в пятницу?'],
+    ...['Хочу привезти велосипед в ремонт', 'У меня прокол', 'У меня спустило колесо', 'Велосипед сломался'],
+    ...['Нужно починить велосипед', 'Нужно отремонтировать тормоза', 'Тормоза не работают', 'Мне нужна мойка'],
+  ],
+  findFreeTimes: [
+    ...['Which times are free tomorrow?', 'What times do you have on Friday?', 'Do you have any free slots?'],
+    ...['Is there anything available tomorrow?', 'Is Friday free?', 'When is your next free time?'],
+    ...['What is your availability?', 'Are you busy tomorrow?'],
+    ...['Millised ajad on homme vabad?', 'Kas reedel on vaba aega?', 'Millal on vabu aegu?'],
+    ...['Какое время свободно завтра?', 'Есть свободное время в пятницу?', 'Когда есть свободные места?'],
+    'Есть окно на завтра?',
+  ],
+  listPrices: [
+    ...['How much is a tune-up?', 'How much are the brakes?', 'How much to fix a puncture?'],
+    ...['How much does it cost?', 'What does a wash cost?', 'What do you charge?'],
+    ...['What do you charge for a repair?', 'What are your prices?', 'Price of a tune-up'],
+    ...['Is a wash expensive?', 'Is it cheap?', 'What would I pay?', 'What are your rates?'],
+    'What services do you offer?',
+    ...['Kui palju maksab pesu?', 'Mis remont maksab?', 'Palju see maksma läheb?', 'Mis on hoolduse hind?'],
+    ...['Näita hindu', 'Mis hinnad teil on?', 'Hinnakiri', 'Milliseid teenuseid te pakute?'],
+    ...['Сколько стоит мойка?', 'Сколько стоит ремонт?', 'Сколько это будет стоить?', 'Почём мойка?'],
+    ...['Какие у вас цены?', 'Стоимость услуг', 'Прайс', 'Это дорого?'],
+  ],
+  getOpeningHours: [
+    ...['When are you open?', 'What are your opening hours?', 'Are you open on Sunday?'],
+    ...['What time do you close?', 'When do you shut?', 'How late are you open today?', 'Where are you?'],
+    ...['Where is the workshop?', 'Where are you located?', 'What is your address?', 'How do I find you?'],
+    ...['How do I get to the shop?', 'Directions'],
+    ...['Millal te avatud olete?', 'Mis kellani te lahti olete?', 'Lahtiolekuajad', 'Mis kell te kinni panete?'],
+    ...['Kus te asute?', 'Kus töökoda on?', 'Mis on teie aadress?'],
+    ...['Когда вы работаете?', 'До скольки вы открыты?', 'Во сколько вы закрываетесь?', 'Часы работы'],
+    ...['Какой у вас график?', 'Где вы находитесь?', 'Где мастерская?', 'Какой у вас адрес?'],
+    'Как до вас добраться?',
+  ],
+  trackRepair: [
+    ...['Is my bike ready?', 'Is repair R-1042 ready?', 'Is it done yet?', 'Have you finished my bike?'],
+    ...['Is my bike fixed yet?', 'When will my bike be ready?', 'When can I collect my bike?'],
+    ...['Can I pick it up?', 'What is the status of R-1042?', 'Any news on my repair?', 'Any update?'],
+    ...['How is my repair going?', 'Where is my bike?', 'Check my booking', 'When is my appointment?'],
+    ...['Kas mu ratas on valmis?', 'Millal mu jalgratas valmis saab?', 'Kuidas remondiga läheb?'],
+    ...['Mis seisus on R-1042?', 'Kas võin rattale järele tulla?', 'Millal ratta kätte saan?'],
+    ...['Мой велосипед готов?', 'Когда будет готов велосипед?', 'Какой статус заказа R-1042?'],
+    ...['Как там мой ремонт?', 'Когда можно забрать велосипед?', 'Что с моим велосипедом?'],
+  ],
+  cancelBooking: [
+    ...['Cancel my booking', 'Cancel it', 'Cancel R-1042', 'I want to cancel my appointment'],
+    ...['Call off my visit', 'Delete my reservation', "I can't come", "I can't make it tomorrow"],
+    "I don't need the appointment any more",
+    ...['Tühista broneering', 'Tühista see', 'Soovin oma aja tühistada', 'Palun tühistage R-1042'],
+    ...['Loobun ajast', 'Ma ei saa tulla'],
+    ...['Отменить запись', 'Отмените её', 'Отмените R-1042', 'Хочу отменить бронь', 'Удалите мою запись'],
+    'Я не смогу прийти',
+  ],
+};
+
+export const wording = {
+  en: {
+    phrases: { ask: 'What is the {question}?' },
+    values: {
+      'tune-up': ['tune-up', 'tuneup', 'check-up', 'servicing', 'maintenance'],
+      puncture: ['puncture', 'flat tyre', 'flat tire', 'flat'],
+      brakes: ['brakes'],
+      wash: ['wash', 'clean'],
+    },
+  },
+  et: {
+    labels: {
+      ...{ service: 'Teenus', date: 'Päev', time: 'Kellaaeg', ticket: 'Tellimuse number' },
+      ...{ bookVisit: 'Broneeri aeg', cancelBooking: 'Tühista broneering', findFreeTimes: 'Näita vabu aegu' },
+      ...{
+        trackRepair: 'Vaata remondi seisu',
+        listPrices: 'Näita hindu',
+        getOpeningHours: 'Lahtiolekuajad ja aadress',
+      },
+    },
+    values: {
+      'tune-up': ['hooldus', 'hooldada'],
+      puncture: ['rehviparandus', 'rehv', 'kumm'],
+      brakes: ['pidurid', 'pidur'],
+      wash: ['pesu', 'pesta'],
+    },
+    reasons: { [PAST_DAY]: 'See päev on möödas. Palun valige tänane või hilisem päev.' },
+  },
+  ru: {
+    labels: {
+      ...{ service: 'Услуга', date: 'Дата', time: 'Время', ticket: 'Номер заказа' },
+      ...{ bookVisit: 'Записаться', cancelBooking: 'Отменить запись', findFreeTimes: 'Показать свободное время' },
+      ...{ trackRepair: 'Узнать статус ремонта', listPrices: 'Показать цены', getOpeningHours: 'Часы работы и адрес' },
+    },
+    values: {
+      'tune-up': ['техобслуживание', 'обслуживание', 'настройка'],
+      puncture: ['прокол', 'проколол', 'спустило колесо', 'пробил колесо'],
+      brakes: ['тормоза'],
+      wash: ['мойка', 'помыть'],
+    },
+    reasons: { [PAST_DAY]: 'Этот день уже прошёл. Выберите сегодняшний или более поздний.' },
+  },
+};
+
+const STATUSES = {
+  et: {
+    booked: 'broneeritud',
+    cancelled: 'tühistatud',
+    'waiting for new pads': 'ootab uusi klotse',
+    'ready to collect': 'valmis',
+  },
+  ru: {
+    booked: 'запись принята',
+    cancelled: 'отменён',
+    'waiting for new pads': 'ждёт новых колодок',
+    'ready to collect': 'готов',
+  },
+};
+
+/** Liquid that shows one of the API's English words in `language`. */
+function translated(variable, language) {
+  const services = Object.entries(wording[language].values).map(([value, [name]]) => [value, name]);
+  const cases = [...services, ...Object.entries(STATUSES[language])].map(
+    ([value, name]) => `{% when '${value}' %}${name}`,
+  );
+  return `{% case ${variable} %}${cases.join('')}{% else %}{{ ${variable} }}{% endcase %}`;
+}
+
+const prices = (service) => `{% for item in result %}\n- ${service}: €{{ item.euros }}{% endfor %}`;
+const timesOr = (free, full) =>
+  `{% if result.times.size > 0 %}${free}: {{ result.times | join: ", " }}.{% else %}${full}{% endif %}`;
+
+export const templates = {
+  trackRepair: {
+    en: 'Ticket {{ result.ticket }} ({{ result.service }}, €{{ result.euros }}) is {{ result.status }}.',
+    et: `Tellimus {{ result.ticket }} (${translated('result.service', 'et')}, €{{ result.euros }}): ${translated('result.status', 'et')}.`,
+    ru: `Заказ {{ result.ticket }} (${translated('result.service', 'ru')}, €{{ result.euros }}): ${translated('result.status', 'ru')}.`,
+  },
+  listPrices: {
+    en: `Our prices:${prices('{{ item.service }}')}`,
+    et: `Meie hinnad:${prices(translated('item.service', 'et'))}`,
+    ru: `Наши цены:${prices(translated('item.service', 'ru'))}`,
+  },
+  getOpeningHours: {
+    en: 'We are open every day from {{ result.opens }} to {{ result.closes }}, at {{ result.address }}.',
+    et: 'Oleme avatud iga päev {{ result.opens }}–{{ result.closes }}. Meie aadress on {{ result.address }}.',
+    ru: 'Мы работаем каждый день с {{ result.opens }} до {{ result.closes }}. Наш адрес: {{ result.address }}.',
+  },
+  findFreeTimes: {
+    en: timesOr('Free on {{ result.date }}', 'Sorry, {{ result.date }} is full.'),
+    et: timesOr('Vabad ajad {{ result.date }}', 'Kahjuks ei ole {{ result.date }} vabu aegu.'),
+    ru: timesOr('Свободное время на {{ result.date }}', 'К сожалению, на {{ result.date }} всё занято.'),
+  },
+  bookVisit: {
+    en: 'Booked for {{ result.date }} at {{ result.time }}. Your ticket is {{ result.ticket }}.',
+    et: 'Broneeritud: {{ result.date }} kell {{ result.time }}. Teie tellimuse number on {{ result.ticket }}.',
+    ru: 'Вы записаны на {{ result.date }} в {{ result.time }}. Номер вашего заказа: {{ result.ticket }}.',
+  },
+  cancelBooking: {
+    en: 'Booking {{ result.ticket }} is cancelled.',
+    et: 'Broneering {{ result.ticket }} on tühistatud.',
+    ru: 'Запись {{ result.ticket }} отменена.',
+  },
+};
