@@ -117,6 +117,24 @@ it.concurrent('lets an end wait for the turn that is running', async () => {
   expect((await endOf(errand, chat, call)).status).toBe('ok');
 });
 
+it.concurrent('says at a stop that a job goes on, and not that it was cancelled', async () => {
+  const chat = chatOf('mudguard');
+  await chat.say('Buy mudguard');
+  const beginning = chat.say('yes');
+  await eventually(() => jobs.orders('mudguard').length > 0);
+  await errand.client.cancel(chat.id, { only: 'turn' });
+  const begun = await beginning;
+  expect([begun.text.includes('under way'), begun.text.includes('cancelled')]).toEqual([true, false]);
+
+  errand.model.when('Ponder', says('Never said.', { wait: hold().wait }));
+  const pondering = chat.say('Ponder');
+  await eventually(async () => (await chat.state()).phase === 'working');
+  await errand.client.cancel(chat.id, { only: 'turn' });
+  expect((await pondering).text).toMatch(/cancelled.*under way/s);
+  jobs.finish('mudguard');
+  expect((await endOf(errand, chat, begun.pending[0])).status).toBe('ok');
+});
+
 it.concurrent('holds an end, and the write behind it, until a handover is over', async () => {
   const chat = chatOf('spoke');
   const both = [

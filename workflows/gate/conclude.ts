@@ -102,7 +102,7 @@ export function stop(turn: Turn, why: Stop): Transition {
     case 'cancelled':
     case 'stopped': {
       const left = why === 'cancelled' ? dropAll(turn) : undo(turn);
-      return reply(left, { kind: 'cancelled', stopReason: 'cancelled', parts: [phrase('cancelled')] });
+      return reply(left, { kind: 'cancelled', stopReason: 'cancelled', parts: cancelParts(left) });
     }
     case 'input_guardrail':
       return reply(turn, { kind: 'blocked', stopReason: why, parts: [phrase('blockedInput')] });
@@ -110,6 +110,13 @@ export function stop(turn: Turn, why: Stop): Transition {
     case 'error':
       return reply(turn, { kind: 'error', stopReason: why, parts: [phrase(why)] });
   }
+}
+
+/** No cancel stops a job, so the reply says which go on. Of a turn that began one, "cancelled" would be untrue. */
+function cancelParts({ conversation, newWaits }: Turn): Part[] {
+  const jobs = conversation.waits.filter(({ waitingFor }) => waitingFor === 'job');
+  if (jobs.some(({ callId }) => newWaits.includes(callId))) return [{ say: 'waiting' }];
+  return jobs.length > 0 ? [phrase('cancelled'), { say: 'waiting' }] : [phrase('cancelled')];
 }
 
 /** A job runs on whatever is said here, so its end is still awaited. */
@@ -197,7 +204,7 @@ function withWrites(turn: Turn, { kind, parts }: Pick<Draft, 'kind' | 'parts'>):
     ),
   ].filter((call) => !isOvercome(turn, call));
 
-  const rest = (kind === 'cancelled' && wentOut ? [] : parts)
+  const rest = (kind === 'cancelled' && wentOut ? parts.filter(({ say }) => say === 'waiting') : parts)
     .filter((part) => !spoken.includes(part))
     .map((part): Part => (part.say === 'question' && others.length > 0 ? { ...part, own: true } : part));
   return isSpoken || (spoken.length > 0 && others.length > 0)
