@@ -54,7 +54,8 @@ export type Part =
   /** That calls wait for an approver, a client or a job. */
   | { say: 'waiting' }
   | { say: 'phrase'; phrase: Phrase }
-  | { say: 'call'; phrase: CallPhrase; call: Pick<EndedCall, 'callId' | 'tool' | 'args'> };
+  /** `parameters` are those at fault in a `badEdit`. */
+  | { say: 'call'; phrase: CallPhrase; call: Pick<EndedCall, 'callId' | 'tool' | 'args'>; parameters?: string[] };
 
 /** A call that the gate ended without running it. */
 export interface ClosedCall extends Omit<CallOutcome, 'view' | 'fetchedAt'> {

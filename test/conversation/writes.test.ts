@@ -193,7 +193,7 @@ describe('an approver', () => {
     expect(slip).toMatchObject({
       kind: 'pending',
       pending: waiting.pending,
-      text: expect.stringContaining('not valid'),
+      text: expect.stringContaining('not valid (orderId)'),
     });
     const reply = await chat.approve(waiting, { by: 'bo', args: { orderId: 'B-2002' } });
     expect(reply.calls).toMatchObject([{ status: 'ok', args: { orderId: 'B-2002' } }]);

@@ -130,7 +130,7 @@ describe.skipIf(!executablePath && !process.env.CI)('the desk', () => {
     await desk.click('Edit');
     await desk.page.getByLabel('quantity').fill('-1');
     await desk.click('Approve as edited');
-    await desk.told('Check the edited values');
+    await desk.told('not valid (quantity)');
     await desk.page.getByLabel('quantity').fill('13');
     await desk.click('Approve as edited');
     await desk.told('refused it in spite of your approval');

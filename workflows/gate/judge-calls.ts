@@ -21,7 +21,7 @@ type Verdict =
   | { kind: 'ask'; missing: string[] }
   | { kind: 'wait'; waitingFor: Party }
   | { kind: 'waits_already' }
-  | { kind: 'bad_edit' }
+  | { kind: 'bad_edit'; parameters: string[] }
   | { kind: 'refuse'; end: NonNullable<ProposedCall['refused']> }
   | { kind: 'call' };
 
@@ -93,7 +93,9 @@ function verdictOn(
   const missing = call.missing ?? call.invalid;
   if (missing) {
     // Only a decision's edit keeps the id of the call that it changes.
-    if (wait?.callId === call.callId && wait.waitingFor === 'approver') return { kind: 'bad_edit' };
+    if (wait?.callId === call.callId && wait.waitingFor === 'approver') {
+      return { kind: 'bad_edit', parameters: [...new Set([...missing, ...(call.invalid ?? [])])] };
+    }
     return hasRoom(turn, [call])
       ? { kind: 'ask', missing }
       : { kind: 'refuse', end: { status: 'denied', fault: 'too_large' } };
@@ -128,7 +130,7 @@ function updateTasks(before: Turn, call: ProposedCall, verdict: Verdict): Turn {
 function updateWaits(before: Turn, proposal: ProposedCall, verdict: Verdict): Turn {
   const wait = continued(before.conversation.waits, proposal);
   // An approver's slip of the finger must not cost the user their request.
-  if (wait && verdict.kind === 'bad_edit') return noteCall(before, wait, 'badEdit');
+  if (wait && verdict.kind === 'bad_edit') return noteCall(before, wait, 'badEdit', verdict.parameters);
   const isReplaced = ({ callId }: Call) => callId === proposal.continues && !proposal.repeats;
   let turn = withdrawQueued(before, isReplaced, { status: 'skipped' });
   if (wait && !proposal.repeats) {

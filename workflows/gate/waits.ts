@@ -22,8 +22,8 @@ export function closeCall(turn: Turn, call: Call, end: End): Turn {
 export const closeCalls = (turn: Turn, calls: Call[], end: End) =>
   calls.reduce((next, call) => closeCall(next, call, end), turn);
 
-export function noteCall(turn: Turn, { callId, tool, args }: Call, phrase: CallPhrase): Turn {
-  return { ...turn, notes: [...turn.notes, { say: 'call', phrase, call: { callId, tool, args } }] };
+export function noteCall(turn: Turn, { callId, tool, args }: Call, phrase: CallPhrase, parameters?: string[]): Turn {
+  return { ...turn, notes: [...turn.notes, { say: 'call', phrase, call: { callId, tool, args }, parameters }] };
 }
 
 export const isSame = (wait: Call, { tool, args }: Call) =>

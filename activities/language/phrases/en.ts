@@ -105,7 +105,7 @@ export const en = {
     voided:
       '{action}: I can no longer be sure of this request, so I have withdrawn it. Please check before you ask again.',
     withdrawn: '{action}: I have withdrawn this earlier request.',
-    badEdit: '{action}: the changes made to this request were not valid, so it stays as it was.',
+    badEdit: '{action}: the changes made to this request were not valid ({parameters}), so it stays as it was.',
     settledOk: '{action}: this has been checked, and it did go through.',
     settledFailed: '{action}: this has been checked, and it did not go through. You can ask for it again.',
 

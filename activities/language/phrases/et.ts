@@ -95,7 +95,7 @@ export const et: Language = {
     voided:
       '{action}: ma ei saa selles taotluses enam kindel olla ja võtsin selle tagasi. Palun kontrollige enne uuesti küsimist.',
     withdrawn: '{action}: võtsin selle varasema taotluse tagasi.',
-    badEdit: '{action}: taotluses tehtud muudatused ei sobinud, seega jääb see endiseks.',
+    badEdit: '{action}: taotluses tehtud muudatused ei sobinud ({parameters}), seega jääb see endiseks.',
     settledOk: '{action}: see on üle kontrollitud ja läks läbi.',
     settledFailed: '{action}: see on üle kontrollitud ega läinud läbi. Võite seda uuesti paluda.',
 

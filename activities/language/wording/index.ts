@@ -5,6 +5,7 @@ import type { Services } from '../../services.js';
 import { mentionOf, waitingOf } from './calls.js';
 import { createConfirmations } from './confirmation.js';
 import { createLanguageOf, languageIn } from './language.js';
+import { literal } from './literal.js';
 import { ageOf, failureOf, successOf } from './outcomes.js';
 import { continuationOf, questionOf } from './question.js';
 import { resultValueOf } from './result-value.js';
@@ -76,8 +77,10 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
         return waitingOf(facts.conversation.waits, catalog, voice);
       case 'phrase':
         return part.phrase === 'continue' ? continuationOf(facts, catalog, voice) : phraseOf(part.phrase, facts, voice);
-      case 'call':
-        return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog, voice) }) };
+      case 'call': {
+        const parameters = literal(part.parameters?.join(', ') ?? '');
+        return { text: voice.say(part.phrase, { action: mentionOf(part.call, catalog, voice), parameters }) };
+      }
     }
   }
 

@@ -1,7 +1,8 @@
 // What a staff member does to a conversation. Each act ends in one sentence, also when someone else was quicker.
 import type { Reply } from '../../../protocol/reply.js';
 import type { StaffCall } from '../../../protocol/staff.js';
-import { newId } from '../dom.js';
+import { el, newId } from '../dom.js';
+import { renderMarkdown } from '../thread/markdown.js';
 import { Problem } from '../widget/api.js';
 import { conversations, getPages, pathOf, post } from './api.js';
 import { type CallActions, outcomeOf } from './calls.js';
@@ -52,10 +53,10 @@ export function createActions(id: string, { onStart, onEnd }: Listener) {
   const onCalls: CallActions = {
     decide: (call, decision) =>
       act(async () => {
-        const { pending } = await about(call, 'decisions', decision);
+        const { pending, text } = await about(call, 'decisions', decision);
         if (pending.some(({ callId, waitingFor }) => callId === call.callId && waitingFor === 'approver')) {
-          const advice = decision.args ? 'Check the edited values, and the last reply.' : 'The last reply says why.';
-          throw new Error(`Nothing was sent, and it still waits. ${advice}`);
+          const [why] = renderMarkdown(text);
+          throw new Error(`Nothing was sent, and it still waits. ${el('p', '', why).textContent}`);
         }
         const now = await latest(call);
         if (decision.decision === 'approve' && now?.status === 'denied' && now.rule) {
