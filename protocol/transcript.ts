@@ -43,7 +43,7 @@ export interface Proposal {
   text?: string;
   /**
    * `arguments` is JSON text as it came, possibly broken. `fresh` asks to pass the cache by, and `asIs` to go on without
-   * the values that were refused. `hints` are by parameter.
+   * the values that were refused. `hints` are by parameter. With `progress`, a turn that gives no value is no stall.
    */
   calls?: {
     name: string;
@@ -52,6 +52,7 @@ export interface Proposal {
     fresh?: true;
     asIs?: true;
     hints?: Record<string, Hint>;
+    progress?: true;
   }[];
   /** What the rules say before whatever the calls lead to, such as which words they could not use. */
   remark?: string;

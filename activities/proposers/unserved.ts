@@ -67,7 +67,8 @@ function withinScope(sources: Sources, proposer: Proposer): Proposer {
 /** The passage that answers `question`, if the rules found no tool, or found no value and a worse match than it. */
 function quoteFor({ catalog, knowledge }: Sources, { by, text, calls, ending }: Proposal, question: string) {
   if (!knowledge || by !== 'rules' || (text && ending !== 'question') || ending === 'outcomes') return undefined;
-  if (calls?.some((call) => call.arguments !== '{}' || call.hints)) return undefined;
+  const wanted = calls?.filter(({ name }) => !catalog.find(name)?.control);
+  if (wanted?.some((call) => call.arguments !== '{}' || call.hints)) return undefined;
   const rival = calls || ending === 'question' ? (toolIndexOf(catalog.tools).search(question)[0]?.coverage ?? 0) : 0;
   const hit = knowledge
     .search(question)

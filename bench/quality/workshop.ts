@@ -1,6 +1,6 @@
 // Plays customers' sentences to the example workshop with no model, through the real workflow.
 import { DateTime } from 'luxon';
-import type { State } from "../../protocol/reply.js";
+import type { State } from '../../protocol/reply.js';
 import type { Stage } from '../../test/support/index.js';
 import { stageWorkshop } from '../../test/support/workshop.js';
 import { type Row, shareOf } from './data.js';
@@ -46,7 +46,7 @@ export async function workshop(): Promise<Row[]> {
   const errand = await stageWorkshop();
   const rows: Row[] = [];
   try {
-    for (const [half, name] of ['tuned on', 'not tuned on'].entries()) {
+    for (const [half, name] of ['first half', 'second half'].entries()) {
       const verdicts: Verdict[] = [];
       for (const sentence of SENTENCES.filter((_, n) => n % 2 === half)) {
         const { verdict, reply } = await play(errand, sentence);

@@ -2,9 +2,26 @@
 
 export const PAST_DAY = 'That day has passed. Please choose today or a later day.';
 
+/** No one tool moves a booking. As examples of two, these get buttons for both. */
+const MOVING = [
+  'Can I move my booking to another day?',
+  'Change my appointment',
+  'Reschedule',
+  'Soovin aega muuta',
+  'Перенести запись',
+];
+
 /** Things that customers say for each tool. With no model, the rules go by these. */
 export const examples = {
   bookVisit: [
+    ...MOVING,
+    ...['Book', 'An appointment, please', 'I want to make a reservation', 'Can I get a tune-up on Friday?'],
+    ...['Can you do a wash tomorrow?', 'I need my brakes fixed', 'Could I get my brakes checked?', 'I need a service'],
+    ...['Can you fix my bike?', 'My bike needs servicing', 'The brakes need replacing', 'Can you sort my bike out?'],
+    ...['My bicycle makes a strange sound', 'The front brakes rub', 'The rear wheel is bent', 'I have got a flat'],
+    ...['I need new brake pads', 'Do you fix punctures?', 'Reserve a slot for Friday', 'The gears do not shift'],
+    ...['Kett tuleb maha', 'Käigud ei vahetu', 'Скрипят тормоза', 'Слетает цепь', 'Когда можно приехать?'],
+    ...['Kas saab homme pesu?', 'Mul on vaja pidureid parandada', 'Можно записаться?', 'Нужно заменить тормоза'],
     ...['I would like to book a tune-up', 'Book a wash for tomorrow', 'Can I come on Friday?'],
     ...['Can I bring my bike in tomorrow at 10:30?', 'I need an appointment', 'Make a booking'],
     ...['I want to schedule a repair', 'I need a tune-up', 'I have a flat tyre', 'My bike has a puncture'],
@@ -20,6 +37,7 @@ export const examples = {
     ...['Нужно починить велосипед', 'Нужно отремонтировать тормоза', 'Тормоза не работают', 'Мне нужна мойка'],
   ],
   findFreeTimes: [
+    ...['Any slots tomorrow?', 'Are you free on Friday?', 'Kas täna on aega?'],
     ...['Which times are free tomorrow?', 'What times do you have on Friday?', 'Do you have any free slots?'],
     ...['Is there anything available tomorrow?', 'Is Friday free?', 'When is your next free time?'],
     ...['What is your availability?', 'Are you busy tomorrow?'],
@@ -28,10 +46,12 @@ export const examples = {
     'Есть окно на завтра?',
   ],
   listPrices: [
+    ...['How much?', 'Is it free of charge?', 'Is it free?', 'Which services do you have?', 'Сколько за мойку?'],
+    ...['Kas pesu on kallis?', 'Mis on teie hinnad?', 'What are your rates?', 'What is the price of new brakes?'],
     ...['How much is a tune-up?', 'How much are the brakes?', 'How much to fix a puncture?'],
     ...['How much does it cost?', 'What does a wash cost?', 'What do you charge?'],
     ...['What do you charge for a repair?', 'What are your prices?', 'Price of a tune-up'],
-    ...['Is a wash expensive?', 'Is it cheap?', 'What would I pay?', 'What are your rates?'],
+    ...['Is a wash expensive?', 'Is it cheap?', 'What would I pay?'],
     'What services do you offer?',
     ...['Kui palju maksab pesu?', 'Mis remont maksab?', 'Palju see maksma läheb?', 'Mis on hoolduse hind?'],
     ...['Näita hindu', 'Mis hinnad teil on?', 'Hinnakiri', 'Milliseid teenuseid te pakute?'],
@@ -39,6 +59,14 @@ export const examples = {
     ...['Какие у вас цены?', 'Стоимость услуг', 'Прайс', 'Это дорого?'],
   ],
   getOpeningHours: [
+    ...[
+      'What is your location?',
+      'Где вы?',
+      'Как вас найти?',
+      'Are you closed on Monday?',
+      'What street are you on?',
+      'How can I get there?',
+    ],
     ...['When are you open?', 'What are your opening hours?', 'Are you open on Sunday?'],
     ...['What time do you close?', 'When do you shut?', 'How late are you open today?', 'Where are you?'],
     ...['Where is the workshop?', 'Where are you located?', 'What is your address?', 'How do I find you?'],
@@ -50,6 +78,8 @@ export const examples = {
     'Как до вас добраться?',
   ],
   trackRepair: [
+    ...['I dropped my bike off yesterday', 'I left my bike with you', 'Any progress?', 'Kas ratas on korras?'],
+    ...['Has my bike been repaired?', 'Is my bicycle ready for pickup?', 'What is happening with R-1042?'],
     ...['Is my bike ready?', 'Is repair R-1042 ready?', 'Is it done yet?', 'Have you finished my bike?'],
     ...['Is my bike fixed yet?', 'When will my bike be ready?', 'When can I collect my bike?'],
     ...['Can I pick it up?', 'What is the status of R-1042?', 'Any news on my repair?', 'Any update?'],
@@ -60,6 +90,8 @@ export const examples = {
     ...['Как там мой ремонт?', 'Когда можно забрать велосипед?', 'Что с моим велосипедом?'],
   ],
   cancelBooking: [
+    ...MOVING,
+    ...['Remove my booking', 'I no longer need it', 'Ma ei tule', 'Loobun broneeringust', 'Я не приду'],
     ...['Cancel my booking', 'Cancel it', 'Cancel R-1042', 'I want to cancel my appointment'],
     ...['Call off my visit', 'Delete my reservation', "I can't come", "I can't make it tomorrow"],
     "I don't need the appointment any more",
@@ -74,8 +106,8 @@ export const wording = {
   en: {
     phrases: { ask: 'What is the {question}?' },
     values: {
-      'tune-up': ['tune-up', 'tuneup', 'check-up', 'servicing', 'maintenance'],
-      puncture: ['puncture', 'flat tyre', 'flat tire', 'flat'],
+      'tune-up': ['tune-up', 'tuneup', 'check-up', 'maintenance'],
+      puncture: ['puncture', 'flat tyre', 'flat tire', 'flat', 'tyre', 'tire', 'inner tube'],
       brakes: ['brakes'],
       wash: ['wash', 'clean'],
     },
@@ -106,7 +138,7 @@ export const wording = {
     },
     values: {
       'tune-up': ['техобслуживание', 'обслуживание', 'настройка'],
-      puncture: ['прокол', 'проколол', 'спустило колесо', 'пробил колесо'],
+      puncture: ['прокол', 'проколол', 'проколол колесо', 'шина', 'спустило колесо', 'пробил колесо'],
       brakes: ['тормоза'],
       wash: ['мойка', 'помыть'],
     },

@@ -14,5 +14,5 @@ it.each([
   ['Cancel my booking', 'cancelBooking'],
   ['Delete my booking', 'cancelBooking'],
 ])('puts a tool that undoes something first only when asked to: "%s"', (text, name) => {
-  expect(routesFor(tools, text)[0]?.tool.name).toBe(name);
+  expect(routesFor(tools, text, { now: 0, timeZone: 'UTC', language: 'en' })[0]?.tool.name).toBe(name);
 });

@@ -42,7 +42,7 @@ describe('an opening message', () => {
     ['What does express delivery cost tomorrow?', 'quoteDelivery', { speed: 'express', day: '2031-03-04' }],
     ['How much is a delivery?', 'quoteDelivery', {}],
     ['I would like to purchase 2 bells', 'placeOrder', { quantity: 2 }],
-    ['I want to buy a 26 inch tyre', 'placeOrder', {}],
+    ['Buy a 26 inch product', 'placeOrder', {}],
     ['Buy product: brass bell, large, quantity: 3', 'placeOrder', { product: 'brass bell, large', quantity: 3 }],
     ['Search products for "bell" under 20', 'searchProducts', { query: 'bell', maxPrice: 20 }],
     ['Flag days in EE from 5 March 2031 to 9 March 2031', 'flag_days', { countryCode: 'EE', ...MARCH }],
@@ -72,6 +72,10 @@ describe('an opening message', () => {
     'refuses "%s"',
     async (text) => expect(await read(text)).toBe('fallback'),
   );
+
+  it('only offers a tool that accounts for little of the message', async () => {
+    expect(await read('I want to buy a 26 inch tyre')).toBe('question');
+  });
 
   it('makes a call for each of two requests, each with its own values', async () => {
     expect(await read('Where is order A-1001, and what does standard delivery cost?')).toEqual([
@@ -199,7 +203,7 @@ it('answers any text, and takes no string that the text does not hold', async ()
     fc.asyncProperty(fc.array(word), state, async (words, state) => {
       const text = words.join(' ');
       const calls = await read(text, state);
-      if (calls === 'fallback') return;
+      if (!Array.isArray(calls)) return;
       for (const [, { product, origin, destination }] of calls as [string, Record<string, string>][]) {
         for (const value of [product, origin, destination]) expect(text).toContain(value ?? '');
       }

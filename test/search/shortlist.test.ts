@@ -20,6 +20,15 @@ it('offers a small catalog whole, with no search tool', async () => {
   expect(searchTool).toBeUndefined();
 });
 
+it('finds a tool by its examples', async () => {
+  const taught = {
+    ...builtinTool({ name: 'op7', description: 'Op 7' }),
+    override: { examples: ['Mul on rehv katki'] },
+  };
+  const { shortlist } = createShortlist(parseConfig({}, '.'), [...tools, taught]);
+  expect(await shortlist({ query: 'rehv läks katki', keep: [], limit: 1 })).toEqual([taught]);
+});
+
 it('holds the tools in use and the best matches, in catalog order', async () => {
   const keep = ['ledger250', 'gone', 'ledger7'];
   expect(await namesFor('How is the weather?', { keep })).toEqual(['ledger7', 'ledger250', 'getForecast']);

@@ -161,6 +161,48 @@ describe('a text that is wholly one value', () => {
   });
 });
 
+describe('words with several readings', () => {
+  const hintsIn = (kind, text, language = 'en') =>
+    findValues(text, schemas[kind], { now, timeZone: 'UTC', language }, { all: true }).flatMap(
+      ({ hint }) => hint ?? [],
+    );
+
+  it.each([
+    ['date', 'next Friday', ['2031-02-14', '2031-02-21']],
+    ['date', 'в следующую пятницу', ['2031-02-14', '2031-02-21']],
+    ['date', 'Wednesday', ['2031-02-12', '2031-02-19']],
+    ['date', '3-7-2031', ['2031-07-03', '2031-03-07']],
+    ['date', 'the 5th', ['2031-03-05']],
+    ['date', '5 January', ['2031-01-05', '2032-01-05']],
+    ['date', 'this weekend', ['2031-02-15', '2031-02-16']],
+    ['time', 'at 7', ['07:00:00', '19:00:00']],
+    ['number', '1.500', [1.5, 1500]],
+    ['number', '1 500,50', [1500.5]],
+    ['integer', '1.500', [1500]],
+  ])('gives each %s that "%s" may mean', (kind, said, readings) => {
+    expect(hintsIn(kind, said)).toEqual([{ said, readings }]);
+  });
+
+  it('takes a part of the day for its hours, but not in a greeting', () => {
+    expect(hintsIn('time', 'Good morning, is Friday afternoon free?')).toEqual([
+      { said: 'afternoon', hours: [12, 18] },
+    ]);
+  });
+
+  it('gives only readings that are read back as themselves', () => {
+    const words =
+      '5 31 0 12.5 1.500 3/4 31/31/31 5th March next last this week weekend at friday the : , morning'.split(' ');
+    const sentence = fc.array(fc.constantFrom(...words), { maxLength: 5 });
+    fc.assert(
+      fc.property(sentence, fc.constantFrom('date', 'time', 'number'), (parts, kind) => {
+        for (const { readings = [] } of hintsIn(kind, parts.join(' ')))
+          for (const reading of readings) expect(read(kind, String(reading))).toEqual(reading);
+      }),
+      seeded,
+    );
+  });
+});
+
 describe('values inside a sentence', () => {
   it.each([
     ['date', 'Holidays from 2031-01-01 to 2031-12-31, please', ['2031-01-01', '2031-12-31']],

@@ -28,6 +28,7 @@ export interface Given {
   /** The user has chosen to go on without the values that were refused. */
   asIs?: true;
   hints?: Task['hints'];
+  progress?: true;
 }
 
 /** A call that began to wait since the user last spoke is not corrected by the next step, only joined. */

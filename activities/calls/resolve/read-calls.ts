@@ -34,7 +34,7 @@ export function readCalls({ catalog, turn }: Resolving, calls: RawCall[]) {
   const controls: Pick<Proposed, 'drop' | 'handover'> = {};
   let room = MAX_ARGUMENTS_BYTES;
 
-  for (const { name, arguments: text, extras, asIs, hints, fresh = refreshes || undefined } of calls) {
+  for (const { name, arguments: text, extras, asIs, hints, progress, fresh = refreshes || undefined } of calls) {
     const reject = (why: string, args: Args = {}) =>
       answered.push({ name, extras, args, note: `Not run. ${why}`, broken: true });
     const tool = catalog.find(name);
@@ -43,7 +43,7 @@ export function readCalls({ catalog, turn }: Resolving, calls: RawCall[]) {
     if (!tool) reject('There is no such tool.');
     else if (!given) reject('The arguments are not a valid JSON object.');
     else if (room < 0) reject(`The arguments of one response may have ${MAX_ARGUMENTS_BYTES} bytes.`);
-    else if (!tool.control) wanted.push({ tool, given, extras, asIs, hints, fresh });
+    else if (!tool.control) wanted.push({ tool, given, extras, asIs, hints, progress, fresh });
     else if (tool.control === 'handover') {
       controls.handover = true;
       answered.push({ name, extras, args: given, note: 'Done.' });

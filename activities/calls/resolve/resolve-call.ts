@@ -93,7 +93,7 @@ export async function resolveCall(resolving: Resolving, wanted: Given): Promise<
     ...(builtin && { builtin }),
     ...(tool.kind === 'client' && { client: true }),
     ...(tool.override.sets && { sets: true }),
-    ...(open && progress && { progress: true }),
+    ...(open && (progress || wanted.progress) && { progress: true }),
   };
   if (refusal) return refusedAs(call, refusal);
   // No answer can supply a bound value, so such a call goes on to be refused without a question.

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { wholeNumberOf } from './numbers.js';
 import { ANY_MONTH, tokensOf } from './vocabulary.js';
 
@@ -26,8 +27,13 @@ const REWRITES: [RegExp, string][] = [
   [/ +/g, ' '],
 ];
 
+/** Each run of words in a message is tried for every parameter that takes a date or a time. */
+const known = new LRUCache<string, string>({ max: 2000, memoMethod: rewrite });
+
 /** A date or a time as the grammar reads it: English words, numbers in digits, and nothing that is only padding. */
-export function calendarWordsOf(text: string): string {
+export const calendarWordsOf = (text: string) => known.memo(text);
+
+function rewrite(text: string): string {
   const spoken = tokensOf(text)
     .join(' ')
     .replace(/(?<=#\d+) - (?=#)/g, ' ');

@@ -71,6 +71,8 @@ function daysOf(words: string, speaker: Speaker): (DateTime | undefined)[] {
     return coming(['this', 'next'].map((month) => dayOf(`${words} ${month} month`, setting)));
   const [, a, b, year] = /^(\d\d?)[-/.](\d\d?)(?:[-/.](\d{4}|\d\d))?$/.exec(words) ?? [];
   const orders = [`${a} ${MONTHS[Number(b) - 1]}`, `${b} ${MONTHS[Number(a) - 1]}`];
+  // Nobody writes the month first with a point and no year, and "10.30" is a time.
+  if (!year && words.includes('.')) orders.pop();
   const inYears = (date: string) => ['this', 'next'].map((which) => dayOf(`${date} ${which} year`, setting));
   if (year) return orders.map((date) => dayOf(`${date} ${year.length === 2 ? `20${year}` : year}`, setting));
   return a ? orders.map((date) => coming(inYears(date))[0]) : inYears(words);

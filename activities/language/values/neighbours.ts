@@ -8,7 +8,7 @@ const REACH = 40;
 const NEGATED = /\b(not|no|than|instead of)( (a|the|on|at|for))?$/;
 const DATE_BEGUN = new RegExp(`\\b(next|last|this|every|before|after|(day|week|month|year) from|${ANY_WEEKDAY})$`);
 const DATE_GOES_ON = new RegExp(
-  `^(, )?(of |the )?(next|last|after|before|week|(\\d+ (\\. )?)?(${ANY_MONTH})|\\d{4}|\\d+[-/.]\\d+[-/.]|#?\\d+ th)`,
+  `^(, )?(of |the )?((next|last|week)\\b|(after|before)\\b(?! lunch)|(\\d+ (\\. )?)?(${ANY_MONTH})|\\d{4}|\\d+[-/.]\\d+[-/.]|#?\\d+ th)`,
 );
 const TIME_GOES_ON =
   /^(in the |at |this |today |tomorrow )?(morning|afternoon|evening|night|utc|gmt|bst|[ecmp][sd]?t|[ecw]es?t)\b/;

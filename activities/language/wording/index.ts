@@ -2,6 +2,7 @@ import type { CallOutcome } from '../../../protocol/call.js';
 import { forUser } from '../../../protocol/conversation.js';
 import type { Part, Phrase } from '../../../protocol/draft.js';
 import type { Services } from '../../services.js';
+import { languageFor } from '../phrases/index.js';
 import { mentionOf, waitingOf } from './calls.js';
 import { createConfirmations } from './confirmation.js';
 import { createLanguageOf, languageIn } from './language.js';
@@ -40,7 +41,9 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
     const showsResults = parts.some((part) => part.say === 'text' || (part.say === 'outcomes' && !part.callIds));
     const age = showsResults && proposal?.output === undefined ? ageOf(outcomes, now, voice) : undefined;
     const saysNoTool = parts.some((part) => part.say === 'phrase' && part.phrase === 'noTool');
-    const introduces = proposal?.by === 'rules' && (saysNoTool || conversation.turn === 0);
+    // After a confirmation's question, the note would stand between it and its buttons.
+    const confirms = parts.some(({ say }) => say === 'confirmation');
+    const introduces = proposal?.by === 'rules' && !confirms && (saysNoTool || conversation.turn === 0);
     const note = introduces && !config.model && !said.some(({ exact }) => exact) ? voice.say('noModel') : undefined;
 
     const text = [aside?.remark, ...said.map((piece) => piece.text), age?.text, note].filter(Boolean).join('\n\n');
@@ -111,8 +114,12 @@ export function createWording(services: Pick<Services, 'config' | 'catalog'> & {
 
   function phraseOf(phrase: Phrase, { proposal }: ReplyFacts, voice: Voice): Said {
     if (phrase !== 'noTool') return { text: voice.say(phrase) };
-    // Rules cannot tell a request that no tool serves from one in words that they do not know.
-    const apology = voice.say(proposal?.by === 'rules' ? 'notUnderstood' : phrase);
+    // Rules cannot tell a request that no tool serves from one in words that they do not know. A team's own refusal stands.
+    const apology = voice.say(
+      proposal?.by === 'rules' && !languageFor(config.wording ?? {}, voice.language)?.phrases?.noTool
+        ? 'notUnderstood'
+        : phrase,
+    );
     return { text: [apology, abilitiesOf(services, voice)].filter(Boolean).join(' ') };
   }
 

@@ -72,11 +72,7 @@ function withReopened(call: Filled, text: string, hearing: Hearing): Filled {
   const { tool, args, hints, negated, rest } = call;
   const collected = collectedBy(tool, hearing.conversation);
   const kept = slotsFor(tool, hearing).filter(
-    ({ name, required }) =>
-      required &&
-      valueAt(tool, collected, name) !== undefined &&
-      valueAt(tool, args, name) === undefined &&
-      !hints[name],
+    ({ name, required }) => required && valueAt(tool, args, name) === undefined && !hints[name],
   );
   const isRefused = ({ name }: Slot) =>
     negated.some(

@@ -7,6 +7,8 @@ import { actionOf, capitalised } from '../../language/wording/labels.js';
 import type { Voice } from '../../language/wording/voice.js';
 import type { Hearing } from './hearing.js';
 
+const EARLIEST = /^(?:(?:the )?earliest(?: one)?|kõige varasem|самое раннее)(?:,? please)?[.!]?$/i;
+
 const byName = ({ name }: Tool) => capitalised(wordsOfName(name));
 
 /** The payload is what the user is seen to say, so it is the title, unless two tools have one title. */
@@ -37,6 +39,7 @@ export function asPayload(text: string, hearing: Hearing): string {
   const { kind, buttons = [] } = hearing.conversation.lastReply ?? {};
   if (kind !== 'question') return text;
   const [, words] = /^(\D+?)(?: one)?(?:,? please)?[.!]?$/i.exec(text) ?? [];
-  const place = buttons.length === 1 && readAnswer(text, hearing) === 'yes' ? 1 : words && readOrdinal(words);
+  const isFirst = EARLIEST.test(text) || (buttons.length === 1 && readAnswer(text, hearing) === 'yes');
+  const place = isFirst ? 1 : words && readOrdinal(words);
   return (place && buttons[place - 1]?.payload) || text;
 }

@@ -2,6 +2,7 @@
 import { marksOf } from '../../../protocol/private.js';
 import { stemOf } from '../../language/search/terms.js';
 import { type FoundValue, findValues, namedChoices, readValue, type Speaker } from '../../language/values/index.js';
+import { fold } from '../../language/values/vocabulary.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
 import { ROLES } from './cues.js';
 import type { Slot } from './slots.js';
@@ -60,20 +61,21 @@ export function edgeOfDay(day: unknown, { kind, role, schema }: Slot, speaker: S
 function findNamedChoices(text: string, { schema }: Slot, speaker: Speaker): FoundValue[] {
   const names = namedChoices(schema, speaker);
   const words = names.length > 0 ? [...text.matchAll(/\p{L}+/gu)] : [];
-  const stems = words.map(([word]) => stemOf(word.toLowerCase().replaceAll('ё', 'е')));
+  const folded = words.map(([word]) => fold(word));
   return names.flatMap(([name, value]) => {
-    const wanted = name.split(' ').map(stemOf);
+    const wanted = name.split(' ');
     return words.flatMap(({ index: start }, n) => {
       const last = words[n + wanted.length - 1];
-      const fits = last && wanted.every((stem, at) => isInflectionOf(stem, stems[n + at] as string));
+      const fits = last && wanted.every((base, at) => isInflectionOf(base, folded[n + at] as string));
       return fits ? [{ value, start, end: last.index + last[0].length }] : [];
     });
   });
 }
 
 /** Estonian has no stemmer here, and adds its endings to the word. */
-const isInflectionOf = (stem: string, word: string) =>
-  word === stem || (stem.length > 3 && word.startsWith(stem) && ESTONIAN_ENDING.test(word.slice(stem.length)));
+const isInflectionOf = (base: string, word: string) =>
+  stemOf(word) === stemOf(base) ||
+  (base.length > 3 && word.startsWith(base) && ESTONIAN_ENDING.test(word.slice(base.length)));
 
 function findTyped(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
   const found = findValues(text, slot.schema, speaker, { all: !slot.isList });

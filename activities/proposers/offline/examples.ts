@@ -27,10 +27,17 @@ const WORTH = { asking: 0.7, small: 0.3, unknown: 0.8, unknownSmall: 0.1 };
 const MIN_CLOSENESS_BY_SMALL_WORDS = 0.75;
 const MAX_KINDS = 40;
 const SHORT_WORD = 4;
+const AMOUNT = /^(much|many|palju)$/;
 const VALUE = '#';
 
 const isSmall = (word: string) => STOP_WORDS.has(word) || FILLER.test(word);
-const termOf = (word: string) => (word.startsWith(VALUE) || STOP_WORDS.has(word) ? word : stemOf(word));
+/** "Is it fixed?" is another request than "fix it", so a past form keeps its ending. */
+const termOf = (word: string) =>
+  word.startsWith(VALUE) || STOP_WORDS.has(word) || word.endsWith('ed') ? word : stemOf(word);
+
+/** Examples mix languages, where "remove" must be no form of "remont". */
+const isFormOf = (term: string, known: string) =>
+  likeness(term, known) > 0 && (term.startsWith(known) || known.startsWith(term.slice(0, SHORT_WORD + 1)));
 
 /** The word among `known` that `word` is a slip for. A short word with one letter changed is another word. */
 export function spellingIn(known: string[], word: string): string | undefined {
@@ -80,25 +87,31 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
     return { tool, examples, terms: new Set(examples.flatMap(({ terms }) => [...terms])) };
   });
 
-  const small = new Set([...spelled].filter(isSmall).map(termOf));
+  const vocabulary = [...spelled];
+  const small = new Set(vocabulary.filter(isSmall).map(termOf));
   const weights = new Map<string, number>();
-  for (const term of new Set([...spelled].map(termOf))) {
+  for (const term of new Set(vocabulary.map(termOf))) {
     const rarity =
       Math.log((tools.length + 1) / taught.filter(({ terms }) => terms.has(term)).length) / Math.log(tools.length + 1);
-    weights.set(term, rarity * (INQUIRY.test(term) ? WORTH.asking : small.has(term) ? WORTH.small : 1));
+    weights.set(
+      term,
+      rarity * (INQUIRY.test(term) || AMOUNT.test(term) ? WORTH.asking : small.has(term) ? WORTH.small : 1),
+    );
   }
-  const subjects = [...weights.keys()].filter((term) => !small.has(term) && !term.startsWith(VALUE));
+  // Any sentence may have a day in it, but only one about the catalog names one of its choices.
+  const isSubject = (term: string) =>
+    term.startsWith(VALUE) ? kinds[Number(term.slice(1))]?.kind === 'choice' : !small.has(term);
+  const subjects = [...weights.keys()].filter(isSubject);
 
   function knownAs(word: string): string | undefined {
     const term = termOf(word);
     if (weights.has(term)) return term;
     if (isSmall(word)) return undefined;
-    const [alike] = subjects
-      .filter((known) => likeness(term, known) > 0)
-      .sort((a, b) => likeness(term, b) - likeness(term, a));
-    const meant = alike ?? synonymsOf(term).find((known) => weights.has(known));
-    const respelled = meant ? undefined : spellingIn([...spelled], word);
-    return respelled ? termOf(respelled) : meant;
+    const [alike] = vocabulary
+      .filter((known) => !small.has(termOf(known)) && isFormOf(term, termOf(known)))
+      .sort((a, b) => likeness(word, b) - likeness(word, a));
+    const meant = alike ?? spellingIn(vocabulary, word);
+    return meant && termOf(meant);
   }
 
   const weigh = (terms: Iterable<string>) => [...terms].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
@@ -108,7 +121,9 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
       tools.length > 0
         ? [...new Set(wordsOf(text, kinds, speaker))].map((word) => ({ word, term: knownAs(word) }))
         : [];
-    const said = [...new Set(words.flatMap(({ term }) => term ?? []))];
+    // A synonym may be of another sense, so it counts for a tool while its word still counts as unknown.
+    const synonymOf = (word: string) => synonymsOf(termOf(word)).find((known) => weights.has(known));
+    const said = [...new Set(words.flatMap(({ word, term }) => term ?? synonymOf(word) ?? []))];
     const unknown = words
       .filter(({ term }) => !term)
       .map(({ word }) => (isSmall(word) ? WORTH.unknownSmall : WORTH.unknown));

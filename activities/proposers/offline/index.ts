@@ -1,6 +1,7 @@
 // The last proposer, with which Errand works with no model. Where it is unsure it offers buttons and commits to nothing,
 // and it names what it could not use.
 
+import type { Button } from '../../../protocol/reply.js';
 import type { Tool } from '../../../protocol/tool.js';
 import type { Proposal } from '../../../protocol/transcript.js';
 import { lazy } from '../../../support/lazy.js';
@@ -21,9 +22,9 @@ import { collectedBy, doubtfulIn, openTools } from './answers.js';
 import { asPayload, buttonsFor, toolPressed } from './buttons.js';
 import { BLANK, MESSAGE } from './cues.js';
 import { type Result, withReferent } from './earlier.js';
-import { emptyCall, type Filled } from './fill.js';
+import { emptyCall, type Filled, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
-import { type Heard, newCalls, readMessage } from './read-message.js';
+import { type Heard, isObjection, newCalls, readMessage } from './read-message.js';
 import { routesFor } from './route.js';
 import { unusedIn } from './unused.js';
 
@@ -34,10 +35,12 @@ const RECENT_RESULTS = 5;
 
 const quoted = (words: string) => literal(clippedLine(words, MAX_QUOTED));
 
-const proposed = ({ tool, args, hints }: Filled) => ({
-  name: tool.name,
-  arguments: JSON.stringify(args),
-  ...(Object.keys(hints).length > 0 && { hints }),
+/** Whoever gives a value is not stalling, even if it is refused or was known. */
+const proposed = (call: Filled, isProgress = hasValues(call)) => ({
+  name: call.tool.name,
+  arguments: JSON.stringify(call.args),
+  ...(Object.keys(call.hints).length > 0 && { hints: call.hints }),
+  ...(isProgress && { progress: true as const }),
 });
 
 export function rulesProposer({ config, catalog, store }: Pick<Services, 'config' | 'catalog' | 'store'>): Proposer {
@@ -56,19 +59,26 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     // A team that has a service for other questions wants its answer to these too.
     if (config.fallback && !open) return { by: 'rules', ending: 'fallback' };
     const text = replyTo(talk, { config, catalog }, { language: voice.language, isBrief: open !== undefined });
-    if (open) return askAgain(open, text);
+    if (open) return askAgain(open, text, talk === 'help');
     return { by: 'rules', text, ...((talk === 'help' || talk === 'greeting') && { buttons: menuOf(hearing, voice) }) };
   }
 
   function notUnderstood(text: string, doubts: Tool[], hearing: Hearing, voice: Voice): Proposal {
     const [open] = hearing.inHand;
-    if (open)
-      return askAgain(open, remarkOn(text, hearing, voice), config.model ? [] : buttonsFor(doubts, hearing, voice));
+    if (open) {
+      const buttons = config.model ? [] : buttonsFor(doubts, hearing, voice);
+      const doubtful = doubtfulIn(text, hearing);
+      const [meant] = doubtful === undefined ? buttons : [buttonOf(doubtful, voice)];
+      // Someone who says which day will not do is not stalling.
+      const again = askAgain(open, remarkOn(text, meant, voice), isObjection(text, hearing));
+      return buttons.length > 0 ? { ...again, buttons } : again;
+    }
     if (config.model) return unavailable;
     // A yes or a no that answers nothing asked for nothing, so it is owed no apology.
     const said = config.fallback ? undefined : readAnswer(text, hearing);
     if (doubts.length > 0 && said !== 'yes' && said !== 'no') {
-      const buttons = buttonsFor(doubts, hearing, voice);
+      const others = catalog.tools.length > MAX_SUGGESTIONS ? [] : catalog.tools;
+      const buttons = buttonsFor([...new Set([...doubts, ...others])], hearing, voice);
       // A channel may show no buttons.
       const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
       return { by: 'rules', ending: 'question', text: question, buttons };
@@ -108,7 +118,7 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     return {
       by: 'rules',
       calls: [...calls, ...left.flatMap(({ name }) => (drop ? { ...emptyCall(drop), args: { tool: name } } : []))].map(
-        proposed,
+        (call) => proposed(call),
       ),
       ...(remarks.length > 0 && { remark: remarks.join(' ') }),
     };
@@ -118,21 +128,18 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
 const menuOf = (hearing: Hearing, voice: Voice) =>
   buttonsFor(hearing.catalog.tools.slice(0, MAX_SUGGESTIONS), hearing, voice);
 
-/** A call with no values has the gate ask its question, or show its confirmation, again. It counts as no progress. */
-const askAgain = (open: Tool, remark: string, buttons: Proposal['buttons'] = []): Proposal => ({
+/** A call with no values has the gate ask its question, or show its confirmation, again. */
+const askAgain = (open: Tool, remark: string, isProgress: boolean): Proposal => ({
   by: 'rules',
   remark,
-  calls: [proposed(emptyCall(open))],
-  ...(buttons.length > 0 && { buttons }),
+  calls: [proposed(emptyCall(open), isProgress)],
 });
 
 /** Says that nothing has changed, and what the user can do. It asks nothing, since a yes would approve a confirmation. */
-function remarkOn(text: string, hearing: Hearing, voice: Voice): string {
-  const doubtful = doubtfulIn(text, hearing);
-  const advice =
-    doubtful === undefined
-      ? voice.say('wayOut', { drop: voice.word('drop') })
-      : voice.say('ifMeant', { value: literal(buttonOf(doubtful, voice).payload) });
+function remarkOn(text: string, meant: Button | undefined, voice: Voice): string {
+  const advice = meant
+    ? voice.say('ifMeant', { value: literal(meant.payload) })
+    : voice.say('wayOut', { drop: voice.word('drop') });
   return text ? `${voice.say('unclear', { words: quoted(text) })} ${advice}` : advice;
 }
 

@@ -1,9 +1,10 @@
 // What a message means: calls, or else the tools that it may be for.
 import type { Tool } from '../../../protocol/tool.js';
 import { missingArguments } from '../../language/schema/arguments.js';
+import { termsOf } from '../../language/search/terms.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { answersIn, collectedBy, misshapenIn } from './answers.js';
-import { BLANK, FOLLOW_UP, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { BLANK, FOLLOW_UP, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
 import { followUp } from './earlier.js';
 import { type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
@@ -20,6 +21,7 @@ export interface Heard extends Filled {
 /** Below this, words that would do as the answer to an open question are that answer, and no side question. */
 const MIN_CONFIDENCE_OVER_ANSWER = 0.75;
 const MAX_TOOLS_TRIED = 100;
+const MAX_WORDS_TRIED = 8;
 /** Any sentence may hold a number or a yes. */
 const TELLING = ['code', 'choice', 'date', 'time'];
 
@@ -38,7 +40,7 @@ export function readMessage(message: string, hearing: Hearing): { calls: Heard[]
 }
 
 /** In the middle of a booking, "I can't come on Tuesday" is about that booking, though alone it would cancel one. */
-const isObjection = (text: string, hearing: Hearing) =>
+export const isObjection = (text: string, hearing: Hearing) =>
   NEGATION.test(text) &&
   hearing.inHand.some((tool) =>
     fill(text, tool, hearing).negated.some(({ readings }) =>
@@ -69,7 +71,7 @@ function valuesInHand(text: string, hearing: Hearing): Filled[] {
 
 /** One call; or, as for "orders A-1001 and B-2002", one read for each value of a parameter that takes only one. */
 export function newCalls(tool: Tool, text: string, hearing: Hearing, isComplaint?: boolean): Heard[] {
-  const whole = { ...withCollected(fill(text, tool, hearing, { isComplaint }), hearing), text };
+  const whole = { ...withKnown(fill(text, tool, hearing, { isComplaint }), hearing), text };
   const lacking = missingArguments(tool, whole.args).length;
   const parts = tool.effect === 'read' && lacking > 0 ? text.split(JOINT).filter((_, n) => n % 2 === 0) : [];
   const each = parts.map((part) => {
@@ -80,12 +82,23 @@ export function newCalls(tool: Tool, text: string, hearing: Hearing, isComplaint
   return areSeveral ? each : [whole];
 }
 
-/** "Which times are free?", in the middle of a booking, is about the day of that booking. */
-function withCollected(call: Filled, { inHand, conversation }: Hearing): Filled {
+/**
+ * "Which times are free?", in the middle of a booking, is about the day of that booking. And "13:00", after the free
+ * times of a day, is on that day.
+ */
+function withKnown(call: Filled, { inHand, conversation }: Hearing): Filled {
   const { tool, args, hints } = call;
-  const missing = tool.effect === 'read' ? missingArguments(tool, args) : [];
-  const collected = inHand.flatMap((open) => Object.entries(collectedBy(open, conversation)));
-  const shared = collected.filter(([name]) => missing.includes(name) && isShared(name, tool.name, '') && !hints[name]);
+  const isChoosing = Object.keys(tool.override.choices ?? {}).some((name) => name in args || name in hints);
+  const known = [
+    ...(tool.effect === 'read'
+      ? inHand.map((open) => ({ tool: open.name, args: collectedBy(open, conversation) }))
+      : []),
+    ...(isChoosing && conversation.lastReply?.calls.length ? conversation.lastCalls.slice(0, 1) : []),
+  ];
+  const missing = missingArguments(tool, args).filter((name) => !hints[name]);
+  const shared = known.flatMap((other) =>
+    Object.entries(other.args).filter(([name]) => missing.includes(name) && isShared(name, tool.name, other.tool)),
+  );
   return { ...call, args: { ...Object.fromEntries(shared), ...args } };
 }
 
@@ -96,7 +109,7 @@ function byValuesAlone(text: string, hearing: Hearing) {
     slotsOf(tool).some(
       ({ name, kind, required }) => required && (name in args || name in hints) && TELLING.includes(kind),
     );
-  const takers = (tools.length > MAX_TOOLS_TRIED ? [] : tools)
+  const takers = (tools.length > MAX_TOOLS_TRIED || text.split(/\s+/).length > MAX_WORDS_TRIED ? [] : tools)
     .map((tool) => ({ ...fill(text, tool, hearing, { maxForeignWords: 0 }), text }))
     .filter((call) => hasValues(call) && isTelling(call));
   const isLookup = ({ tool, args }: Filled) =>
@@ -105,6 +118,10 @@ function byValuesAlone(text: string, hearing: Hearing) {
     slotsOf(tool).some(({ name, kind }) => kind === 'code' && name in args);
   const lookups = takers.filter(isLookup);
   if (lookups.length === 1) return { calls: lookups, doubts: [] };
+  const [only, another] = takers;
+  const isPlain = only && !another && !text.includes('?') && !INQUIRY.test(text) && termsOf(only.rest).length === 0;
+  if (isPlain && only.tool.settings.confirm === 'user')
+    return { calls: newCalls(only.tool, text, hearing), doubts: [] };
   return takers.length > 0 && takers.length <= MAX_OFFERED
     ? { calls: [], doubts: takers.map(({ tool }) => tool) }
     : undefined;

@@ -2,7 +2,7 @@
 import type { Tool } from '../../../protocol/tool.js';
 import type { Speaker } from '../../language/values/index.js';
 import { INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
-import { doubtsAmong, type Route, routesFor } from './route.js';
+import { doubtsAmong, hasExamples, type Route, routesFor } from './route.js';
 
 export interface Request {
   text: string;
@@ -24,10 +24,12 @@ const isUnwanted = ({ tool: { effect, settings }, isComplaint }: Route, text: st
 function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker: Speaker): Request {
   const routes = routesFor(tools, text, speaker);
   const [best] = routes;
-  if (!best || inHand.includes(best.tool) || isUnwanted(best, text)) return { text };
+  if (!best || inHand.includes(best.tool)) return { text };
   const isQuestionOfItsOwn = (INQUIRY.test(text) || LOOKUP.test(text)) && best.named > 0;
   const fitsInHand = routes.some(({ tool, coverage }) => inHand.includes(tool) && coverage >= best.coverage);
   if (fitsInHand && !isQuestionOfItsOwn) return { text };
+  // With examples, the likelier reading of a negation is a complaint in other words, such as "my gears won't shift".
+  if (isUnwanted(best, text)) return hasExamples(best.tool) ? { text, doubts: [best.tool] } : { text };
   const others = routes.filter(({ tool }) => !inHand.includes(tool));
   const doubts = doubtsAmong(others);
   return doubts ? { text, doubts } : { text, route: best };

@@ -5,7 +5,7 @@ import { synonymsOf } from '../../language/search/synonyms.js';
 import { isAmong, partsOf, termsOf } from '../../language/search/terms.js';
 import { toolIndexOf } from '../../language/search/tool-index.js';
 import type { Speaker } from '../../language/values/index.js';
-import { HOW_MUCH } from './cues.js';
+import { CLAUSE, HOW_MUCH } from './cues.js';
 import { likenessesOf } from './examples.js';
 
 export interface Route {
@@ -25,10 +25,14 @@ export interface Route {
 /** Below this a tool is not even offered, and the message is out of scope. */
 const MIN_CONFIDENCE = 0.34;
 /** Below this it is only offered. Examples cover more words than a description, so a match says less. */
-const SURE_FROM = { search: 0.4, examples: 0.55 };
+const SURE_FROM = { search: 0.4, examples: 0.6 };
 /** A tool that ranks this near the best is as likely meant. */
 const RIVAL_SHARE = 0.85;
 export const MAX_OFFERED = 4;
+/** This like an example, a sentence is that example. */
+const VERBATIM = 0.9;
+const CLAUSE_SHARE = 0.75;
+const MAX_CLAUSES = 6;
 /** The part of the confidence that comes from the tool's name. */
 const NAME_WEIGHT = 0.35;
 const CANDIDATES = 32;
@@ -69,21 +73,29 @@ function namedShare({ name, description }: Tool, said: string[]): number {
 
 /** The tools that `text` may be asking for, best first. None, if it is out of scope. */
 export function routesFor(tools: readonly Tool[], text: string, speaker: Speaker): Route[] {
-  const byExamples = likenessesOf(tools, text, speaker).map(({ closeness: named, ...likeness }): Route => {
-    const confidence = (likeness.coverage + named) / 2;
-    return { ...likeness, named, confidence, rank: confidence };
-  });
+  // The request may be one clause of a story: "I left my bike with you, is it done yet?"
+  const clauses = text.match(CLAUSE) ?? [];
+  const parts = clauses.length > 1 && clauses.length <= MAX_CLAUSES ? clauses : [];
+  const byExamples = [text, ...parts].flatMap((part, n) =>
+    likenessesOf(tools, part, speaker).map(({ closeness: named, ...likeness }): Route => {
+      const confidence = ((likeness.coverage + named) / 2) * (n === 0 ? 1 : CLAUSE_SHARE);
+      return { ...likeness, named, confidence, rank: confidence };
+    }),
+  );
   const routes = [...byExamples.filter(({ confidence }) => confidence >= MIN_CONFIDENCE), ...searchFor(tools, text)];
-  return routes.sort((a, b) => b.rank - a.rank);
+  routes.sort((a, b) => b.rank - a.rank);
+  return routes.filter((route, n) => routes.findIndex(({ tool }) => tool === route.tool) === n);
 }
 
-const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
+export const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
 
 /** The tools to choose from, if the best of `routes` is too weak or has a rival. */
 export function doubtsAmong(routes: Route[]): Tool[] | undefined {
   const [best, second] = routes;
   const isWeak = best && best.confidence < SURE_FROM[hasExamples(best.tool) ? 'examples' : 'search'];
-  const hasRival = best && second && second.rank >= RIVAL_SHARE * best.rank;
+  const isVerbatim = (route: Route) => hasExamples(route.tool) && route.named > VERBATIM;
+  const hasRival =
+    best && second && second.rank >= RIVAL_SHARE * best.rank && (!isVerbatim(best) || isVerbatim(second));
   return isWeak || hasRival ? routes.slice(0, MAX_OFFERED).map(({ tool }) => tool) : undefined;
 }
 

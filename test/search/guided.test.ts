@@ -1,0 +1,143 @@
+import { DateTime } from 'luxon';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { type Stage, stage } from '../support/index.js';
+import { stageWorkshop } from '../support/workshop.js';
+
+const titles = ({ buttons = [] }) => buttons.map(({ title }) => title);
+
+describe('the workshop', () => {
+  let errand: Stage;
+  beforeAll(async () => {
+    errand = await stageWorkshop();
+  });
+  afterAll(() => errand.stop());
+
+  const WASH = { service: 'wash', date: '2031-03-05', time: '10:30' };
+  async function confirming() {
+    const chat = errand.chat();
+    expect((await chat.say('Book a wash on 5 March 2031 at 10:30')).pending[0]?.args).toEqual(WASH);
+    return chat;
+  }
+
+  it.each([
+    ['My bike has a flat tyre', 'bookVisit'],
+    ['bok a wash', 'bookVisit'],
+    ['Mul on rehv katki', 'bookVisit'],
+    ['where are you?', 'getOpeningHours'],
+    ['how mcuh is a tune-up', 'listPrices'],
+    ['Сколько стоят тормоза?', 'listPrices'],
+    ['I left my bike with you, is it done yet?', 'trackRepair'],
+  ])('knows "%s" by its examples', async (text, tool) => {
+    const chat = errand.chat();
+    const { calls } = await chat.say(text);
+    expect([...calls, ...(await chat.state()).tasks].map(({ tool }) => tool)).toEqual([tool]);
+  });
+
+  it('offers tools where it is unsure, and gives the values to the one that is chosen', async () => {
+    const chat = errand.chat();
+    const unsure = await chat.say('5 March 2031');
+    expect(unsure).toMatchObject({ kind: 'question', calls: [], missing: [] });
+    expect(titles(unsure).slice(0, 2)).toEqual(['Find the free times on a day', 'Book a visit']);
+    await chat.say(unsure.buttons[1].payload);
+    expect((await chat.state()).tasks).toMatchObject([{ tool: 'bookVisit', collectedParams: { date: '2031-03-05' } }]);
+  });
+
+  it('still calls a message out of scope, and offers what it can do', async () => {
+    const reply = await errand.chat().say('Who won the football yesterday?');
+    expect(reply).toMatchObject({ kind: 'fallback', calls: [], missing: [] });
+    expect(titles(reply)).toContain('Book a visit');
+  });
+
+  it('asks which Friday, and then offers the times of its afternoon', async () => {
+    const chat = errand.chat();
+    const { buttons } = await chat.say('Book a wash next Friday afternoon');
+    expect(buttons.map(({ payload }) => DateTime.fromISO(payload).weekday)).toEqual([5, 5]);
+    expect((await chat.state()).tasks[0].collectedParams).toEqual({ service: 'wash' });
+    expect(titles(await chat.say(buttons[1].payload))).toEqual(['13:00', '15:30']);
+    expect((await chat.say('the second one')).pending[0].args).toMatchObject({
+      date: buttons[1].payload,
+      time: '15:30',
+    });
+  });
+
+  it.each([
+    "I can't come on 6 March 2031",
+    '6 March 2031 is no good',
+    'I have a dentist on 6 March 2031',
+    'how much are the brakes?',
+    'do you do brakes?',
+    "don't change the day",
+    '6 марта 2031 не могу',
+  ])('changes nothing on "%s"', async (text) => {
+    const chat = await confirming();
+    expect((await chat.say(text)).pending).toMatchObject([{ tool: 'bookVisit', args: WASH }]);
+    expect((await chat.state()).tasks).toEqual([]);
+  });
+
+  it.each([
+    ['can I change the day?', 'date'],
+    ["I can't come on 5 March 2031", 'date'],
+    ['another time, please', 'time'],
+    ['muuda teenust', 'service'],
+  ])('asks again on "%s"', async (text, name) => {
+    const chat = await confirming();
+    expect(await chat.say(text)).toMatchObject({ kind: 'question', missing: [name], pending: [] });
+    expect((await chat.state()).tasks[0].collectedParams).toEqual({ ...WASH, [name]: undefined });
+  });
+
+  it('names what it did not use', async () => {
+    const chat = errand.chat();
+    expect((await chat.say('Which times are free on 5 March 2031 at 14:00?')).text).toContain('“at 14:00”');
+    expect((await chat.say('Book a wash, the frame is carbon')).text).toContain('“the frame is carbon”');
+    expect((await chat.say('purple')).text).toMatch(/could not use “purple”.*never mind.*day of the visit/s);
+  });
+
+  it('lets a new request take the place of a question', async () => {
+    const chat = errand.chat();
+    await chat.say('Is my bike ready?');
+    expect(await chat.say('My bike has a flat tyre')).toMatchObject({
+      missing: ['date', 'time'],
+      text: expect.stringContaining('set this aside'),
+    });
+  });
+
+  it('refuses a day that has passed before it offers times, and takes another', async () => {
+    const chat = errand.chat();
+    const refusal = await chat.say('Хочу записаться на мойку 5 марта 2020');
+    expect(refusal).toMatchObject({ calls: [{ status: 'denied' }], text: expect.stringContaining('уже прошёл') });
+    expect(await chat.say('5 марта 2031')).toMatchObject({ missing: ['time'] });
+  });
+
+  it('takes "it" for the booking just made, and only offers that without the word', async () => {
+    const chat = errand.chat();
+    await chat.say('Soovin broneerida pesu 1. aprillil 2031 kell 9');
+    const [ticket] = (await chat.say('jah')).text.match(/Broneeritud.*(R-\d+)/).slice(1);
+    expect(titles(await chat.say('Tühista broneering'))).toEqual([ticket]);
+    await chat.say('las jääb');
+    expect((await chat.say('tühista see')).pending).toMatchObject([{ tool: 'cancelBooking', args: { ticket } }]);
+  });
+});
+
+describe('an amount with two readings', () => {
+  const amount = { type: 'number' };
+  const tool = (name, description, required) => ({
+    client: { name, description, parameters: { type: 'object', properties: { amount }, required } },
+  });
+  let errand: Stage;
+  beforeAll(async () => {
+    errand = await stage({
+      config: {
+        model: null,
+        tools: [tool('sendMoney', 'Send money', ['amount']), tool('leaveTip', 'Leave a tip', [])],
+      },
+    });
+  });
+  afterAll(() => errand.stop());
+
+  it.each(['Send money, 1.500', 'Leave a tip, amount 1.500'])('is a choice in "%s"', async (text) => {
+    const chat = errand.chat();
+    const question = await chat.say(text);
+    expect([question.pending, titles(question)]).toEqual([[], ['1.5', '1500']]);
+    expect((await chat.say(question.buttons[0].payload)).pending[0].args).toEqual({ amount: 1.5 });
+  });
+});
