@@ -86,6 +86,8 @@ export type FaultKind =
   | 'paused'
   | 'changed'
   | 'refused'
+  /** A rule of the policy could not be judged, as when its fact was not found. */
+  | 'unchecked'
   | 'unsettled'
   /** Whoever ran it said that it failed. */
   | 'reported'

@@ -43,7 +43,11 @@ export const newCallId = () => `c_${randomBytes(9).toString('hex')}`;
 
 const refuse = (ending: Ending): Verdict => ({ kind: 'refuse', ending });
 
-export function ruledOut({ rule, reason }: Pick<Quota, 'rule' | 'reason'>): Ending {
+const UNCHECKED = "It could not be checked against the team's rules. A value may be wrong, or a service down.";
+
+/** A `fault` is for the team alone. The model and the user learn only that there was one. */
+export function ruledOut({ rule, reason, fault }: Pick<Quota, 'rule' | 'reason'> & { fault?: string }): Ending {
+  if (fault) return { ...refused('denied', 'unchecked', UNCHECKED), rule };
   return { ...refused('denied', 'refused', reason ?? "The team's rules do not allow it now."), rule, reason };
 }
 

@@ -42,11 +42,19 @@ describe('a condition', () => {
     expect(errand.shop.received('getOrder')[0].headers.authorization).toMatch(/^Bearer /);
   });
 
+  it('tells the user that it could not be checked, if its fact is gone at their "yes"', async () => {
+    const { chat } = await askRefund('A-0040');
+    errand.shop.on('getOrder', { status: 503 });
+    const reply = await chat.say('yes');
+    expect([statuses(reply), reply.text]).toEqual([['denied'], expect.stringContaining('I could not check it.')]);
+  });
+
   it('refuses when its fact cannot be read, and tells nobody the inner workings', async () => {
     errand.shop.on('getOrder', { status: 404, body: { message: 'STAFF-ONLY' } });
     const { reply } = await askRefund('A-0040');
     expect([statuses(reply), await ruleOf(reply)]).toEqual([['denied'], 'policy[0].facts.order']);
     expect(toldModel() + reply.text).not.toMatch(/STAFF-ONLY|\$read/);
+    expect(toldModel()).toContain('could not be checked');
   });
 
   it('reads past the cache, and its fact grounds nothing', async () => {

@@ -119,6 +119,7 @@ export const en = {
     faultTooLarge: 'The answer was too large. Please ask for less at once.',
     faultPaused: 'It has been switched off for now.',
     faultChanged: 'It has changed since you asked. Please ask again.',
+    faultUnchecked: 'I could not check it. Please look over the details, or try again later.',
     faultRunning: 'The same request is still under way.',
     faultEarlier: 'It was to follow a step that has not gone through.',
     faultRefused: 'I am not allowed to do that.',

@@ -120,6 +120,7 @@ export const et: Language = {
     faultTooLarge: 'Vastus oli liiga mahukas. Palun küsige korraga vähem.',
     faultPaused: 'See on praegu välja lülitatud.',
     faultChanged: 'See toiming on vahepeal muutunud. Palun küsige uuesti.',
+    faultUnchecked: 'Ma ei saanud seda kontrollida. Palun vaadake andmed üle või proovige hiljem uuesti.',
     faultRunning: 'Sama päring on alles töös.',
     faultEarlier: 'See pidi järgnema sammule, mis ei ole läbi läinud.',
     faultRefused: 'Mul ei ole lubatud seda teha.',

@@ -23,6 +23,7 @@ const REASONS: Record<Exclude<FaultKind, 'unsettled' | 'reported'>, PhraseName> 
   paused: 'faultPaused',
   changed: 'faultChanged',
   refused: 'faultRefused',
+  unchecked: 'faultUnchecked',
   running: 'faultRunning',
   earlier: 'faultEarlier',
 };
