@@ -25,8 +25,9 @@ it('runs the workshop with no model', async () => {
   expect((await say(JSON.parse(body).text)).text).toContain('Ticket R-1042 (tune-up, €59) is ready to collect.');
   expect((await say('How much does it cost?')).text).toContain('- wash: €18');
   expect((await say('When are you open?')).text).toContain('09:00 to 18:00');
-  expect((await say('Book a wash')).missing).toEqual(['date']);
-  expect((await say('tomorrow')).kind).toBe('confirmation');
+  expect((await say('Book a wash')).missing).toEqual(['date', 'time']);
+  const { buttons } = await say('tomorrow');
+  expect((await say(buttons[0].payload)).kind).toBe('confirmation');
   expect((await say('yes')).text).toMatch(/at 09:00\. Your ticket is R-1043/);
   expect((await say('Which times are free tomorrow?')).text).toMatch(/: 10:30, 13:00, 15:30\.$/);
   expect((await say('Cancel booking R-1043')).kind).toBe('confirmation');

@@ -9,7 +9,10 @@ it("keeps the workshop's bookings, its port and a waiting confirmation through a
   async function start() {
     const dev = launch(['--port', '0'], { cwd, env, script: join(ROOT, 'examples/workshop/start.js') });
     owned({ stop: dev.kill });
-    const [[, port], [, url]] = await Promise.all([dev.printed(/listens on port (\d+)/), dev.printed(/Chat and API +(\S+)/)]);
+    const [[, port], [, url]] = await Promise.all([
+      dev.printed(/listens on port (\d+)/),
+      dev.printed(/Chat and API +(\S+)/),
+    ]);
     const path = `/v1/conversations/${env.TEMPORAL_TASK_QUEUE}/messages`;
     return { dev, port, say: async (text) => (await requester(url)(path, { text })).json() };
   }
