@@ -43,9 +43,11 @@ describe('the workshop', () => {
   });
 
   it('still calls a message out of scope, and offers what it can do', async () => {
-    const reply = await errand.chat().say('Who won the football yesterday?');
+    const chat = errand.chat();
+    const reply = await chat.say('Who won the football yesterday?');
     expect(reply).toMatchObject({ kind: 'fallback', calls: [], missing: [] });
     expect(titles(reply)).toContain('Book a visit');
+    expect((await chat.say('Book a visit')).missing).toEqual(['service', 'date', 'time']);
   });
 
   it('asks which Friday, and then offers the times of its afternoon', async () => {

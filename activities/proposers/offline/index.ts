@@ -161,7 +161,10 @@ function withoutGreeting(text: string, hearing: Hearing): string {
 /** The message that was answered with a choice of tools. Its values are for the one that is chosen. */
 function unclearMessage({ past, conversation }: TurnContext): string {
   const said = past.turns.at(-1)?.entries.find(({ role }) => role === 'user');
-  return conversation.lastReply?.kind === 'answer' ? '' : clip(said?.text.trim() ?? '', MAX_LENGTH);
+  // After a greeting or a message out of scope the buttons were a menu, and "who won yesterday?" gives no day to book.
+  return ['answer', 'fallback'].includes(conversation.lastReply?.kind ?? '')
+    ? ''
+    : clip(said?.text.trim() ?? '', MAX_LENGTH);
 }
 
 /** Open tasks that a new request takes the place of. A write that has values outlasts a side question. */
