@@ -364,6 +364,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
     await button('Sign in').click();
     await sees('What can I do', '.greeting');
     await say('Book a wash for tomorrow');
+    await button('10:30').click();
     await button('Confirm').click();
     await sees('Your ticket is');
   });
