@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import type { Signal, Turn } from '../client/client.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client, Signal, Turn } from '../client/client.js';
+import { OverloadedError } from '../client/errors.js';
 import type { Button, Reply } from '../protocol/reply.js';
 import type { Message } from '../protocol/signals.js';
 import { messageOf } from '../support/errors.js';
@@ -58,7 +60,9 @@ export async function chat(context: Context, id: string = randomUUID(), options:
       if (text) {
         const messageId = randomUUID();
         sent.add(messageId);
-        buttons = await showTurn(await client.start(id, signalOf(text, buttons, { ...sender, id: messageId })));
+        buttons = await showTurn(
+          await startWhenFree(client, id, signalOf(text, buttons, { ...sender, id: messageId })),
+        );
       }
     } catch (error) {
       // Someone who types can try again. The later lines of a script would answer a question that was never asked.
@@ -73,6 +77,18 @@ function signalOf(typed: string, buttons: Button[], fields: Omit<Message, 'text'
   if (typed === '/cancel') return { name: 'cancel', payload: { id: fields.id } };
   const chosen = buttons.find((_, index) => typed === `/${index + 1}`);
   return { name: 'message', payload: { ...fields, text: chosen?.payload ?? typed } };
+}
+
+async function startWhenFree(client: Client, id: string, signal: Signal): Promise<Turn> {
+  for (;;) {
+    try {
+      return await client.start(id, signal);
+    } catch (error) {
+      if (!(error instanceof OverloadedError)) throw error;
+      console.error(`The assistant is busy. Trying again in ${error.retryAfter} s.`);
+      await sleep(error.retryAfter * 1000);
+    }
+  }
 }
 
 /** Prints a reply as it comes, and returns its choices. */

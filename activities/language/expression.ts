@@ -1,9 +1,11 @@
 // JSONata, as overrides and the policy use it.
+
 import { createContext, Script } from 'node:vm';
 import type jsonata from 'jsonata';
 import { UsageError } from '../../support/errors.js';
 import { objectOf } from '../../support/json.js';
 import { lazy } from '../../support/lazy.js';
+import { createYielder } from '../../support/yielder.js';
 
 const LIMITS = { timeout: 5000, stack: 500 };
 
@@ -22,7 +24,14 @@ export async function compileExpression(where: string, source: string): Promise<
 export async function parseExpression(where: string, source: string, limits: jsonata.JsonataOptions = {}) {
   const { default: parse } = await import('jsonata');
   try {
-    return parse(source, { ...LIMITS, ...limits, RegexEngine: TimedRegExp as unknown as RegExpConstructor });
+    const expression = parse(source, {
+      ...LIMITS,
+      ...limits,
+      RegexEngine: TimedRegExp as unknown as RegExpConstructor,
+    });
+    // JSONata awaits only microtasks, so over a large result it would hold up every heartbeat.
+    expression.assign(Symbol.for('jsonata.__evaluate_entry') as never, createYielder());
+    return expression;
   } catch (cause) {
     throw new UsageError(`${where} is not valid JSONata: ${objectOf(cause).message}`, { cause });
   }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { compileExpression } from '../../activities/language/expression.js';
 import { linePacker } from '../../activities/tools/sources/mcp/digits.js';
 import { hasTooManyValues } from '../../support/json.js';
 import { parseConfig } from '../../support/load-config.js';
@@ -59,6 +60,14 @@ describe('a result with too many values', () => {
     const pack = linePacker(() => refused++);
     expect([pack(`{"result":{"structuredContent":${WIDE}}}\n`), refused]).toEqual(['\n', 1]);
   });
+});
+
+it('lets timers run while an expression goes through a large result', async () => {
+  const evaluate = await compileExpression('project', '$sum($.(n * 2))');
+  let ticks = 0;
+  const timer = setInterval(() => ticks++, 1);
+  const sum = await evaluate(Array(100_000).fill({ n: 1 })).finally(() => clearInterval(timer));
+  expect([sum, ticks > 0]).toEqual([200_000, true]);
 });
 
 describe('marking a large result', () => {
