@@ -69,7 +69,8 @@ async function* watchTurn(
       const own = events.filter(({ data }) => data.messageId === messageId);
       yield* own.filter(({ type }) => type !== 'reply' && type !== 'refusal');
       const last = own.at(-1);
-      if (last && last.type !== 'reply' && last.type !== 'refusal') continue;
+      // Only text shows that the turn goes on. After any other event, a commit with no `reply` event may have come too.
+      if (progress && (last?.type === 'delta' || last?.type === 'reasoning')) continue;
 
       const sight = await look(store, conversationId, messageId);
       const data = storedReply(sight, submitted);

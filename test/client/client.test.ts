@@ -6,6 +6,7 @@ import { forget } from '../../client/operator/forget.js';
 import { openTemporal } from '../../client/workflows.js';
 import { MAX_INBOX_ITEMS, workflowIdOf } from '../../protocol/names.js';
 import { collect, latch } from '../gateway/support.js';
+import { hold } from '../lifetime/support.js';
 import { calls, eventually, type Stage, says, stage } from '../support/index.js';
 
 let errand: Stage;
@@ -37,6 +38,33 @@ describe('sending', () => {
     await expect(chat.say('Hello', { userId: 'bob' })).rejects.toMatchObject({ code: 'not_owner' });
     await expect(errand.client.notify(chat.id, { id: 'm1', text: 'Hi' })).rejects.toMatchObject({ code: 'id_taken' });
   });
+
+  it.each(['reply', 'events'])(
+    'needs no further wake to end the %s of a signal that has no reply event',
+    async (way) => {
+      const chat = errand.chat();
+      await chat.say('Hello');
+      await errand.client.handover(chat.id, { to: 'human' });
+      await chat.say('Anyone?');
+      const silent = await errand.client.start(chat.id, { name: 'message', payload: { text: 'Still waiting' } });
+      const { wait, release } = hold();
+      errand.shop.on('getOpeningHours', { wait });
+      errand.model.next(calls('getOpeningHours', {}));
+      const other = errand.chat();
+      const first = other.say('Hours?');
+      await eventually(() => errand.shop.received('getOpeningHours').length === 1);
+      const joined = await errand.client.start(other.id, { name: 'message', payload: { text: 'Sunday', steer: true } });
+      release();
+      await Promise.all([first, eventually(() => errand.client.trace(chat.id, silent.messageId))]);
+
+      const watch = vi.spyOn(errand.store.events, 'watch').mockReturnValue(() => {});
+      onTestFinished(() => watch.mockRestore());
+      const options = { signal: AbortSignal.timeout(10_000) };
+      const replyOf = async (turn) =>
+        way === 'reply' ? turn.reply(options) : (await collect(turn.events(options))).at(-1).data;
+      expect(await Promise.all([silent, joined].map(replyOf))).toMatchObject([{ text: '' }, await first]);
+    },
+  );
 
   it("shows a stranger nothing of the first turn while it still runs under the stranger's id", async () => {
     const model = holdModel('Hello');
