@@ -58,7 +58,13 @@ describe('a result with too many values', () => {
   it("never reaches the MCP client's parser", () => {
     let refused = 0;
     const pack = linePacker(() => refused++);
-    expect([pack(`{"result":{"structuredContent":${WIDE}}}\n`), refused]).toEqual(['\n', 1]);
+    expect([pack(`{"result":{"structuredContent":${WIDE},"id":7}}\n`), refused]).toEqual(['\n', 1]);
+  });
+
+  it("fails only its own MCP call, in whichever order the server writes a response's fields", () => {
+    const fields = ['"jsonrpc": "2.0"', '"id": 7', `"result": {"id": 8, "structuredContent": ${WIDE}, "id": 9}`];
+    const failsOwnCall = (order) => JSON.parse(linePacker(expect.unreachable)(`{${order.join(', ')}}\n`)).id === 7;
+    fc.assert(fc.property(fc.shuffledSubarray(fields, { minLength: 3 }), failsOwnCall), { seed: 24, numRuns: 20 });
   });
 });
 

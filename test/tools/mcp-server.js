@@ -22,6 +22,7 @@ export const extras = {
     return inputRequired({ inputRequests: { sure } });
   },
   hang: notes.hang,
+  wide: () => ({ content: [], structuredContent: { rows: Array(500_001).fill(1) } }),
 };
 
 export const notesServer = () => serverOf(notes);

@@ -80,6 +80,13 @@ describe.each(['legacy', 'current'])('a server over stdio with only the %s proto
   const open = (overrides = {}) =>
     catalogOf({ tools: [{ mcp: { ...stdio, args: [...stdio.args, protocol] } }], overrides });
 
+  it('refuses a result with too many values, and leaves the calls beside it alone', async () => {
+    const { run } = await open();
+    const { body: pid } = await run('pid');
+    const [wide, beside] = await Promise.all([run('wide'), run('block', { query: '1' })]);
+    expect([wide.fault.kind, beside.ok, (await run('pid')).body]).toEqual(['too_large', true, pid]);
+  });
+
   it('has done nothing when it asks for input', async () => {
     const { run } = await open();
     expect((await run('ask')).fault).toMatchObject({ mayHaveActed: false, transient: false });

@@ -23,12 +23,24 @@ export function unpackArguments(json: string): string {
   return toJson({ ...message, params: { ...params, _meta, arguments: parseJson(exact) } });
 }
 
+/** The code of the error that takes the place of an answer with too many values. */
+export const TOO_MANY_VALUES = -31_413;
+
+/** Finds a response's id with no parsing, where servers put it: before or after all that is nested. */
+const LEADING_ID = /^\{(?:"jsonrpc":"2\.0",)?"id":(\d+),(?:"jsonrpc":"2\.0",)?"result":/;
+const TRAILING_ID = /^\{(?:"jsonrpc":"2\.0",)?"result":.*,"id":(\d+)(?:,"jsonrpc":"2\.0")?\}$/;
+
+/** Fails the one call that the message answers. With no id to tell which, `onTooLarge` must end them all. */
+function refusalOf(json: string, onTooLarge: () => void): string {
+  const ends = (json.slice(0, 100) + json.slice(-100)).replace(/\s/g, '');
+  const id = (LEADING_ID.exec(ends) ?? TRAILING_ID.exec(ends))?.[1];
+  if (id === undefined) onTooLarge();
+  return id ? toJson({ jsonrpc: '2.0', id: Number(id), error: { code: TOO_MANY_VALUES, message: 'Too large' } }) : '';
+}
+
 /** A message as the server wrote it, made into what the client reads. The client would parse one of any size. */
 export function packResult(json: string, onTooLarge: () => void): string {
-  if (hasTooManyValues(json)) {
-    onTooLarge();
-    return '';
-  }
+  if (hasTooManyValues(json)) return refusalOf(json, onTooLarge);
   if (!json.includes('"structuredContent"') || !LONG_NUMBER.test(json)) return json;
   const message = objectOf(parseJson(json));
   const { result } = message;

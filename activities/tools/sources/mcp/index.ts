@@ -23,7 +23,7 @@ import { describeBinary } from '../../http/response.js';
 import type { Operation, Source } from '../../operation.js';
 import { withUploads } from '../../uploads.js';
 import { type Connection, connectionTo } from './connection.js';
-import { packArguments, unpackResult } from './digits.js';
+import { packArguments, TOO_MANY_VALUES, unpackResult } from './digits.js';
 import { listTools, type McpTool } from './list.js';
 import type { Session } from './session.js';
 
@@ -100,7 +100,7 @@ function callerOf(connection: Connection, { name, inputSchema }: McpTool): Pick<
 }
 
 async function failureOf(error: unknown, session: Session): Promise<unknown> {
-  if (session.overflowed) return tooLarge();
+  if (session.overflowed || (error instanceof ProtocolError && error.code === TOO_MANY_VALUES)) return tooLarge();
   if (error instanceof ProtocolError && NOT_RUN.includes(error.code)) return new Failure('invalid', error.message);
   if ((error instanceof ProtocolError || error instanceof SdkError) && NEEDS_INPUT.includes(error.code)) {
     return new Failure('refused', `Not done: the tool asks for input that cannot be given here. ${error.message}`);
