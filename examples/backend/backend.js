@@ -17,7 +17,7 @@ app.post('/sms', async (c) => {
   await temporal.workflow.signalWithStart('conversation', {
     workflowId: `conversation:sms-${from}`,
     taskQueue: TEMPORAL_TASK_QUEUE,
-    workflowTaskTimeout: '3s',
+    workflowTaskTimeout: '5s',
     signal: 'message',
     signalArgs: [{ id, text, userId: from, replyTo: { channel: 'sms', address: from } }],
   });
