@@ -194,7 +194,7 @@ export interface Pended {
   changes: Partial<Call>;
 }
 
-export type Executed = (Ended | Pended) & { slow?: true };
+export type Executed = (Ended | Pended) & Pick<Proposed, 'slow' | 'long'>;
 
 export interface CommitRequest {
   conversation: Conversation;

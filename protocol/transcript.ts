@@ -95,6 +95,8 @@ export type StepRecord =
       blocked?: true;
       /** The message was sent before its sender had seen the confirmation that was then waiting. */
       early?: true;
+      /** It did not come through Errand's client. `input` cannot tell, since a message's stamp is not kept. */
+      bare?: true;
     }
   | {
       kind: 'proposal';

@@ -111,7 +111,7 @@ class TurnLoop {
   readonly dispatched: Call[] = [];
   private readonly ref: StepRef;
   private readonly heard: string[] = [];
-  /** A long local model call has run, and no signal is delivered until its workflow task ends. */
+  /** A long local step has run, and no signal is delivered until its workflow task ends. */
   private holdsSignals = false;
   /** The turn as it was when a step's summary last told the outcomes of its calls. */
   private told: Turn;
@@ -132,11 +132,12 @@ class TurnLoop {
       const [turn, effect] = this.advance(event);
       if (effect.type === 'commit') return this.commitOrFail(turn, effect.draft);
       const calls = effect.type === 'execute' ? [...effect.calls, ...turn.queue] : [];
-      if (this.holdsSignals && event.type === 'proposed' && calls.some(({ effect }) => effect === 'write')) {
+      if (this.holdsSignals && calls.some(({ effect }) => effect === 'write')) {
         // A bare `cancel` that came meanwhile must be heard before the write leaves.
         await sleep(1, { summary: 'Let signals in' });
         this.holdsSignals = false;
-        event = this.cancellation() ?? event;
+        // The outcomes of calls must still reach the gate. `execute` then skips the write.
+        if (event.type === 'proposed') event = this.cancellation() ?? event;
         continue;
       }
       this.turn = turn;
@@ -225,6 +226,7 @@ class TurnLoop {
     // A write is never abandoned: only its own step can say whether it went out.
     const result = await unlessFailed(write || isOut ? run() : this.live.inbox.untilCancelled(run));
     if (result?.slow) this.slow.add(call.tool);
+    if (result?.long && !regular) this.holdsSignals = true;
     return {
       call,
       result: result ?? { status: write ? 'unknown' : item.cancelled ? 'skipped' : 'failed', unrecorded: true },

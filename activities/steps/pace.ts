@@ -1,6 +1,5 @@
 // What this worker has seen of how long the model and each tool take. A local activity costs Temporal a fraction of a
 // regular one, but holds up the workflow's signals and queries, so only a step that is known to be quick may be one.
-import type { Input } from '../../protocol/signals.js';
 import { MODEL } from '../../protocol/steps.js';
 
 /** How long a local activity may hold up a bare sender's next signal. */
@@ -11,7 +10,10 @@ const SLOW_FOR_CLIENT_MS = 10_000;
 const REMEMBERED = 5;
 const MAX_NAMES = 20;
 
-const limitFor = ({ payload }: Input) => (payload.stamp ? SLOW_FOR_CLIENT_MS : SLOW_MS);
+/** `bare` is set if a bare signal began the turn. */
+type Sender = { bare?: true };
+
+const limitFor = ({ bare }: Sender) => (bare ? SLOW_MS : SLOW_FOR_CLIENT_MS);
 
 export type Pace = ReturnType<typeof createPace>;
 
@@ -20,17 +22,17 @@ export function createPace({ hasModel }: { hasModel: boolean }) {
   const latest = new Map<string, number[]>();
   let unseen = hasModel ? [MODEL] : [];
   return {
-    /** Gives whether this step was slow for the turn that `input` began. */
-    note(name: string, ms: number, input: Input): boolean {
+    /** Gives whether this step was slow for its turn. */
+    note(name: string, ms: number, sender: Sender): boolean {
       if (name === MODEL) unseen = [];
       const times = [...(latest.get(name) ?? []), ms].slice(-REMEMBERED);
       if (Math.max(...times) > SLOW_MS) latest.set(name, times);
       else latest.delete(name);
-      return ms > limitFor(input);
+      return ms > limitFor(sender);
     },
     /** It goes into every turn's history, so it is kept short. */
-    slow(input: Input): string[] | undefined {
-      const seen = [...latest].flatMap(([name, times]) => (Math.max(...times) > limitFor(input) ? name : []));
+    slow(sender: Sender): string[] | undefined {
+      const seen = [...latest].flatMap(([name, times]) => (Math.max(...times) > limitFor(sender) ? name : []));
       const names = [...unseen, ...seen].sort((a, b) => Number(b === MODEL) - Number(a === MODEL));
       return names.length > 0 ? names.slice(0, MAX_NAMES) : undefined;
     },

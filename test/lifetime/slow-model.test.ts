@@ -54,7 +54,7 @@ const regularSteps = async (chat) =>
 it("is a local activity for Errand's client, and a regular one for a bare sender", async () => {
   await slowChat();
   const chat = errand.chat();
-  errand.model.next(order, says('Packed.'), says('Bye.'));
+  errand.model.next({ ...order, ...slowly }, says('Packed.'), says('Bye.'));
   expect(await chat.say('Where is A-1001?')).toMatchObject({ text: 'Packed.', calls: [{ status: 'ok' }] });
   expect(await regularSteps(chat)).toEqual([]);
   expect(await sayBare(chat, 'Bye')).toMatchObject({ text: 'Bye.' });
@@ -107,6 +107,19 @@ it('has no write sent that it proposes after a bare cancel', async () => {
   errand.model.next(calls('placeOrder', { product: 'bell', quantity: 1 }, { wait }));
   const reply = chat.say('Buy 1 bell');
   await eventually(() => errand.model.requests.length === 1);
+  await Promise.all([bare.signal(chat.id, 'cancel'), sleep(slowly.wait)]);
+  release();
+  expect(await reply).toMatchObject({ kind: 'cancelled' });
+  expect(errand.shop.received('placeOrder')).toEqual([]);
+});
+
+it('has no write sent after a bare cancel that came during a slow read', async () => {
+  const chat = await slowChat();
+  const { wait, release } = hold();
+  errand.shop.on('getOpeningHours', { wait });
+  errand.model.next(calls('getOpeningHours', {}), calls('placeOrder', { product: 'bell', quantity: 1 }));
+  const reply = chat.say('Buy 1 bell if you are open');
+  await eventually(() => errand.shop.received('getOpeningHours').length === 1);
   await Promise.all([bare.signal(chat.id, 'cancel'), sleep(slowly.wait)]);
   release();
   expect(await reply).toMatchObject({ kind: 'cancelled' });

@@ -113,10 +113,11 @@ export function createAdmit(services: Admitting): Activities['admit'] {
       strays: strays.length > 0 ? strays : undefined,
       ...screened.facts,
     };
+    const bare = stamp ? undefined : true;
     return {
       ...news,
-      slow: pace.slow(input),
-      admitted: await record(store, { ...ref, turn }, { item, screened, admitted }),
+      slow: pace.slow({ bare }),
+      admitted: await record(store, { ...ref, turn }, { item, screened, admitted, bare }),
     };
   };
 }
@@ -169,7 +170,7 @@ function isEarly(
 function record(
   store: Store,
   ref: StepRef,
-  { item, screened, admitted }: { item: Item; screened: Screened; admitted: Admitted },
+  { item, screened, admitted, bare }: { item: Item; screened: Screened; admitted: Admitted; bare?: true },
 ) {
   const { input, verdict } = screened;
   const { at, early } = admitted;
@@ -185,7 +186,7 @@ function record(
     {
       name: `admit:${item.id}`,
       result: admitted,
-      record: { kind: 'input', messageId: item.id, input, at, startedAt: Date.now(), blocked, early },
+      record: { kind: 'input', messageId: item.id, input, at, startedAt: Date.now(), blocked, early, bare },
     },
     { events },
   );

@@ -71,7 +71,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
     });
     const { by, answer, ending, stopReason, text } = proposal;
     const ms = Math.round(performance.now() - began);
-    const slow = (usage.modelCalls > 0 || by === 'custom') && services.pace.note(MODEL, ms, opening.input);
+    const slow = (usage.modelCalls > 0 || by === 'custom') && services.pace.note(MODEL, ms, opening);
     return {
       result: {
         ...proposed,
