@@ -11,6 +11,9 @@ import { isUpload, type Prepared } from './prepare.js';
 import { reachStore } from './reach.js';
 import type { Workflows } from './workflows.js';
 
+/** A look at the store that is older than this is repeated before the signal is sent. */
+const FRESH_MS = 100;
+
 export interface Submitted extends Prepared {
   conversationId: string;
   /** The store just before the signal was sent. */
@@ -38,7 +41,13 @@ export async function submit(backends: Backends, conversationId: string, prepare
   checkAdmissible(before, prepared);
 
   const outgoing = { conversationId, prepared, before };
-  return throttle.pass(outgoing, (isBehind) => deliver(backends, outgoing, isBehind));
+  const lookedAt = performance.now();
+  return throttle.pass(outgoing, async (isBehind) => {
+    // A message may be held for seconds. Sent after a `forget`, it would bring the conversation back.
+    const mayBeForgotten = before.conversation && performance.now() - lookedAt > FRESH_MS;
+    if (mayBeForgotten && !(await look(store, conversationId)).conversation) throw noSuchConversation(conversationId);
+    return deliver(backends, outgoing, isBehind);
+  });
 }
 
 async function deliver({ store, workflows }: Backends, outgoing: Outgoing, isBehind: boolean): Promise<Submitted> {

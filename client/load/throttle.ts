@@ -37,6 +37,7 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
   const line = new Line<Ticket>(performance.now());
   const tickets = new Map<string, Ticket>();
   let isChecking = false;
+  let dropping: Promise<void> | undefined;
 
   function releaseDue() {
     for (const ticket of line.due(performance.now())) ticket.release();
@@ -47,6 +48,7 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
   async function checkWhileHolding() {
     for (isChecking = true; line.isHolding; releaseDue()) {
       await sleep(CHECK_EVERY_MS);
+      await dropLost();
       const { ms = 0, oldest } = line.silence(performance.now()) ?? {};
       if (!oldest || ms < SILENCE_MS || !line.isHolding) continue;
       // If Temporal is down, the held messages should hear so together.
@@ -54,6 +56,20 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
       if (isUnserved && (line.silence(performance.now())?.ms ?? 0) >= ms) line.stall();
     }
     isChecking = false;
+  }
+
+  /** A message that was forgotten or terminated before its turn never begins one, and would take up room for good. */
+  function dropLost(): Promise<void> {
+    async function drop() {
+      for (;;) {
+        const { ms = 0, oldest } = line.silence(performance.now()) ?? {};
+        if (!oldest || ms < SILENCE_MS) return;
+        if (await oldest.sent.then(() => workflows.isBusy(oldest.conversationId)).catch(() => true)) return;
+        end(oldest);
+      }
+    }
+    dropping ??= drop().finally(() => (dropping = undefined));
+    return dropping;
   }
 
   function hurry(ticket: Ticket) {
@@ -106,6 +122,7 @@ export function createThrottle(feeds: Feeds, workflows: Workflows) {
         const sender = { assistant: assistantOf(before) ?? payload.assistant ?? TOP_LEVEL, user: payload.userId ?? '' };
         const verdict = decide(line.load(performance.now()), sender);
         if (verdict.kind === 'refuse') {
+          void dropLost();
           const isExempt = (prepared.hasOwnId || payload.steer) && (await isUnderWay(outgoing));
           if (!isExempt) throw new OverloadedError(verdict.retryAfterMs);
         } else if (!before.working && !tickets.has(conversationId)) {

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { connect, OverloadedError } from '../../client/index.js';
 import { Line } from '../../client/load/line.js';
+import { forget } from '../../client/operator/forget.js';
 import { collect } from '../gateway/support.js';
 import { bareSender, hold } from '../lifetime/support.js';
 import { calls, eventually, respond, type Stage, says, serve, stage, stageApart } from '../support/index.js';
@@ -98,4 +99,30 @@ it('with no worker, accepts the messages that it held, and knows a repeat that a
     await Promise.all(['one', 'two'].map((text) => bare.replyTo(id, text)));
     expect(await apart.client.turns(id)).toBe(2);
   }
+});
+
+it('does not send a held message whose conversation has been forgotten meanwhile', async () => {
+  const chat = errand.chat();
+  await chat.say('Hello');
+  const due = vi.spyOn(Line.prototype, 'due').mockImplementation(function* () {});
+  const held = errand.client.post(chat.id, 'My secret').catch((error) => error);
+  await eventually(() => due.mock.calls.length > 0);
+  await forget(errand, [chat.id]);
+  due.mockRestore();
+  expect(await held).toMatchObject({ code: 'not_found' });
+});
+
+it('stops counting messages that were lost before any turn began, though it accepts no other', async () => {
+  const apart = await stageApart();
+  onTestFinished(() => apart.stop());
+  await apart.worker.kill();
+  const ids = [randomUUID(), randomUUID(), randomUUID()];
+  for (const id of ids) await apart.client.post(id, 'Hi');
+  await forget(apart, ids.slice(0, 2));
+
+  const load = overload();
+  await eventually(async () => {
+    await expect(apart.client.post(randomUUID(), 'Hi')).rejects.toThrow(OverloadedError);
+    return load.mock.contexts.at(-1).silence(0).oldest.conversationId === ids[2];
+  });
 });
