@@ -4,12 +4,11 @@ import { createRequire } from 'node:module';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { HEARTBEAT_MS } from '../activities/steps/activity.js';
 import type { TemporalSettings } from '../client/temporal.js';
-import type { Activities } from '../protocol/steps.js';
 import { installRuntime } from './runtime.js';
 import { createTaskSlots } from './task-slots.js';
 
 /** Activities, and how to close what they use. */
-type Assemble = (connection: NativeConnection) => Promise<{ activities: Activities; close(): Promise<void> }>;
+type Assemble = (connection: NativeConnection) => Promise<{ activities: object; close(): Promise<void> }>;
 
 export const workflowBundle = { codePath: createRequire(import.meta.url).resolve('#root/dist/workflow-bundle.js') };
 
@@ -53,7 +52,8 @@ export async function runWorker(temporal: TemporalSettings, assemble: Assemble):
       namespace,
       taskQueue,
       dataConverter,
-      activities: { ...activities, propose: lending(activities.propose), execute: lending(activities.execute) },
+      activities,
+      interceptors: { activity: [lending] },
       workflowBundle,
       // How long a dead worker's conversations wait for it before another takes them.
       stickyQueueScheduleToStartTimeout: '2s',

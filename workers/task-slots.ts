@@ -1,8 +1,7 @@
 // How many workflow tasks a worker takes on. A task that has begun must answer Temporal within seconds, so only a few
 // may compete for the CPU, while the rest wait in Temporal's queue, where no timeout runs. But a task whose local
-// activity waits for a model or an API needs no CPU, so it lends its slot to the next one.
-import { Context } from '@temporalio/activity';
-import type { CustomSlotSupplier, SlotPermit, WorkflowSlotInfo } from '@temporalio/worker';
+// activity is running mostly waits, for a model, an API or the store, so it lends its slot to the next one.
+import type { ActivityInterceptorsFactory, CustomSlotSupplier, SlotPermit, WorkflowSlotInfo } from '@temporalio/worker';
 
 const MAX_BUSY = 40;
 
@@ -38,22 +37,23 @@ export function createTaskSlots() {
     },
   };
 
-  /** Wraps an activity that mostly waits. */
-  const lending =
-    <Input extends unknown[], Result>(activity: (...input: Input) => Promise<Result>) =>
-    async (...input: Input) => {
-      const { isLocal, workflowExecution } = Context.current().info;
-      if (!isLocal || !workflowExecution) return activity(...input);
-      const { runId } = workflowExecution;
-      const count = (change: number) => {
-        const waiting = (lent.get(runId) ?? 0) + change;
-        if (waiting > 0) lent.set(runId, waiting);
-        else lent.delete(runId);
-        admit();
-      };
-      count(1);
-      return activity(...input).finally(() => count(-1));
-    };
+  const lending: ActivityInterceptorsFactory = ({ info }) => ({
+    inbound: {
+      async execute(input, next) {
+        const { isLocal, workflowExecution } = info;
+        if (!isLocal || !workflowExecution) return next(input);
+        const { runId } = workflowExecution;
+        const count = (change: number) => {
+          const waiting = (lent.get(runId) ?? 0) + change;
+          if (waiting > 0) lent.set(runId, waiting);
+          else lent.delete(runId);
+          admit();
+        };
+        count(1);
+        return next(input).finally(() => count(-1));
+      },
+    },
+  });
 
   return { supplier, lending };
 }

@@ -164,13 +164,16 @@ it('opens a circuit for one alone, on a source that both use', async () => {
 });
 
 it("does not take one's slow model for another's", async () => {
-  const { workflow } = await bareSender(errand);
-  /** A step whose model is not known to be quick is a regular activity. */
+  const { workflow, signal, replyTo } = await bareSender(errand);
+  /** In a bare sender's turn, a step whose model is not known to be quick is a regular activity. */
   const isTakenForSlow = async (name) => {
     const chat = chatOf(name);
     await chat.say('Hello');
-    const { events } = await workflow(chat.id).fetchHistory();
-    return events.some((event) => event.activityTaskScheduledEventAttributes?.activityType.name === 'propose');
+    const before = (await workflow(chat.id).fetchHistory()).events.length;
+    await signal(chat.id, 'message', { id: 'bare', text: 'Hello' });
+    await replyTo(chat.id, 'bare');
+    const since = (await workflow(chat.id).fetchHistory()).events.slice(before);
+    return since.some((event) => event.activityTaskScheduledEventAttributes?.activityType.name === 'propose');
   };
   model.next(says('At last.', { wait: 2100 }));
   await chatOf('north').say('Hello');

@@ -18,6 +18,7 @@ export async function loadPolicy(config: Config, catalog: Pick<Catalog, 'tools'>
     covers: (tool) => entriesOf(tool).length > 0,
 
     async check(call, read) {
+      if (entriesOf(call.tool).length === 0) return { allowed: true, approver: false, facts: {}, quotas: [] };
       const inquiry = openInquiry({ call, read, whyUnreadable });
       const started = start(entriesOf(call.tool), inquiry);
       try {

@@ -6,13 +6,15 @@ import type { TurnContext } from '../../prompt/turn-context.js';
 /** An answer that is complete by then needs no write of its own: the commit carries it. */
 const FIRST_AFTER_MS = 5;
 const QUICKEST_MS = 50;
-const SLOWEST_MS = 500;
+const SLOWEST_MS = 750;
 /** Between those bounds, all of a process's streams together write once in this long. */
-const SPACING_MS = 4;
+const SPACING_MS = 5;
 
 /** The streams of this process that have text flowing. */
 const flowing = new Set<object>();
-const interval = () => Math.min(Math.max(flowing.size * SPACING_MS, QUICKEST_MS), SLOWEST_MS);
+/** A store that is slow to take a write gets fewer. */
+const interval = (writeMs: number) =>
+  Math.min(Math.max(flowing.size * SPACING_MS, 4 * writeMs, QUICKEST_MS), SLOWEST_MS);
 
 type Stream = TurnContext['stream'];
 
@@ -29,19 +31,24 @@ export function deltaStream(store: Store, key: TurnKey, start: { held: boolean; 
   let owesReset = start.afterText;
   let pending: ConversationEvent[] = [];
   let timer: NodeJS.Timeout | undefined;
+  let pauseMs = FIRST_AFTER_MS;
   let writing: Promise<void> | undefined;
 
   function flush() {
-    const events = pending;
+    const [events, began] = [pending, performance.now()];
     pending = [];
-    timer = undefined;
     flowing.add(flush);
     // A lost write costs readers nothing for good, since the commit makes the deltas add up to the reply.
-    writing = Promise.resolve(writing).then(() => store.events.append(conversationId, events, key).catch(() => {}));
+    writing = Promise.resolve(writing).then(async () => {
+      await store.events.append(conversationId, events, key).catch(() => {});
+      pauseMs = interval(performance.now() - began);
+      timer = undefined;
+      schedule();
+    });
   }
 
   function schedule() {
-    if (!held && pending.length > 0) timer ??= setTimeout(flush, writing ? interval() : FIRST_AFTER_MS);
+    if (!held && pending.length > 0) timer ??= setTimeout(flush, pauseMs);
   }
 
   const add = (type: 'delta' | 'reasoning') => (text: string) => {
