@@ -10,7 +10,7 @@ export interface Hint {
   said?: string;
   /** The values that they may mean, as for "next Friday". */
   readings?: Choice[];
-  /** For a part of the day, its first hour and the hour after its last. */
+  /** For a part of the day, the hours at which it begins and ends. 10.5 is 10:30. */
   hours?: [number, number];
 }
 

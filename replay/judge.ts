@@ -14,7 +14,7 @@ import {
   type Unasked,
   withRefusals,
 } from './outcome.js';
-import { findUnasked, without } from './unasked.js';
+import { findUnasked, without, withoutNewlyHeld } from './unasked.js';
 
 type Committed = Pick<Commit, 'reply' | 'trace' | 'calls'>;
 export type Ending = Committed | { refusal: string } | { moot: true };
@@ -24,8 +24,14 @@ export interface Observed {
   notes: Set<Note>;
   unjudged: NonNullable<TurnOutcome['unjudged']>;
   sources: Sources;
-  /** What the turn before was expected to leave waiting, and which of that does not wait in the replay. */
-  before: { pending: Unasked[]; unasked: Unasked[] };
+  before: {
+    /** What the turn before was expected to leave waiting. */
+    pending: Unasked[];
+    /** Which of that does not wait in the replay. */
+    unasked: Unasked[];
+    /** What it did leave waiting. */
+    waiting: Reply['pending'];
+  };
 }
 
 export function judge(observed: Observed, ending: Ending): TurnOutcome {
@@ -63,7 +69,10 @@ function differenceOf({ turn, notes, before }: Observed, reply: Reply, unasked: 
   const { kind, ...ofAnyKind } = turn.expect ?? {};
   // The recorded reply was of its kind because it showed those calls again.
   const expected = before.unasked.length > 0 ? without(before.unasked, ofAnyKind) : (turn.expect ?? {});
-  const found = compare(expected, without(before.unasked, reply), { wholeArgs: turn.recorded !== undefined });
+  const pending = withoutNewlyHeld(reply.pending, before.waiting, expected);
+  const found = compare(expected, without(before.unasked, { ...reply, pending }), {
+    wholeArgs: turn.recorded !== undefined,
+  });
   const fields = found?.fields ?? [];
   if (notes.has('modelDown')) return { kind: 'model down', fields };
   // The model's words after such a call cannot have been recorded, and the finding does not rest on them.

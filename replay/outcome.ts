@@ -109,5 +109,8 @@ export function withRewordings(outcomes: AsyncIterable<Outcome>, { fail = false 
 
 export const differs = ({ turns }: Outcome) => turns.some(fails);
 
-export const modelMsOf = (trace: StepRecord[]) =>
-  trace.reduce((sum, record) => sum + (record.kind === 'proposal' ? record.ms : 0), 0);
+/** Missing for a turn in which no model was asked, so that the rules' time is not shown as a model's. */
+export function modelMsOf(trace: StepRecord[]): number | undefined {
+  const times = trace.flatMap((record) => (record.kind === 'proposal' && record.usage.modelCalls > 0 ? record.ms : []));
+  return times.length > 0 ? times.reduce((sum, ms) => sum + ms) : undefined;
+}

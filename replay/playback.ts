@@ -76,6 +76,7 @@ export class Playback {
   passOver(take: Take): boolean {
     const { index, turn, before } = take;
     before.unasked = stillAwaited(this.outcomes[index - 1]?.unasked ?? [], { pending: before.pending });
+    before.waiting = this.outcomes[index - 1]?.reply?.pending ?? [];
     if (!isMoot(turn.expect ?? {}, before.unasked, before.pending)) return false;
     this.end(take, { moot: true });
     return true;
@@ -149,7 +150,7 @@ export class Playback {
       served: new Set(),
       askedAt: new Set(),
       used: new Set(),
-      before: { pending: this.line.script.turns[index - 1]?.expect?.pending ?? [], unasked: [] },
+      before: { pending: this.line.script.turns[index - 1]?.expect?.pending ?? [], unasked: [], waiting: [] },
       done: false,
     };
     this.cues.set(take.id, { take });

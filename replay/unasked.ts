@@ -1,5 +1,5 @@
-// Calls that no longer wait for the consent that the recording asked for. The turn that proposed such a call differs.
-// The later turns that showed it again, or answered for it, would only repeat that difference in misleading words.
+// Calls that no longer wait for the consent that the recording asked for, or newly wait for an approver. The turn in
+// which that happens differs. Later turns would only repeat that difference in misleading words.
 import type { Expected } from '../protocol/replay.js';
 import type { Reply } from '../protocol/reply.js';
 import { isSubset } from './compare.js';
@@ -43,3 +43,11 @@ export function without<Turn extends Expected>(unasked: Unasked[], turn: Turn): 
   const { calls, pending } = turn;
   return { ...turn, ...(calls && { calls: others(calls) }), ...(pending && { pending: others(pending) }) };
 }
+
+/** Leaves out what has waited for an approver since an earlier turn, unless this turn is expected to show it. */
+export const withoutNewlyHeld = (pending: Reply['pending'], before: Reply['pending'], expected: Expected) =>
+  pending.filter(
+    (wait) =>
+      !before.some(({ callId, waitingFor }) => callId === wait.callId && waitingFor === 'approver') ||
+      isAmong(expected.pending ?? [], wait),
+  );

@@ -12,6 +12,7 @@ import { log } from '../../support/log.js';
 import { TryAgain } from '../../support/try-again.js';
 import { type Allowed, authorize, type Verdict } from './authorize.js';
 import { changesAny, withBound } from './bind.js';
+import { refusalByChoices } from './resolve/choices.js';
 import { type Ending, factReader, policyCallOf, refused, resultIn, type Scope } from './scope.js';
 
 /** An API that asks for a longer pause than this has failed, as far as a waiting user is concerned. */
@@ -36,10 +37,16 @@ export interface Attempt extends Scope {
 export type Outcome = (Ending & { context?: Args }) | Pended;
 
 /** Authorizes a call again, just before it is dispatched. Gives its outcome if it may not go. */
-export async function clear(attempt: Attempt): Promise<Allowed | Outcome> {
+export async function clear(attempt: Attempt, { isResend = false } = {}): Promise<Allowed | Outcome> {
+  async function check(): Promise<Verdict | Ending> {
+    const verdict = await authorize(attempt, attempt.call);
+    // The first sending may itself have used the choice up.
+    if (verdict.kind !== 'allow' || isResend) return verdict;
+    return (await refusalByChoices(attempt, verdict.tool, verdict.call)) ?? verdict;
+  }
   const verdict: Verdict | Ending =
     stoppedEarly(attempt) ??
-    (await authorize(attempt, attempt.call).catch(async (error: unknown): Promise<Ending> => {
+    (await check().catch(async (error: unknown): Promise<Ending> => {
       const stopped = stoppedEarly(attempt);
       if (!stopped) throw error;
       return stopped;

@@ -40,7 +40,9 @@ export async function write(attempt: Attempt): Promise<Outcome> {
     const tool = attempt.catalog.find(call.tool);
     // A workflow is started only from its job, which this call does not have yet.
     if (tool?.kind === 'workflow') return afterBegin(attempt, await beginWorkflow(attempt, tool));
-    const cleared = tool?.settings.idempotent && (await clear(uninterrupted({ ...attempt, isStopped: () => false })));
+    const cleared =
+      tool?.settings.idempotent &&
+      (await clear(uninterrupted({ ...attempt, isStopped: () => false }), { isResend: true }));
     return cleared && 'kind' in cleared ? sendAgain(uninterrupted(attempt), cleared) : finish(attempt, LOST);
   }
   if (entry && entry.status !== 'waiting') return outcomeIn(attempt, entry);

@@ -91,6 +91,54 @@ it.each([{ status: 404 }, { body: { owner: 'ann', items: [{ id: 'k71x' }] } }])(
   },
 );
 
+it.each([
+  ['is gone', { body: { owner: 'ann', items: ['k71x'] } }, /no longer available/],
+  ['cannot be looked up', { body: { owner: 'ann', items: [{}] } }, /could not look up the choices/],
+])('sends nothing at the yes if the choice %s by then', async (_, answer, reason) => {
+  const { chat, reply } = refund();
+  await reply;
+  expect((await chat.say('m20z')).kind).toBe('confirmation');
+  errand.shop.on('getOrder', answer);
+  errand.model.next(says('Sorry.'));
+  const refusal = await chat.say('yes');
+  expect(refusal).toMatchObject({ calls: [{ status: 'denied' }], pending: [] });
+  expect(JSON.stringify([refusal.text, errand.model.requests.at(-1)])).toMatch(reason);
+  expect(errand.shop.received('refundOrder')).toEqual([]);
+});
+
+it('shows none while the tool that they are read from is paused', async () => {
+  await errand.run('pause', 'getOrder');
+  const reply = await refund().reply.finally(() => errand.run('resume', 'getOrder'));
+  expect(reply).toMatchObject({ calls: [{ status: 'denied' }], pending: [] });
+  expect(errand.shop.received('getOrder')).toEqual([]);
+}, 90_000);
+
+it('sends an idempotent write again, though its first sending has used the choice up', async () => {
+  const refundOrder = { ...rules.overrides.refundOrder, idempotent: true };
+  await errand.restartWorker({ overrides: { refundOrder } });
+  const { chat, reply } = refund();
+  await reply;
+  await chat.say('m20z');
+  errand.shop.on('refundOrder', () => {
+    errand.shop.on('getOrder', { body: { owner: 'ann', items: [] } });
+    return errand.shop.received('refundOrder').length > 1 ? { body: {} } : { status: 500 };
+  });
+  errand.model.next(says('Done.'));
+  expect((await chat.say('yes')).calls).toMatchObject([{ status: 'ok' }]);
+});
+
+it('keeps a private choice from the model, and still knows it at the yes', async () => {
+  errand.shop.on('getOrder', { body: { owner: 'ann', items: ['ann@example.com', 'bob@example.com'] } });
+  await errand.restartWorker({ ...rules, private: { email: { to: ['refundOrder.itemId'] } } });
+  const { chat, reply } = refund();
+  expect(await reply).toMatchObject({ missing: ['itemId'] });
+  expect(titles(await reply)).toEqual([]);
+  expect((await chat.say('bob@example.com')).kind).toBe('confirmation');
+  errand.model.next(says('Done.'));
+  expect((await chat.say('yes')).calls).toMatchObject([{ status: 'ok' }]);
+  expect(JSON.stringify(errand.model.requests)).not.toContain('@example.com');
+});
+
 it('takes a function, and tells a user with no model of its failure', async () => {
   const items = async ({ args, $read }) => (await $read('getOrder', { orderId: args.orderId })).items;
   await errand.restartWorker({

@@ -58,6 +58,18 @@ it('shows no saving where nothing changed, and counts a removed confirmation onc
   }
 });
 
+it('counts a call that newly waits for an approver once, and times no model where none was asked', async () => {
+  const errand = await running({ config: { model: null } });
+  const chat = errand.chat();
+  for (const text of ['Refund order A-1001', 'yes', 'Where is order A-1001?', 'Thanks']) await chat.say(text);
+  const exported = await errand.exported();
+
+  errand.written.policy = [{ tools: ['refundOrder'], approver: 'true' }];
+  const { kinds, recorded } = await errand.replay(exported);
+  expect(kinds).toMatchObject([{ turns: 1 }]);
+  expect(Math.max(...recorded.latencies)).toBe(0);
+});
+
 it('leaves the reports as they were when it is interrupted', async () => {
   const errand = await idle();
   errand.model.when('Hello', () => new Promise(() => {}));

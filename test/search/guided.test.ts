@@ -50,6 +50,54 @@ describe('the workshop', () => {
     expect((await chat.say('Book a visit')).missing).toEqual(['service', 'date', 'time']);
   });
 
+  it.each(['Did you wash my bike?', 'Have you replaced the brakes?', 'Вы починили тормоза?'])(
+    'starts no write for "%s", which asks what has been done',
+    async (text) => {
+      const chat = errand.chat();
+      expect((await chat.say(text)).kind).toBe('question');
+      expect((await chat.state()).tasks).not.toMatchObject([{ tool: 'bookVisit' }]);
+    },
+  );
+
+  it.each(['My bike veers sharply leftwards downhill', 'Heard anything whatsoever regarding R-1041?'])(
+    'does not refuse "%s", which is on its topic',
+    async (text) => {
+      const reply = await errand.chat().say(text);
+      expect([reply.kind, titles(reply).length]).toEqual(['question', 6]);
+    },
+  );
+
+  it.each([
+    ['before 13:00', ['09:00', '10:30']],
+    ['after 2', ['15:30']],
+    ['after 10:45', ['13:00', '15:30']],
+    ['до 10:30', ['09:00']],
+  ])('takes "%s" for a part of the day', async (text, times) => {
+    const reply = await (await confirming()).say(text);
+    expect([reply.pending, titles(reply)]).toEqual([[], times]);
+  });
+
+  it('takes the value that follows one which is refused', async () => {
+    const chat = errand.chat();
+    await chat.say('Broneeri pesu 5. märtsil 2031 kell 10:30');
+    const { pending } = await chat.say('mitte 5. märtsil 2031 vaid 6. märtsil 2031');
+    expect(pending).toMatchObject([{ args: { ...WASH, date: '2031-03-06' } }]);
+  });
+
+  it('takes a time with two readings after one that was refused', async () => {
+    const chat = errand.chat();
+    await chat.say('Book a wash on 5 March 2031 at 11:15');
+    expect((await chat.say('half past ten')).pending).toMatchObject([{ args: WASH }]);
+  });
+
+  it('says that a time was taken while its confirmation waited, and takes another', async () => {
+    const [slow, quick] = [errand.chat(), errand.chat()];
+    for (const chat of [slow, quick]) await chat.say('Book a wash on 9 May 2031 at 13:00');
+    await quick.say('yes');
+    expect((await slow.say('yes')).text).toContain('no longer available');
+    expect((await slow.say('15:30')).pending).toMatchObject([{ args: { date: '2031-05-09', time: '15:30' } }]);
+  });
+
   it('asks which Friday, and then offers the times of its afternoon', async () => {
     const chat = errand.chat();
     const { buttons } = await chat.say('Book a wash next Friday afternoon');
@@ -69,6 +117,8 @@ describe('the workshop', () => {
     'how much are the brakes?',
     'do you do brakes?',
     "don't change the day",
+    'a day later',
+    '6 March 2031 is out',
     '6 марта 2031 не могу',
   ])('changes nothing on "%s"', async (text) => {
     const chat = await confirming();
@@ -91,6 +141,7 @@ describe('the workshop', () => {
     const chat = errand.chat();
     expect((await chat.say('Which times are free on 5 March 2031 at 14:00?')).text).toContain('“at 14:00”');
     expect((await chat.say('Book a wash, the frame is carbon')).text).toContain('“the frame is carbon”');
+    expect((await errand.chat().say('Book a wash before Friday')).text).toContain('“before Friday”');
     expect((await chat.say('purple')).text).toMatch(/could not use “purple”.*never mind.*day of the visit/s);
   });
 

@@ -53,6 +53,12 @@ it('refuses a phrase that is misspelled or has lost a placeholder', async () => 
   await expect(desk({ wording: { en: { phrases: { confirm: 'Sure?' } } } })).rejects.toThrow(/must have \{action\}/);
 });
 
+it('lets a rewording leave out a placeholder that only adds detail', async () => {
+  const reworded = (badEdit) => desk({ wording: { en: { phrases: { badEdit } } } });
+  await expect(reworded('{action}: no change.')).resolves.toBeDefined();
+  await expect(reworded('Bad {parameters}.')).rejects.toThrow(/must have \{action\}/);
+});
+
 it.each(['et', 'ru'] as const)('has the placeholders of every English phrase in %s', async (language) => {
   const { [language]: built } = await import(`../../activities/language/phrases/${language}.ts`);
   await expect(desk({ wording: { [language]: { phrases: built.phrases } } })).resolves.toBeDefined();

@@ -1,5 +1,6 @@
 // The override `choices`: holds a call's values to them, and finds those that the user is to be offered next.
 
+import type { Call } from '../../../protocol/call.js';
 import { canonical } from '../../../protocol/canonical.js';
 import type { Hint, Task } from '../../../protocol/conversation.js';
 import type { Choice, ReadFact, Ruling } from '../../../protocol/policy.js';
@@ -107,6 +108,21 @@ export async function applyChoices(scope: Scope, { callId, tool, args: given, hi
     const reason = voice.say('choicesFailed', { label: labelOf(asked, schemaAt(tool, asked) ?? {}, voice) });
     return { args, invalid: [], refusal: ruledOut({ rule: `overrides.${tool.name}.choices.${asked}`, reason }) };
   }
+}
+
+/** Refuses a call whose value has ceased to be a choice while it waited for consent, as a time that someone else took. */
+export async function refusalByChoices(scope: Scope, tool: Tool, call: Call): Promise<Ending | undefined> {
+  if (!call.agreed) return undefined;
+  const { callId, proposed: args = call.args } = call;
+  const { invalid, refusal } = await applyChoices(scope, { callId, tool, args, hints: {} });
+  const [parameter] = invalid;
+  if (parameter === undefined) return refusal;
+  const schema = schemaAt(tool, parameter) ?? {};
+  // A default was filled in after the choices had been applied, so it need never have been among them.
+  if (valueAt(tool, args, parameter) === schema.default) return undefined;
+  const voice = voiceOf(scope.config, scope.language);
+  const reason = voice.say('choiceGone', { label: labelOf(parameter, schema, voice) });
+  return ruledOut({ rule: `overrides.${tool.name}.choices.${parameter}`, reason });
 }
 
 /** A choice as its parameter takes it, such as 7 for "7". Nothing if the schema refuses it. */

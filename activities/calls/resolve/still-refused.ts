@@ -5,11 +5,15 @@ import type { Given } from './match-tasks.js';
 import type { Merged } from './merge-params.js';
 
 /** Of the values that the open task had refused, those that this call leaves unanswered. */
-export function stillRefused({ tool, given, open, asIs }: Given, merged: Merged, { trusted }: { trusted: boolean }) {
+export function stillRefused(
+  { tool, given, hints, open, asIs }: Given,
+  merged: Merged,
+  { trusted }: { trusted: boolean },
+) {
   if (asIs) return [];
   return (open?.invalid ?? []).filter((path) => {
     if (merged.ungrounded.includes(path)) return true;
-    if (mentions(given, keysOf(tool, path))) return false;
+    if (hints?.[path] || mentions(given, keysOf(tool, path))) return false;
     // With nothing new, a model means "go on as it is". From the rules it means that nothing was answered.
     if (!merged.progress) return trusted;
     // A refused correction has left the earlier value standing.

@@ -57,6 +57,7 @@ export const en = {
     which: 'What do you mean by “{words}”: {choices}?',
     notOffered: 'Nothing is on offer for “{words}”.',
     noChoices: '{action}: there is nothing to choose for “{label}”. Tell me what to change, or say “{drop}”.',
+    choiceGone: 'What you chose for “{label}” is no longer available. Please choose another.',
     choicesFailed: 'I could not look up the choices for “{label}”. Please try again later.',
     mustBe: 'It must be {rule}.',
     choice: 'one of these: {choices}',

@@ -58,6 +58,7 @@ export const et: Language = {
     which: 'Mida tähendab „{words}“: {choices}?',
     notOffered: 'Soovile „{words}“ ei vasta ükski valik.',
     noChoices: '{action}: väljale „{label}“ ei ole ühtegi valikut. Öelge, mida muuta, või kirjutage „{drop}“.',
+    choiceGone: 'Teie valik väljal „{label}“ ei ole enam saadaval. Palun valige teine.',
     choicesFailed: 'Ma ei saanud välja „{label}“ valikuid kätte. Palun proovige hiljem uuesti.',
     mustBe: 'See peab olema {rule}.',
     choice: 'üks neist: {choices}',

@@ -49,6 +49,7 @@ export const ru: Language = {
     which: 'Что значит «{words}»: {choices}?',
     notOffered: 'Под «{words}» не подходит ни один вариант.',
     noChoices: '{action}: для поля «{label}» нет вариантов. Скажите, что изменить, или напишите «{drop}».',
+    choiceGone: 'Выбранный вариант для поля «{label}» больше недоступен. Выберите другой.',
     choicesFailed: 'Не удалось получить варианты для поля «{label}». Попробуйте позже.',
     mustBe: 'Требуется: {rule}.',
     choice: 'один из вариантов ({choices})',

@@ -81,8 +81,13 @@ function daysOf(words: string, speaker: Speaker): (DateTime | undefined)[] {
 /** The `HH:mm` of a time, or of a moment where it takes place. */
 export const clockIn = (value: Choice) => /(?:^|T)(\d\d:\d\d)/.exec(String(value))?.[1];
 
+/** 10.5 for 10:30. */
+export function hourOf(value: Choice): number {
+  const [hours = Number.NaN, minutes = 0] = clockIn(value)?.split(':').map(Number) ?? [];
+  return hours + minutes / 60;
+}
+
 export function choicesMeantBy({ readings, hours }: Hint, choices: Choice[]): Choice[] {
   if (!hours) return choices.filter((choice) => readings?.includes(choice));
-  const hourOf = (choice: Choice) => Number.parseInt(clockIn(choice) ?? '', 10);
   return choices.filter((choice) => hourOf(choice) >= hours[0] && hourOf(choice) < hours[1]);
 }

@@ -28,6 +28,8 @@ export function standsAlone(kind: Kind, text: string, { start, end }: { start: n
   const after = tokensOf(text.slice(end, end + REACH)).join(' ');
   const isWholeDate = () =>
     !/^(sat|sun|wed|mon)$/.test(phrase) &&
+    // "A day later" counts from some day that was spoken of, and seldom from today.
+    tokensOf(phrase).at(-1) !== 'later' &&
     !DATE_BEGUN.test(before) &&
     (/\d{4}/.test(phrase) || !DATE_GOES_ON.test(after));
 

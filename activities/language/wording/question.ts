@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import type { Choice } from '../../../protocol/policy.js';
+import { ANY_KIND, marksOf } from '../../../protocol/private.js';
 import type { Button } from '../../../protocol/reply.js';
 import type { Catalog } from '../../../protocol/tool.js';
 import { isRawName, wordsOfName } from '../schema/names.js';
@@ -137,5 +138,7 @@ function buttonsFor(open: OpenParameter[], voice: Voice): Button[] | undefined {
             .map((value) => buttonOf(value, voice)),
     )
     .filter(({ length }) => length > 0);
-  return buttons && !another && buttons.length <= MAX_BUTTONS ? buttons : undefined;
+  // A mark that comes back in a message stands for no value, so a private choice has to be typed.
+  const isPrivate = buttons?.some(({ payload }) => marksOf([ANY_KIND]).test(payload));
+  return buttons && !another && !isPrivate && buttons.length <= MAX_BUTTONS ? buttons : undefined;
 }

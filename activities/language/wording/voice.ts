@@ -31,6 +31,8 @@ export interface Said {
 }
 
 const PLACEHOLDER = /\{(\w+)\}/g;
+/** By phrase, a placeholder that only adds detail, so that a rewording may leave it out. */
+const OPTIONAL: Partial<Record<PhraseName, string>> = { badEdit: '{parameters}' };
 
 export function voiceOf({ wording = {} }: Config, language: string): Voice {
   const builtIn = languageFor(BUILT_IN, language) ?? en;
@@ -67,7 +69,7 @@ export function checkPhrases({ wording = {} }: Config): void {
         const meant = nearest(name, known.keys());
         throw new UsageError(`${key} is not a phrase. ${meant ? `Did you mean ${meant}?` : 'See docs/dialogue.md.'}`);
       }
-      if (placeholdersOf(text) !== placeholdersOf(builtIn)) {
+      if (placeholdersOf(text + (own(OPTIONAL, name) ?? '')) !== placeholdersOf(builtIn)) {
         throw new UsageError(`${key} must have ${placeholdersOf(builtIn) || 'no placeholder'}, as in: ${builtIn}`);
       }
     }

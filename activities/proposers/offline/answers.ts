@@ -10,7 +10,7 @@ import { leavesOf } from '../../language/schema/leaves.js';
 import { isAmong, termsOf } from '../../language/search/terms.js';
 import { findValues, kindOf } from '../../language/values/index.js';
 import { openParametersOf } from '../../language/wording/open-parameters.js';
-import { CORRECTION, FOLLOW_UP, INQUIRY, NEGATION, OTHER, REQUEST, WISH } from './cues.js';
+import { BLANK, CLAUSE, CORRECTION, FOLLOW_UP, INQUIRY, NEGATION, OTHER, REQUEST, WISH } from './cues.js';
 import { emptyCall, type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Slot, slotsFor, soleBest } from './slots.js';
@@ -88,7 +88,11 @@ function withReopened(call: Filled, text: string, hearing: Hearing): Filled {
   const reopened = named ? [named] : kept.filter(isRefused);
   if (reopened.length === 0) return call;
   const cleared = reopened.reduce((all, { name }) => withValueAt(tool, all, name, null), args);
-  return { ...call, args: cleared, rest: '' };
+  // The objection has been acted on. Whatever else the message says may still need naming as unused.
+  const unused = rest.replace(CLAUSE, (clause) =>
+    named || NEGATION.test(clause) ? BLANK.repeat(clause.length) : clause,
+  );
+  return { ...call, args: cleared, rest: unused };
 }
 
 /** A failed try at the one date or code that was asked for is proposed as it is, so that its form is explained. */

@@ -1,16 +1,27 @@
 // The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
 import { marksOf } from '../../../protocol/private.js';
 import { stemOf } from '../../language/search/terms.js';
-import { type FoundValue, findValues, namedChoices, readValue, type Speaker } from '../../language/values/index.js';
+import {
+  type FoundValue,
+  findValues,
+  hourOf,
+  namedChoices,
+  readValue,
+  type Speaker,
+} from '../../language/values/index.js';
 import { fold } from '../../language/values/vocabulary.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
-import { ROLES } from './cues.js';
+import { BOUND, ROLES } from './cues.js';
 import type { Slot } from './slots.js';
 
 const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
 const QUOTED = /(?<=["“„«])[^"“”„«»]+(?=["”“»])/g;
 const PROPER_NAME = /(?<!\p{L})\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*(?![\p{L}…-])/gu;
 const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
+
+/** A number that ends its clause, and so counts nothing. After "before" or "after" it is an hour. */
+const LAST_NUMBER = /(?<= )(?:1?\d|2[0-3])(?=$|[,.!?](?!\d))/g;
+const DAY_BEGINS = 7;
 
 const ESTONIAN_ENDING = /^[aeiu]?(?:[dt]e?)?(?:s[st]?e?|l[et]?|ks?|ga)?$/;
 
@@ -77,8 +88,25 @@ const isInflectionOf = (base: string, word: string) =>
   stemOf(word) === stemOf(base) ||
   (base.length > 3 && word.startsWith(base) && ESTONIAN_ENDING.test(word.slice(base.length)));
 
+/** "Before 13:00" is a part of the day, and 13:00 is not in it. */
+function asBound(text: string, { value, hint, start, end }: FoundValue): FoundValue | undefined {
+  const cue = BOUND.exec(text.slice(0, start));
+  const said = hourOf(hint ? (hint.readings?.[0] ?? '') : String(value));
+  if (!cue || Number.isNaN(said)) return undefined;
+  // A part of the day only narrows what is offered, so "after 2" may be taken for the daytime.
+  const hour = said < DAY_BEGINS && !/^0|a\.?m/i.test(text.slice(start, end)) ? said + 12 : said;
+  return { hint: { said: text.slice(cue.index, end), hours: cue[1] ? [hour, 24] : [0, hour] }, start: cue.index, end };
+}
+
 function findTyped(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
   const found = findValues(text, slot.schema, speaker, { all: !slot.isList });
+  if (slot.kind === 'time' && !slot.role && !slot.isList) {
+    const hours = matchesOf(text, LAST_NUMBER).map((hour) => ({
+      ...hour,
+      value: `${String(hour.value).padStart(2, '0')}:00`,
+    }));
+    return [...found.map((time) => asBound(text, time) ?? time), ...hours.flatMap((hour) => asBound(text, hour) ?? [])];
+  }
   return slot.kind === 'choice' ? [...found, ...findNamedChoices(text, slot, speaker)] : found;
 }
 

@@ -16,8 +16,10 @@ export const LOOKUP = words('list|show|näita|kuva|покажи(?:те)?', OPENI
 /** Asks for a price, in words too common to be searched for. */
 export const HOW_MUCH = words('how much(?= (?:is|are|for) an? )');
 export const NEGATION = words(
-  "not|never|cannot|\\p{L}+n['’]t|(?:do|does|ca|wo|is)nt|no(?= \\p{L})|except|(?<=any\\p{L}* (?:\\p{L}+ )?)but|ära(?= \\p{L})|ärge|ei|pole|mitte|не|кроме",
+  "not|never|cannot|\\p{L}+n['’]t|(?:do|does|ca|wo|is)nt|no(?= \\p{L})|except|is (?:out|off|bad|impossible)(?! of)|(?<=any\\p{L}* (?:\\p{L}+ )?)but|ära(?= \\p{L})|ärge|ei|pole|mitte|не|кроме",
 );
+/** Negations that have no other meaning, and that the search's stop words lack. */
+export const BARE_NEGATION = words('mitte|pole');
 export const CORRECTION = words(
   'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
 );
@@ -29,7 +31,7 @@ export const PRONOUN = words('it|that|this|see|seda|selle|его|её|ее|эт�
 /** What people put around an answer without changing it. */
 export const FILLER = words(
   `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|
-  sobi(?:b|ks)|paneme|võta(?:n|me)|tule(?:n|ksin)|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
+  vaid|sobi(?:b|ks)|paneme|võta(?:n|me)|tule(?:n|ksin)|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
     /\s/g,
     '',
   ),
@@ -62,6 +64,17 @@ export const MESSAGE = words('text|message|note|comment|body|content|subject|tit
 export const COPULA = / (?:is|are|on|это) /iu;
 /** Between two requests. It is captured, so that splitting on it loses no text. */
 export const JOINT = /(,? (?:and|ja|ning|и)(?: also| ka| ещё| также)? |[?;.!] (?=\p{Lu}))/u;
+/** Before a time that is only a bound. The group is set for a lower one. */
+export const BOUND = words(
+  '(after|later than|from|pärast|peale|alates|после|позже)|before|by|until|till|earlier than|enne|kuni|до|раньше',
+  undefined,
+  ' (?:kella )?$',
+);
+/** Asks whether something has been done. */
+export const ASKS_IF_DONE = words(
+  '(?:did|have|has|was|were) (?:you|it|my|the|i)(?! got)|(?:is|are) my|kas (?:\\p{L}+ ){0,4}\\p{L}+(?:[^k]site|[tdn]ud)|вы (?:уже )?(?!могли)\\p{L}+[аеия]ли',
+  OPENING,
+);
 export const UNIT = words('inch(?:es)?|[cmk]?m|k?g|lbs?|years?|days?|hours?|minutes?|speed|%', '^[ -]?');
 
 export type Role = 'start' | 'end' | 'least' | 'most';

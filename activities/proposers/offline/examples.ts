@@ -19,12 +19,16 @@ export interface Likeness {
   closeness: number;
   /** That example is a negation. */
   isComplaint: boolean;
+  /** It shares with the tool a code, or a word that runs through the catalog's examples, as "bike" does in a workshop. */
+  isOnTopic: boolean;
 }
 
 /** What a word is worth beside one that only a single tool has. */
 const WORTH = { asking: 0.7, small: 0.3, unknown: 0.8, unknownSmall: 0.1 };
 /** A sentence that shares only small words and values with a tool must be this close to an example to count in full. */
 const MIN_CLOSENESS_BY_SMALL_WORDS = 0.75;
+/** A word is the catalog's topic if this many of all examples have it, and this share of them. */
+const TOPIC = { examples: 6, share: 0.025 };
 const MAX_KINDS = 40;
 const SHORT_WORD = 4;
 const AMOUNT = /^(much|many|palju)$/;
@@ -102,6 +106,13 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
   const isSubject = (term: string) =>
     term.startsWith(VALUE) ? kinds[Number(term.slice(1))]?.kind === 'choice' : !small.has(term);
   const subjects = [...weights.keys()].filter(isSubject);
+  const all = taught.flatMap(({ examples }) => examples);
+  const isTopic = (term: string) =>
+    (term.startsWith(VALUE) && kinds[Number(term.slice(1))]?.kind === 'code') ||
+    (isSubject(term) &&
+      !INQUIRY.test(term) &&
+      all.filter(({ terms }) => terms.has(term)).length >= Math.max(TOPIC.examples, TOPIC.share * all.length));
+  const topics = new Set([...weights.keys()].filter(isTopic));
 
   function knownAs(word: string): string | undefined {
     const term = termOf(word);
@@ -117,10 +128,14 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
   const weigh = (terms: Iterable<string>) => [...terms].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
 
   return (text: string, speaker: Speaker): Likeness[] => {
-    const words =
+    const read =
       tools.length > 0
         ? [...new Set(wordsOf(text, kinds, speaker))].map((word) => ({ word, term: knownAs(word) }))
         : [];
+    // Very short words are all one slip apart, so "won" passes for "worn" only beside a word that is surely known.
+    const isGuess = (word: string) => word.length < SHORT_WORD && !weights.has(termOf(word));
+    const hasSubject = read.some(({ word, term }) => term && isSubject(term) && !isGuess(word));
+    const words = read.map(({ word, term }) => ({ word, term: hasSubject || !isGuess(word) ? term : undefined }));
     // A synonym may be of another sense, so it counts for a tool while its word still counts as unknown.
     const synonymOf = (word: string) => synonymsOf(termOf(word)).find((known) => weights.has(known));
     const said = [...new Set(words.flatMap(({ word, term }) => term ?? synonymOf(word) ?? []))];
@@ -139,7 +154,8 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
       if (!best?.closeness) return [];
       const counts = best.closeness >= MIN_CLOSENESS_BY_SMALL_WORDS || shared.some((term) => subjects.includes(term));
       const coverage = (weigh(shared) / whole) * (counts ? 1 : 0.25);
-      return { tool, coverage, closeness: best.closeness, isComplaint: best.isComplaint };
+      const isOnTopic = shared.some((term) => topics.has(term));
+      return { tool, coverage, closeness: best.closeness, isComplaint: best.isComplaint, isOnTopic };
     });
   };
 }

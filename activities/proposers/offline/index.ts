@@ -25,7 +25,7 @@ import { type Result, withReferent } from './earlier.js';
 import { emptyCall, type Filled, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Heard, isObjection, newCalls, readMessage } from './read-message.js';
-import { routesFor } from './route.js';
+import { routesFor, toolsOnTopic } from './route.js';
 import { unusedIn } from './unused.js';
 
 /** Only this much of a message is read. It then ends in an ellipsis, and no value that does is taken. */
@@ -76,9 +76,12 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     if (config.model) return unavailable;
     // A yes or a no that answers nothing asked for nothing, so it is owed no apology.
     const said = config.fallback ? undefined : readAnswer(text, hearing);
-    if (doubts.length > 0 && said !== 'yes' && said !== 'no') {
+    // Documents or a service may well answer a question on the topic, so they get it instead.
+    const meant =
+      doubts.length > 0 || config.fallback || config.knowledge ? doubts : toolsOnTopic(catalog.tools, text, hearing);
+    if (meant.length > 0 && said !== 'yes' && said !== 'no') {
       const others = catalog.tools.length > MAX_SUGGESTIONS ? [] : catalog.tools;
-      const buttons = buttonsFor([...new Set([...doubts, ...others])], hearing, voice);
+      const buttons = buttonsFor([...new Set([...meant, ...others])], hearing, voice);
       // A channel may show no buttons.
       const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
       return { by: 'rules', ending: 'question', text: question, buttons };

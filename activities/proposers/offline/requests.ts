@@ -1,8 +1,8 @@
 // What a message asks for: new tools, and the words that are left for the open tasks.
 import type { Tool } from '../../../protocol/tool.js';
 import type { Speaker } from '../../language/values/index.js';
-import { INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
-import { doubtsAmong, hasExamples, type Route, routesFor } from './route.js';
+import { ASKS_IF_DONE, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { doubtsAmong, hasExamples, MAX_OFFERED, type Route, routesFor } from './route.js';
 
 export interface Request {
   text: string;
@@ -30,6 +30,11 @@ function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker
   if (fitsInHand && !isQuestionOfItsOwn) return { text };
   // With examples, the likelier reading of a negation is a complaint in other words, such as "my gears won't shift".
   if (isUnwanted(best, text)) return hasExamples(best.tool) ? { text, doubts: [best.tool] } : { text };
+  // "Did you fix my brakes?" has the words of "can you fix my brakes?", and asks for no write.
+  if (best.tool.effect === 'write' && ASKS_IF_DONE.test(text)) {
+    const reads = routes.filter(({ tool }) => tool.effect === 'read').slice(0, MAX_OFFERED - 1);
+    return { text, doubts: [...reads, best].map(({ tool }) => tool) };
+  }
   const others = routes.filter(({ tool }) => !inHand.includes(tool));
   const doubts = doubtsAmong(others);
   return doubts ? { text, doubts } : { text, route: best };

@@ -127,3 +127,11 @@ function searchFor(tools: readonly Tool[], text: string): Route[] {
   const [best] = found;
   return best ? found.map(({ score, ...route }) => ({ ...route, rank: (best.confidence * score) / best.score })) : [];
 }
+
+/** For a text that is too unlike any example to have a route, the tools whose topic it is about, likeliest first. */
+export const toolsOnTopic = (tools: readonly Tool[], text: string, speaker: Speaker): Tool[] =>
+  likenessesOf(tools, text, speaker)
+    .filter(({ isOnTopic }) => isOnTopic)
+    .sort((a, b) => b.coverage + b.closeness - a.coverage - a.closeness)
+    .slice(0, MAX_OFFERED)
+    .map(({ tool }) => tool);

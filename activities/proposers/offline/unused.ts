@@ -2,7 +2,7 @@
 import type { Tool } from '../../../protocol/tool.js';
 import { isAmong, termsOf } from '../../language/search/terms.js';
 import { findValues, readSmallTalk, type Speaker } from '../../language/values/index.js';
-import { BLANK, CLAUSE, CORRECTION, FILLER, NEGATION } from './cues.js';
+import { BARE_NEGATION, BLANK, CLAUSE, CORRECTION, FILLER, NEGATION } from './cues.js';
 import { spellingIn } from './examples.js';
 import { slotsFor } from './slots.js';
 
@@ -16,6 +16,9 @@ const WITH_DIGIT = new RegExp(`[^\\s${BLANK}(]*\\d(?:[^\\s${BLANK}]*[\\p{L}\\d])
 
 const stretchesOf = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(({ 0: words, index: start }) => ({ words, start, end: start + words.length }));
+
+const isDay = (word: string, speaker: Speaker) =>
+  findValues(word, { format: 'date' }, speaker, { all: true }).length > 0;
 
 /** The words that carry meaning, and that neither the tools nor their examples have. */
 export function foreignWordsIn(text: string, tools: Tool[], speaker: Speaker): Stretch[] {
@@ -31,6 +34,7 @@ export function foreignWordsIn(text: string, tools: Tool[], speaker: Speaker): S
   return stretchesOf(text, WORD).filter(
     ({ words: word, start }) =>
       !FILLER.test(word) &&
+      !BARE_NEGATION.test(word) &&
       !cues.some((cue) => cue.start <= start && start < cue.end) &&
       termsOf(word).some((term) => !isAmong(known, term)) &&
       !spellingIn(spelled, word.toLowerCase()),
@@ -48,6 +52,10 @@ export function unusedIn(message: string, rest: string, tools: Tool[], speaker: 
     const values = [
       ...['date', 'time'].flatMap((format) => findValues(clause, { format }, speaker, { all: true })),
       ...stretchesOf(clause, WITH_DIGIT),
+      // The "Friday" of "before Friday" is no value, and must not go unmentioned either.
+      ...stretchesOf(clause, WORD)
+        .filter(({ words }) => isDay(words, speaker))
+        .map(({ start, end }) => ({ start: clause.slice(0, start).search(/(\p{L}+ )?$/u), end })),
     ].map((value) => ({ start: start + value.start, end: start + value.end }));
     const strange = foreign.filter((word) => word.start >= start && word.end <= end);
     const isAllStrange = strange.length > 0 && strange.length >= termsOf(clause).length && !clause.includes(BLANK);
