@@ -118,7 +118,6 @@ export const examples = {
     ...['Как там мой ремонт?', 'Когда можно забрать велосипед?', 'Что с моим велосипедом?'],
     ...[
       'Did you fix it?',
-      'Are the brakes done?',
       'How is it coming along?',
       'Kas töö on tehtud?',
       'Kui kaugel remont on?',

@@ -84,6 +84,14 @@ describe('the workshop', () => {
     expect(pending).toMatchObject([{ args: { ...WASH, date: '2031-03-06' } }]);
   });
 
+  it('does not count "a day later" from today', async () => {
+    expect(await (await confirming()).say('a day later')).toMatchObject({
+      calls: [],
+      pending: [{ args: WASH }],
+      text: expect.stringContaining('“a day later”'),
+    });
+  });
+
   it('takes a time with two readings after one that was refused', async () => {
     const chat = errand.chat();
     await chat.say('Book a wash on 5 March 2031 at 11:15');
@@ -117,7 +125,6 @@ describe('the workshop', () => {
     'how much are the brakes?',
     'do you do brakes?',
     "don't change the day",
-    'a day later',
     '6 March 2031 is out',
     '6 марта 2031 не могу',
   ])('changes nothing on "%s"', async (text) => {

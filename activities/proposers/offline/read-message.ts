@@ -2,6 +2,7 @@
 import type { Tool } from '../../../protocol/tool.js';
 import { missingArguments } from '../../language/schema/arguments.js';
 import { termsOf } from '../../language/search/terms.js';
+import { readValue } from '../../language/values/index.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { answersIn, collectedBy, misshapenIn } from './answers.js';
 import { BLANK, FOLLOW_UP, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
@@ -50,7 +51,9 @@ export const isObjection = (text: string, hearing: Hearing) =>
 
 function serve({ text, route }: Request, hearing: Hearing): (Filled | Heard)[] {
   const inHand = valuesInHand(text, hearing);
-  if (!route || isObjection(text, hearing)) return inHand;
+  // "A day later" is about the open task's day, however like "how late are you open?" its words are.
+  const isDay = hearing.inHand.length > 0 && readValue(text, { format: 'date' }, hearing) !== undefined;
+  if (!route || isDay || isObjection(text, hearing)) return inHand;
   const isAllAnswer = ({ tool, rest }: Filled) =>
     hearing.inHand.includes(tool) &&
     rest !== BLANK.repeat(text.length) &&
