@@ -9,7 +9,7 @@ export async function startWorld() {
   const folder = makeFolder({});
   const server = await startTemporal({ database: join(folder.dir, 'temporal.db') });
   process.env.ERRAND_TEST_TEMPORAL = server.address;
-  const [model, shop] = await Promise.all([startModel({ record: false }), startShop({ record: false })]);
+  const [model, shop] = await Promise.all([startModel({ record: false, strict: false }), startShop({ record: false })]);
   const connection = await Connection.connect({ address: server.address });
   return {
     address: server.address,

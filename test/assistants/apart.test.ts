@@ -170,7 +170,7 @@ it("does not take one's slow model for another's", async () => {
     const chat = chatOf(name);
     await chat.say('Hello');
     const before = (await workflow(chat.id).fetchHistory()).events.length;
-    await signal(chat.id, 'message', { id: 'bare', text: 'Hello' });
+    await signal(chat.id, 'message', { id: 'bare', userId: await errand.client.owner(chat.id), text: 'Hello' });
     await replyTo(chat.id, 'bare');
     const since = (await workflow(chat.id).fetchHistory()).events.slice(before);
     return since.some((event) => event.activityTaskScheduledEventAttributes?.activityType.name === 'propose');

@@ -45,8 +45,8 @@ function cueOf(request: ChatRequest): Cue {
 /** With no script, the model repeats the results, so that a test can see what reached it. */
 const unscripted = ({ results }: Cue) => says(results.length > 0 ? `Found: ${results.join(' ')}` : 'How can I help?');
 
-/** `record: false` keeps no requests, for long runs. */
-export async function startModel({ record = true } = {}) {
+/** `record: false` keeps no requests, for long runs. `strict: false` objects to none. */
+export async function startModel({ record = true, strict = true } = {}) {
   const scripts: Script[] = [];
   const queued: Move[] = [];
   const model = {
@@ -86,7 +86,7 @@ export async function startModel({ record = true } = {}) {
     response.on('close', () => {
       if (!response.writableEnded) model.abandoned++;
     });
-    const objection = objectionTo(request);
+    const objection = strict ? objectionTo(request) : undefined;
     if (objection) model.objections.push(objection);
     return play(objection ? fails(400, objection) : moveFor(request), request, response);
   });
