@@ -93,6 +93,8 @@ export type FaultKind =
   | 'reported'
   /** The same call is still running. */
   | 'running'
+  /** The same signal has made the same write already. */
+  | 'made'
   /** A write before it did not succeed. */
   | 'earlier';
 

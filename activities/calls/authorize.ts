@@ -71,6 +71,8 @@ export async function authorize(scope: Scope, proposed: Call, proposing?: Propos
   if (twin) return refuse(twin);
 
   const verdict = await checkConsent(scope, { tool, call, ruling }, proposing);
+  // After a terminate, the "yes" that sent a write can be read again as a request for it. A second "yes" would repeat it.
+  if (proposing && verdict.kind === 'wait' && (await isMade(scope, call))) return refuse(MADE);
   // At dispatch the claim itself takes the limits, in one transaction, so that calls which race cannot both pass.
   const exceeded =
     proposing || verdict.kind === 'wait' ? await exceededBy(scope, call, ruling.quotas, proposing) : undefined;
@@ -142,6 +144,11 @@ async function twinOf({ store, context }: Scope, call: Call): Promise<Ending | u
   const doubt = 'whether it took effect is unknown until an operator settles it';
   return refused('denied', 'unsettled', `The same call was made before (${twin.callId}), and ${doubt}.`);
 }
+
+const MADE = refused('denied', 'made', 'This message has made the same call already. Another needs a new message.');
+
+const isMade = async ({ store, context: { conversationId, messageId } }: Scope, call: Call) =>
+  call.effect === 'write' && (await store.calls.madeFor(conversationId, signatureOf(call), messageId)) !== undefined;
 
 async function checkConsent(
   scope: Scope,

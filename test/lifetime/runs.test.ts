@@ -106,6 +106,23 @@ describe('after a terminate', () => {
     expect(order.received()).toHaveLength(1);
   });
 
+  it('does not offer a write again when the agreement that sent it is taken up anew', async () => {
+    const order = heldOrder(errand, 'basket');
+    const chat = errand.chat();
+    await chat.say('Buy a basket');
+    errand.model.when('proceed', calls('placeOrder', { product: 'basket', quantity: 1 }), says('Ordered.'));
+    await errand.client.post(chat.id, { id: 'agreed', text: 'Yes, please proceed' });
+    await order.arrived();
+    await bare.workflow(chat.id).terminate();
+    order.release();
+    // Another turn tells of the write first, so the agreement finds no confirmation and goes to the model.
+    await overtake(chat.id, 'Hello');
+    expect((await chat.say('Yes, please proceed', { id: 'agreed' })).pending).toEqual([]);
+    await chat.say('yes');
+    expect(order.received()).toHaveLength(1);
+    expect((await chat.say('Buy a basket')).kind).toBe('confirmation');
+  });
+
   it.each(['no', 'yes'])('tells of a write that went out, though the next message is "%s"', async (text) => {
     const product = `rack-${text}`;
     const order = heldOrder(errand, product);

@@ -122,6 +122,7 @@ export const en = {
     faultChanged: 'It has changed since you asked. Please ask again.',
     faultUnchecked: 'I could not check it. Please look over the details, or try again later.',
     faultRunning: 'The same request is still under way.',
+    faultMade: 'The same request has just gone through, and is not repeated.',
     faultEarlier: 'It was to follow a step that has not gone through.',
     faultRefused: 'I am not allowed to do that.',
 

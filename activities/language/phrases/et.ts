@@ -123,6 +123,7 @@ export const et: Language = {
     faultChanged: 'See toiming on vahepeal muutunud. Palun küsige uuesti.',
     faultUnchecked: 'Ma ei saanud seda kontrollida. Palun vaadake andmed üle või proovige hiljem uuesti.',
     faultRunning: 'Sama päring on alles töös.',
+    faultMade: 'Sama päring läks just läbi ja seda ei korrata.',
     faultEarlier: 'See pidi järgnema sammule, mis ei ole läbi läinud.',
     faultRefused: 'Mul ei ole lubatud seda teha.',
 

@@ -25,6 +25,7 @@ const REASONS: Record<Exclude<FaultKind, 'unsettled' | 'reported'>, PhraseName> 
   refused: 'faultRefused',
   unchecked: 'faultUnchecked',
   running: 'faultRunning',
+  made: 'faultMade',
   earlier: 'faultEarlier',
 };
 
