@@ -2,7 +2,6 @@
 import { cpus, totalmem } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { HEAP_FLAG } from '../../cli/worker.js';
-import { PEER_SETTINGS } from './contestants.js';
 import { costs } from './costs.js';
 import { growth, open } from './growth.js';
 import { instant } from './instant.js';
@@ -21,7 +20,7 @@ const inWorld =
 
 const SUITES: Record<string, (parts: string[]) => Promise<void>> = {
   slow,
-  instant: inWorld((world, only) => instant(world, PEER_SETTINGS, only)),
+  instant: inWorld((world, only) => instant(world, ['local activities', 'tuned, local'], only)),
   alone: inWorld((world, only) => instant(world, [], only)),
   costs: inWorld(costs),
   growth: inWorld(growth),

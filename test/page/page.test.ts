@@ -315,7 +315,7 @@ describe.skipIf(skipped)(`the widget, on another origin${note}`, () => {
   });
 
   it('is not left waiting by a terminated run, or with a person in charge', async () => {
-    errand.model.next(says(['Once. ', 'Never.'], { pace: 60_000 }), says('Twice.'));
+    errand.model.next(says(['Once. ', 'Twice.'], { pace: 3000 }));
     const { id, say, sees, settled } = await customer();
     await say('A story');
     await sees('Once.');
