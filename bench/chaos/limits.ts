@@ -27,6 +27,9 @@ const bySignal: Send = (id, message) => bare.signal(id, 'message', message);
 /** Each of these leaves a new conversation in the middle of the turn of message `m`. */
 const inModelCall = (send: Send) => async (id: string) => {
   errand.model.reset();
+  // Once the worker has seen the model answer, the call is a local activity, which a bare signal has to wait for.
+  await errand.chat().say('Hello');
+  errand.model.reset();
   errand.model.next(says('Too late.', { wait: hold().wait }));
   await send(id, { id: 'm', text: 'Hello' });
   await eventually(() => errand.model.requests.length > 0);

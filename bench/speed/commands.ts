@@ -44,7 +44,7 @@ export async function commandTimes({ client, shop, start }: Errand): Promise<Rec
     calls: () => ['--status', 'failed'],
     export: () => ['stored-1'],
     chat: () => [],
-    approve: async () => [(await waitingWrite()).callId],
+    approve: async () => [(await waitingWrite()).callId, '--for-user'],
     deny: async () => [(await waitingWrite()).callId],
     settle: async () => [await unknownWrite(), 'ok'],
     cancel: async () => [(await waitingWrite()).conversationId],
