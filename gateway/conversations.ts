@@ -7,6 +7,7 @@ import { noSuchConversation } from '../client/errors.js';
 import { parseOrRefuse } from '../client/prepare.js';
 import { attachmentSchema, idSchema, messageSchema, signalSchemas } from '../protocol/signals.js';
 import { UsageError } from '../support/errors.js';
+import { LONGEST_TIMER_MS } from '../support/within.js';
 import { configFor } from './assistant.js';
 import { allow, requireConversation } from './auth/access.js';
 import { signalFrom } from './auth/acting.js';
@@ -141,7 +142,7 @@ function whileAdmitted({ var: { caller, signal } }: Exchange): AbortSignal {
   if (!('expiresAt' in caller)) return signal;
   const expiry = new AbortController();
   const expire = () => expiry.abort(new Problem('unauthorized', WHY_NOBODY.expired));
-  const timer = setTimeout(expire, Math.min(caller.expiresAt - Date.now(), 2 ** 31 - 1)).unref();
+  const timer = setTimeout(expire, Math.min(caller.expiresAt - Date.now(), LONGEST_TIMER_MS)).unref();
   signal.addEventListener('abort', () => clearTimeout(timer));
   return AbortSignal.any([signal, expiry.signal]);
 }

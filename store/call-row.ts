@@ -6,8 +6,8 @@ import type { CallWithBody, JournalStatus } from './store.js';
 
 export type CallRow = Omit<Tables['calls'], 'leased_at' | 'staff_note' | 'settled_by'>;
 
-/** How long a claim lasts unless its worker renews it. */
-const LEASE_MS = 3500;
+/** How long a write's claim, or a step's lease, lasts unless its worker renews it. */
+export const LEASE_MS = 3500;
 
 /** A claim that has lapsed reads as `unknown` at once: its run may have been terminated, and never come back to it. */
 export const STATUS = sql<JournalStatus>`case

@@ -1,6 +1,7 @@
 // The finished steps of a running turn, kept so that a second try at the turn does not pay for them again.
 
 import { sql } from 'kysely';
+import { LEASE_MS } from './call-row.js';
 import { addEvents, progressOf } from './events.js';
 import { liveInterrupts, toInterrupt } from './interrupts.js';
 import { recordCall } from './journal.js';
@@ -65,8 +66,6 @@ const insertStep = statement((row: TurnKey & { name: string; step: string }) =>
     .returning('position'),
 );
 
-/** As a write's claim: a worker that is silent for this long is taken for dead. */
-const LEASE_MS = 3500;
 const LAPSED_BEFORE = sql<number>`${NOW} - ${sql.lit(LEASE_MS)}`;
 
 const deleteLeases = statement(({ worker }: { worker: string }) =>

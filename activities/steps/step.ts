@@ -8,6 +8,7 @@ import type { StepRef } from '../../protocol/steps.js';
 import type { StepRecord } from '../../protocol/transcript.js';
 import type { CallWithBody, Interrupt, Step, Store } from '../../store/store.js';
 import { TryAgain } from '../../support/try-again.js';
+import { LONGEST_TIMER_MS } from '../../support/within.js';
 import type { Services } from '../services.js';
 import { oneAttemptAtATime } from './under-way.js';
 
@@ -109,9 +110,6 @@ export function cancelOf(turn: number, interrupt: Interrupt | undefined) {
   if (interrupt.onlyTurn === undefined) return 'cancelled';
   return interrupt.onlyTurn === turn ? 'stopped' : undefined;
 }
-
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Aborts a step once its turn has been cancelled, has ended without it, or has run out of time. */
 function watchTurn(store: Store, ref: StepRef, stopper: AbortController) {

@@ -13,7 +13,7 @@ export async function historyBytes({ temporal }: World, workflowId: string): Pro
   return (await temporal.workflow.getHandle(workflowId).describe()).historySize ?? Number.NaN;
 }
 
-/** By kind, as Temporal Cloud bills them. The local activities of one workflow task count as one, as does each renewal. */
+/** By kind, as Temporal Cloud bills them. The local activities of one workflow task count as one. A task in which none ends is missed. */
 export async function actions(
   { temporal }: World,
   workflowId: string,

@@ -1,21 +1,15 @@
 // Private values where they meet the policy, hooks and the other protocols.
 import { randomBytes } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { prepare } from '../../client/prepare.js';
 import { testPolicy } from '../../index.js';
 import { bareSender } from '../lifetime/support.js';
 import { filesHold } from '../store/stores.js';
 import { calls, respond, says, serve, stage } from '../support/index.js';
-import { CARD, leaks, NATIONAL_ID, OTHER_CARD, startBank } from './support.js';
+import { bankForFile, CARD, leaks, NATIONAL_ID, OTHER_CARD, save } from './support.js';
 
-let bank: Awaited<ReturnType<typeof startBank>>;
-beforeAll(async () => {
-  bank = await startBank();
-});
-afterEach(() => Object.assign(bank, { requests: [], answer: () => undefined }));
-afterAll(() => bank.stop());
+const bank = await bankForFile();
 
-const save = (number = '[card#1]', more = {}) => calls('saveCard', { number, ...more });
 async function staged(config = {}, more = {}) {
   const errand = await stage({ ...bank.options(config), ...more });
   onTestFinished(errand.stop);

@@ -5,16 +5,10 @@ import { bareSender } from '../lifetime/support.js';
 import { pdfOf } from '../prompt/pdf-file.js';
 import { linesOf, parsed } from '../replay/support.js';
 import { calls, eventually, type Stage, says, stage, testTemporal } from '../support/index.js';
-import { CARD, kinds, leaks, NATIONAL_ID, OTHER_CARD, startBank } from './support.js';
+import { bankForFile, CARD, kinds, leaks, NATIONAL_ID, OTHER_CARD, save } from './support.js';
 
-let bank: Awaited<ReturnType<typeof startBank>>;
-beforeAll(async () => {
-  bank = await startBank();
-});
-afterEach(() => Object.assign(bank, { requests: [], answer: () => undefined }));
-afterAll(() => bank.stop());
+const bank = await bankForFile();
 
-const save = (number = '[card#1]', more = {}) => calls('saveCard', { number, ...more });
 const sent = () => bank.requests.map(({ args }) => args);
 async function staged(config = {}) {
   const errand = await stage(bank.options(config));

@@ -2,9 +2,9 @@
 
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { expect } from 'vitest';
+import { afterAll, afterEach, expect } from 'vitest';
 import { unpack } from '../../store/sql/pack.js';
-import { respond, type StageOptions, serve } from '../support/index.js';
+import { calls, respond, type StageOptions, serve } from '../support/index.js';
 
 export const CARD = '4012888888881881';
 export const OTHER_CARD = '5555555555554444';
@@ -68,6 +68,16 @@ export async function startBank() {
   });
   return Object.assign(bank, server, { options });
 }
+
+/** One bank for a file's tests, as new for each. */
+export async function bankForFile() {
+  const bank = await startBank();
+  afterEach(() => Object.assign(bank, { requests: [], answer: () => undefined }));
+  afterAll(() => bank.stop());
+  return bank;
+}
+
+export const save = (number = '[card#1]', more = {}) => calls('saveCard', { number, ...more });
 
 /** Whether a text holds eight digits in a row of the value, however they are grouped. */
 export function leaks(text: string, value: string): boolean {

@@ -2,7 +2,7 @@
 import { Client, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { SourceOf } from '../../../../protocol/config/tools.js';
 import { messageOf } from '../../../../support/errors.js';
-import { within } from '../../../../support/within.js';
+import { LONGEST_TIMER_MS, within } from '../../../../support/within.js';
 import type { Credentials } from '../../credentials/credentials.js';
 import type { Scrub } from '../../credentials/scrub.js';
 import { faultOf, httpFailure, unsent } from '../../failure.js';
@@ -14,7 +14,7 @@ const LEAVE_TIMEOUT_MS = 1000;
 /** How long a server that has let a call time out may stay silent before it counts as hung. */
 const PING_TIMEOUT_MS = 10_000;
 /** Errand's own deadlines end a request, not the client's default of a minute. */
-const NO_TIMEOUT = 2 ** 31 - 1;
+const NO_TIMEOUT = LONGEST_TIMER_MS;
 const KEPT_STDERR_LENGTH = 100_000;
 const SHOWN_STDERR_LENGTH = 500;
 
