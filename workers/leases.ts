@@ -1,4 +1,5 @@
 // The loop of a worker that takes rows from the store when they are due. It sleeps until the store wakes it or one is.
+import { LONGEST_TIMER_MS } from '../support/within.js';
 
 /** How long the loop sleeps after the store has failed. */
 const STORE_RETRY_MS = 1000;
@@ -49,7 +50,7 @@ export async function serveDue<Row>({ atOnce, watch, nextDue, take, handle, warn
       return STORE_RETRY_MS;
     });
     // Node fires at once a timer of more than 2^31 ms, which is under 25 days.
-    const timer = wait === undefined ? undefined : setTimeout(wake, Math.min(Math.max(0, wait), 2 ** 30));
+    const timer = wait === undefined ? undefined : setTimeout(wake, Math.min(Math.max(0, wait), LONGEST_TIMER_MS));
     await woken;
     clearTimeout(timer);
   }
