@@ -1,7 +1,7 @@
 import type { Hint } from '../../../protocol/conversation.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { readHint } from './hints.js';
-import { followsNegation, standsAlone } from './neighbours.js';
+import { endsInPadding, followsNegation, standsAlone } from './neighbours.js';
 import { readNumber } from './numbers.js';
 import { readValue } from './read-value.js';
 import type { Speaker } from './reading.js';
@@ -39,6 +39,7 @@ export function findValues(text: string, schema: Schema, speaker: Speaker, { all
     if (start < readUpTo) continue;
     for (const { end } of words.slice(index, index + MAX_WORDS_IN_VALUE).reverse()) {
       const phrase = text.slice(start, end);
+      if (endsInPadding(kind, phrase)) continue;
       const reading = readValue(phrase, schema, speaker) ?? (all ? hintIn(text, phrase, schema, speaker) : undefined);
       if (!reading) continue;
       const isMeant = all || kind === 'boolean' || !followsNegation(text, start);

@@ -22,6 +22,10 @@ const wordsBefore = (text: string, start: number) => tokensOf(text.slice(Math.ma
 /** As "Tuesday" does in "not on Tuesday" and "Friday instead of Tuesday". */
 export const followsNegation = (text: string, start: number) => NEGATED.test(wordsBefore(text, start));
 
+/** The calendar's grammar passes over "on". But in "10:30 on Friday" it begins the day, and is no part of the time. */
+export const endsInPadding = (kind: Kind, phrase: string) =>
+  /date|time/.test(kind) && tokensOf(phrase.slice(phrase.lastIndexOf(' ') + 1)).join() === 'on';
+
 export function standsAlone(kind: Kind, text: string, { start, end }: { start: number; end: number }): boolean {
   const phrase = text.slice(start, end);
   const before = wordsBefore(text, start);

@@ -49,11 +49,12 @@ export function namedChoices(schema: Schema, { wording = {} }: Pick<Speaker, 'wo
 export const readNamedChoice = (text: string, schema: Schema, speaker: Speaker) =>
   onlyReading(namedChoices(schema, speaker).map(([name, choice]) => (name === loosely(text) ? choice : undefined)));
 
-/** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals. */
+/** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals or with its hyphen. */
 export function readCode(text: string, pattern: string): string | undefined {
   const isCodeLike = text.split(' ').every((word) => /\d/.test(word) || !/\p{Ll}/u.test(word));
   const whole = isCodeLike && wholeMatchOf(pattern);
   if (!whole) return undefined;
-  if (/\d/.test(text)) return [text, text.toUpperCase()].find((spelling) => whole.test(spelling));
+  const hyphenated = text.toUpperCase().replace(/^(\p{Lu}+) ?(\d+)$/u, '$1-$2');
+  if (/\d/.test(text)) return [text, text.toUpperCase(), hyphenated].find((spelling) => whole.test(spelling));
   return whole.test(text) && /\p{Lu}/u.test(text) && !PROSE.some((word) => whole.test(word)) ? text : undefined;
 }

@@ -36,6 +36,7 @@ export function openParametersOf(tasks: Task[], catalog: Catalog): OpenParameter
       const first = open.find((each) => each.name === name && isShared(name, each.tool.name, tool.name));
       if (first) {
         first.invalid ||= invalid;
+        first.hint ??= own(hints, name);
         continue;
       }
       const choices = offer?.parameter === name ? offer.choices : undefined;
