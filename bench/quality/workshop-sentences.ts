@@ -1,4 +1,4 @@
-// What customers might say to the example workshop. Model-labelled. Every second one is of the second half.
+// What customers might say to the example workshop. Model-labelled.
 
 /** What is said first. A confirmation then stands at a wash on 5 March 2031, a Wednesday, at 10:30. */
 export const SCENES = {

@@ -4,10 +4,12 @@ import type { State } from '../../protocol/reply.js';
 import type { Stage } from '../../test/support/index.js';
 import { stageWorkshop } from '../../test/support/workshop.js';
 import { type Row, shareOf } from './data.js';
+import { HELD_OUT } from './workshop-held-out.js';
 import { SCENES, SENTENCES, type Sentence } from './workshop-sentences.js';
 
 /** `guided`: nothing wrong was done or collected, and the user was given buttons or told what was not used. */
-type Verdict = 'right' | 'guided' | 'wrong';
+const VERDICTS = ['right', 'guided', 'refused', 'wrong'] as const;
+type Verdict = (typeof VERDICTS)[number];
 
 export async function play(
   errand: Stage,
@@ -38,7 +40,8 @@ export async function play(
   );
   const isRight = tool === 'none' || (call && differing.length === 0);
   const isGuided = reply.buttons?.length || reply.missing.length > 0;
-  const verdict = isMisread || strays.length > 0 ? 'wrong' : isRight ? 'right' : isGuided ? 'guided' : 'wrong';
+  const otherwise = reply.kind === 'fallback' ? 'refused' : isGuided ? 'guided' : 'wrong';
+  const verdict = isMisread || strays.length > 0 ? 'wrong' : isRight ? 'right' : otherwise;
   return { verdict, reply: reply.text };
 }
 
@@ -46,14 +49,14 @@ export async function workshop(): Promise<Row[]> {
   const errand = await stageWorkshop();
   const rows: Row[] = [];
   try {
-    for (const [half, name] of ['first half', 'second half'].entries()) {
+    for (const [name, sentences] of Object.entries({ 'tuned on': SENTENCES, 'held out': HELD_OUT })) {
       const verdicts: Verdict[] = [];
-      for (const sentence of SENTENCES.filter((_, n) => n % 2 === half)) {
+      for (const sentence of sentences) {
         const { verdict, reply } = await play(errand, sentence);
         if (verdict !== 'right') console.error(JSON.stringify({ verdict, sentence, reply }));
         verdicts.push(verdict);
       }
-      for (const verdict of ['right', 'guided', 'wrong']) {
+      for (const verdict of VERDICTS) {
         rows.push({
           data: `workshop, ${name}`,
           measure: `rules: ${verdict}`,

@@ -1,6 +1,7 @@
 // The configuration as code, because it has a model only if the environment names one. YAML takes the same keys.
 import { SUGGESTED_MODEL } from 'errand';
-import { examples, PAST_DAY, templates, wording } from './words.js';
+import { examples } from './examples.js';
+import { PAST_DAY, templates, wording } from './words.js';
 
 const { OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL = SUGGESTED_MODEL, WORKSHOP_URL } = process.env;
 

@@ -23,6 +23,7 @@ describe('the workshop', () => {
     ['My bike has a flat tyre', 'bookVisit'],
     ['bok a wash', 'bookVisit'],
     ['Mul on rehv katki', 'bookVisit'],
+    ['Broneeri aeg', 'bookVisit'],
     ['where are you?', 'getOpeningHours'],
     ['how mcuh is a tune-up', 'listPrices'],
     ['Сколько стоят тормоза?', 'listPrices'],
@@ -31,6 +32,59 @@ describe('the workshop', () => {
     const chat = errand.chat();
     const { calls } = await chat.say(text);
     expect([...calls, ...(await chat.state()).tasks].map(({ tool }) => tool)).toEqual([tool]);
+  });
+
+  it.each([
+    ['can i come and collect r1042', 'trackRepair'],
+    ['cancle my booking', 'cancelBooking'],
+    ['Ma ei saa kahjuks tulla. Soovin aja tühistada.', 'cancelBooking'],
+  ])('takes "%s" for one request', async (text, tool) => {
+    const chat = errand.chat();
+    const { calls } = await chat.say(text);
+    expect([...calls, ...(await chat.state()).tasks].map(({ tool }) => tool)).toEqual([tool]);
+  });
+
+  it.each(['how long does it take?', 'what happens to my old tyre?', 'I need the bike tomorrow. Is R-1042 finished?'])(
+    'starts no write for "%s", which only asks',
+    async (text) => {
+      const chat = errand.chat();
+      const { pending } = await chat.say(text);
+      const open = [...pending, ...(await chat.state()).tasks].map(({ tool }) => tool);
+      expect(open.filter((tool) => /book|cancel/.test(tool))).toEqual([]);
+    },
+  );
+
+  it('looks nothing up for a code whose sentence may ask for something else', async () => {
+    expect((await errand.chat().say('заболел, хочу отменить визит. номер R-1041')).calls).toEqual([]);
+  });
+
+  it.each(['Reschedule', 'Move it to Friday', 'Перенести запись'])('offers both tools that list "%s"', async (text) => {
+    const reply = await errand.chat().say(text);
+    expect([reply.kind, reply.missing, titles(reply).length]).toEqual(['question', [], 6]);
+  });
+
+  it.each(['Book a wash 10:30 on 5 March 2031', 'Запишите на мойку на 5 марта 2031 на 10:30'])(
+    'reads both the day and the time in "%s"',
+    async (text) => {
+      expect((await errand.chat().say(text)).pending).toMatchObject([{ args: WASH }]);
+    },
+  );
+
+  it.each([
+    ['9 is fine', '09:00'],
+    ['15.30 works', '15:30'],
+    ['9 bikes in all', undefined],
+  ])('reads the number in "%s" as an hour only if it is one', async (text, time) => {
+    const chat = errand.chat();
+    await chat.say('Book a wash on 5 March 2031');
+    expect((await chat.say(text)).pending[0]?.args.time).toBe(time);
+  });
+
+  it('asks which day a side question means, while the booking lacks its day too', async () => {
+    const chat = errand.chat();
+    await chat.say('Book a wash');
+    const { buttons } = await chat.say('Which times are free next Friday?');
+    expect(buttons.map(({ payload }) => DateTime.fromISO(payload).weekday)).toEqual([5, 5]);
   });
 
   it('offers tools where it is unsure, and gives the values to the one that is chosen', async () => {

@@ -11,7 +11,7 @@ import {
 } from '../../language/values/index.js';
 import { fold } from '../../language/values/vocabulary.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
-import { BOUND, ROLES } from './cues.js';
+import { BOUND, FILLER, ROLES } from './cues.js';
 import type { Slot } from './slots.js';
 
 const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
@@ -21,6 +21,11 @@ const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
 
 /** A number that ends its clause, and so counts nothing. After "before" or "after" it is an hour. */
 const LAST_NUMBER = /(?<= )(?:1?\d|2[0-3])(?=$|[,.!?](?!\d))/g;
+/** In answer to a question about the time, a number that counts nothing is an hour among other words too: "9 is fine". */
+const LONE_NUMBER = new RegExp(
+  `(?<!\\S)\\d\\d?(?:\\.\\d\\d)?(?=$|[,.!?](?!\\d)| (?:is|if|would|then|please|palun)\\b| ${FILLER.source})`,
+  'giu',
+);
 const DAY_BEGINS = 7;
 
 const ESTONIAN_ENDING = /^[aeiu]?(?:[dt]e?)?(?:s[st]?e?|l[et]?|ks?|ga)?$/;
@@ -105,7 +110,11 @@ function findTyped(text: string, slot: Slot, speaker: Speaker): FoundValue[] {
       ...hour,
       value: `${String(hour.value).padStart(2, '0')}:00`,
     }));
-    return [...found.map((time) => asBound(text, time) ?? time), ...hours.flatMap((hour) => asBound(text, hour) ?? [])];
+    const lone = (slot.isAsked ? matchesOf(text, LONE_NUMBER) : []).flatMap(({ value, start, end }) =>
+      findValues(String(value), slot.schema, speaker, { all: true }).map((time) => ({ ...time, start, end })),
+    );
+    const times = [...found, ...lone].map((time) => asBound(text, time) ?? time);
+    return [...times, ...hours.flatMap((hour) => asBound(text, hour) ?? [])];
   }
   return slot.kind === 'choice' ? [...found, ...findNamedChoices(text, slot, speaker)] : found;
 }

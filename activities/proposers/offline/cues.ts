@@ -21,7 +21,7 @@ export const NEGATION = words(
 /** Negations that have no other meaning, and that the search's stop words lack. */
 export const BARE_NEGATION = words('mitte|pole');
 export const CORRECTION = words(
-  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
+  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|pigem|parem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
 );
 /** Beside a parameter's name, asks for another value. */
 export const OTHER = words('(?:an)?other|different|wrong|tei(?:ne|st|se\\p{L}*)|muu|vale|друг\\p{L}{2,3}');
@@ -30,8 +30,9 @@ export const WISH = words('(?:can|could|may|shall) (?:i|we)|kas (?:ma )?(?:saa|v
 export const PRONOUN = words('it|that|this|see|seda|selle|его|её|ее|это|эту|он|она');
 /** What people put around an answer without changing it. */
 export const FILLER = words(
-  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|
-  vaid|sobi(?:b|ks)|paneme|võta(?:n|me)|tule(?:n|ksin)|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
+  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|plz|u|guys|still|unfortunately|
+  lets|oops|same|bit|earlier|later|äkki|varem|hiljem|наверное|пораньше|попозже|
+  vaid|sobi(?:b|ks)|paneme|teeme|võta(?:n|me)|tule(?:n|ksin)|kahjuks|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
     /\s/g,
     '',
   ),
@@ -62,8 +63,8 @@ export const COURTESY = /,? (?:please|thanks|palun|aitäh|пожалуйста|�
 /** In the name of a parameter whose value may well be "hello" or "thanks". */
 export const MESSAGE = words('text|message|note|comment|body|content|subject|title|greeting|tekst|sõnum');
 export const COPULA = / (?:is|are|on|это) /iu;
-/** Between two requests. It is captured, so that splitting on it loses no text. */
-export const JOINT = /(,? (?:and|ja|ning|и)(?: also| ka| ещё| также)? |[?;.!] (?=\p{Lu}))/u;
+/** Between two requests, which "come and collect" is not. It is captured, so that splitting on it loses no text. */
+export const JOINT = /((?<!come|go|try),? (?:and|ja|ning|и)(?: also| ka| ещё| также)? |[?;.!] (?=\p{Lu}))/u;
 /** Before a time that is only a bound. The group is set for a lower one. */
 export const BOUND = words(
   '(after|later than|from|pärast|peale|alates|после|позже)|before|by|until|till|earlier than|enne|kuni|до|раньше',

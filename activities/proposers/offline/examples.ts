@@ -1,10 +1,10 @@
 // How like a tool's `examples` a sentence is. Unlike a search, it counts small words too: "where are you?" has no others.
 import type { Tool } from '../../../protocol/tool.js';
+import { own } from '../../../support/json.js';
 import { nearest } from '../../../support/nearest.js';
 import { wordsOfName } from '../../language/schema/names.js';
+import { type Match, trainClassifier } from '../../language/search/classifier.js';
 import { STOP_WORDS } from '../../language/search/stop-words.js';
-import { synonymsOf } from '../../language/search/synonyms.js';
-import { likeness, stemOf } from '../../language/search/terms.js';
 import type { Speaker } from '../../language/values/index.js';
 import { fold } from '../../language/values/vocabulary.js';
 import { FILLER, INQUIRY, NEGATION } from './cues.js';
@@ -13,35 +13,33 @@ import { spansIn } from './spans.js';
 
 export interface Likeness {
   tool: Tool;
+  /** From 0 to 1, how sure it is that the sentence is for this tool. */
+  confidence: number;
   /** From 0 to 1, how much of the sentence the tool's examples account for between them. */
   coverage: number;
   /** From 0 to 1, how like the sentence the nearest of them is. */
   closeness: number;
   /** That example is a negation. */
   isComplaint: boolean;
-  /** It shares with the tool a code, or a word that runs through the catalog's examples, as "bike" does in a workshop. */
+  /** That example asks what, how or when. */
+  isInquiry: boolean;
+  /** The sentence has a code, a choice, or a word with a meaning of its own that some tool's examples have too. */
   isOnTopic: boolean;
 }
 
-/** What a word is worth beside one that only a single tool has. */
-const WORTH = { asking: 0.7, small: 0.3, unknown: 0.8, unknownSmall: 0.1 };
-/** A sentence that shares only small words and values with a tool must be this close to an example to count in full. */
-const MIN_CLOSENESS_BY_SMALL_WORDS = 0.75;
-/** A word is the catalog's topic if this many of all examples have it, and this share of them. */
-const TOPIC = { examples: 6, share: 0.025 };
 const MAX_KINDS = 40;
+const MAX_TOOLS = 8;
+const MAX_OTHERS = 50;
+/** Any sentence is about this like some example. It stands in for the examples that a rival lacks. */
+const CHANCE_CLOSENESS = 0.3;
+/** Words are compared in pieces of this length, which forgives endings, compounds and slips in any language. */
+const PIECE = 4;
 const SHORT_WORD = 4;
-const AMOUNT = /^(much|many|palju)$/;
 const VALUE = '#';
 
-const isSmall = (word: string) => STOP_WORDS.has(word) || FILLER.test(word);
-/** "Is it fixed?" is another request than "fix it", so a past form keeps its ending. */
-const termOf = (word: string) =>
-  word.startsWith(VALUE) || STOP_WORDS.has(word) || word.endsWith('ed') ? word : stemOf(word);
+export const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
 
-/** Examples mix languages, where "remove" must be no form of "remont". */
-const isFormOf = (term: string, known: string) =>
-  likeness(term, known) > 0 && (term.startsWith(known) || known.startsWith(term.slice(0, SHORT_WORD + 1)));
+const isSmall = (word: string) => STOP_WORDS.has(word) || FILLER.test(word);
 
 /** The word among `known` that `word` is a slip for. A short word with one letter changed is another word. */
 export function spellingIn(known: string[], word: string): string | undefined {
@@ -67,102 +65,84 @@ function wordsOf(text: string, kinds: Slot[], speaker: Speaker): string[] {
   );
 }
 
+function featuresOf(word: string): string[] {
+  const whole = ` ${word} `;
+  const count = word.startsWith(VALUE) ? 0 : whole.length - PIECE + 1;
+  return [whole, ...Array.from({ length: Math.max(count, 0) }, (_, at) => whole.slice(at, at + PIECE))];
+}
+
 function kindsOf(tools: Tool[]): Slot[] {
   const slots = tools.flatMap(slotsOf).filter(({ kind }) => ['date', 'time', 'choice', 'code'].includes(kind));
   const keyOf = ({ kind, schema }: Slot) => JSON.stringify([kind, schema.enum, kind === 'code' && schema.pattern]);
   return [...new Map(slots.map((slot) => [keyOf(slot), slot])).values()].slice(0, MAX_KINDS);
 }
 
+/** What a tool is called and said to do are examples too. */
+const textsOf = ({ name, description, override }: Tool, { wording = {} }: Speaker) => [
+  wordsOfName(name),
+  ...description.split(/[.?]\s|\n/, 2),
+  ...Object.values(wording).flatMap(({ labels }) => own(labels, name) ?? []),
+  ...(override.examples ?? []),
+];
+
+/** A likely tool is still doubtful if its nearest example is far off, or no nearer than another tool's. */
+function confidenceIn(match: Match<unknown>, all: Match<unknown>[], floor: number): number {
+  const { probability, closeness } = match;
+  const lead = closeness - Math.max(floor, ...all.filter((other) => other !== match).map((other) => other.closeness));
+  return Math.max(0, Math.min(1, (probability + closeness / 2 + lead) / 2));
+}
+
 function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
-  const tools = catalog.filter(({ override }) => override.examples?.length);
+  const tools = catalog.filter(hasExamples);
   const kinds = kindsOf(tools);
-  const spelled = new Set<string>();
-  const taught = tools.map((tool) => {
-    const texts = [
-      wordsOfName(tool.name),
-      ...tool.description.split(/[.?]\s|\n/, 2),
-      ...(tool.override.examples ?? []),
-    ];
-    const examples = texts.map((text) => {
+  // With nothing to tell it from, the only tool that has examples would take every sentence.
+  const others = tools.length > 0 ? catalog.filter((tool) => !hasExamples(tool)).slice(0, MAX_OTHERS) : [];
+  const examples = [...tools, ...others].flatMap((tool) =>
+    textsOf(tool, speaker).map((text) => {
       const words = wordsOf(text, kinds, speaker);
-      for (const word of words) spelled.add(word);
-      return { terms: new Set(words.map(termOf)), isComplaint: NEGATION.test(text) };
-    });
-    return { tool, examples, terms: new Set(examples.flatMap(({ terms }) => [...terms])) };
-  });
+      return { class: tool, text, words, features: words.flatMap(featuresOf) };
+    }),
+  );
+  const floor = others.length > 0 || tools.length === 1 ? CHANCE_CLOSENESS : 0;
+  const classify = trainClassifier(examples);
+  const known = new Set(examples.flatMap(({ features }) => features));
+  const vocabulary = [...new Set(examples.flatMap(({ words }) => words))];
 
-  const vocabulary = [...spelled];
-  const small = new Set(vocabulary.filter(isSmall).map(termOf));
-  const weights = new Map<string, number>();
-  for (const term of new Set(vocabulary.map(termOf))) {
-    const rarity =
-      Math.log((tools.length + 1) / taught.filter(({ terms }) => terms.has(term)).length) / Math.log(tools.length + 1);
-    weights.set(
-      term,
-      rarity * (INQUIRY.test(term) || AMOUNT.test(term) ? WORTH.asking : small.has(term) ? WORTH.small : 1),
-    );
+  const corrected = (word: string) =>
+    (!isSmall(word) && !known.has(` ${word} `) && spellingIn(vocabulary, word)) || word;
+
+  function isSubject(word: string): boolean {
+    // Any sentence may have a day in it, but only one about the catalog has one of its choices or codes.
+    if (word.startsWith(VALUE)) return ['choice', 'code'].includes(kinds[Number(word.slice(1))]?.kind ?? '');
+    const features = featuresOf(word);
+    return !isSmall(word) && 2 * features.filter((feature) => known.has(feature)).length >= features.length;
   }
-  // Any sentence may have a day in it, but only one about the catalog names one of its choices.
-  const isSubject = (term: string) =>
-    term.startsWith(VALUE) ? kinds[Number(term.slice(1))]?.kind === 'choice' : !small.has(term);
-  const subjects = [...weights.keys()].filter(isSubject);
-  const all = taught.flatMap(({ examples }) => examples);
-  const isTopic = (term: string) =>
-    (term.startsWith(VALUE) && kinds[Number(term.slice(1))]?.kind === 'code') ||
-    (isSubject(term) &&
-      !INQUIRY.test(term) &&
-      all.filter(({ terms }) => terms.has(term)).length >= Math.max(TOPIC.examples, TOPIC.share * all.length));
-  const topics = new Set([...weights.keys()].filter(isTopic));
-
-  function knownAs(word: string): string | undefined {
-    const term = termOf(word);
-    if (weights.has(term)) return term;
-    if (isSmall(word)) return undefined;
-    const [alike] = vocabulary
-      .filter((known) => !small.has(termOf(known)) && isFormOf(term, termOf(known)))
-      .sort((a, b) => likeness(word, b) - likeness(word, a));
-    const meant = alike ?? spellingIn(vocabulary, word);
-    return meant && termOf(meant);
-  }
-
-  const weigh = (terms: Iterable<string>) => [...terms].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
 
   return (text: string, speaker: Speaker): Likeness[] => {
-    const read =
-      tools.length > 0
-        ? [...new Set(wordsOf(text, kinds, speaker))].map((word) => ({ word, term: knownAs(word) }))
-        : [];
+    const typed = tools.length > 0 ? wordsOf(text, kinds, speaker) : [];
     // Very short words are all one slip apart, so "won" passes for "worn" only beside a word that is surely known.
-    const isGuess = (word: string) => word.length < SHORT_WORD && !weights.has(termOf(word));
-    const hasSubject = read.some(({ word, term }) => term && isSubject(term) && !isGuess(word));
-    const words = read.map(({ word, term }) => ({ word, term: hasSubject || !isGuess(word) ? term : undefined }));
-    // A synonym may be of another sense, so it counts for a tool while its word still counts as unknown.
-    const synonymOf = (word: string) => synonymsOf(termOf(word)).find((known) => weights.has(known));
-    const said = [...new Set(words.flatMap(({ word, term }) => term ?? synonymOf(word) ?? []))];
-    const unknown = words
-      .filter(({ term }) => !term)
-      .map(({ word }) => (isSmall(word) ? WORTH.unknownSmall : WORTH.unknown));
-    const whole = unknown.reduce((sum, weight) => sum + weight, weigh(said));
-    return taught.flatMap(({ tool, examples, terms }) => {
-      const shared = said.filter((term) => terms.has(term));
-      const [best] = examples
-        .map((example) => ({
-          ...example,
-          closeness: (2 * weigh(shared.filter((term) => example.terms.has(term)))) / (whole + weigh(example.terms)),
-        }))
-        .sort((a, b) => b.closeness - a.closeness);
-      if (!best?.closeness) return [];
-      const counts = best.closeness >= MIN_CLOSENESS_BY_SMALL_WORDS || shared.some((term) => subjects.includes(term));
-      const coverage = (weigh(shared) / whole) * (counts ? 1 : 0.25);
-      const isOnTopic = shared.some((term) => topics.has(term));
-      return { tool, coverage, closeness: best.closeness, isComplaint: best.isComplaint, isOnTopic };
-    });
+    const surely = typed.map((word) => (word.length < SHORT_WORD ? word : corrected(word)));
+    const isOnTopic = surely.some(isSubject);
+    const words = isOnTopic ? surely.map((word) => (word.length < SHORT_WORD ? corrected(word) : word)) : surely;
+    const matches = classify(words.flatMap(featuresOf), MAX_TOOLS);
+    return matches
+      .filter(({ example }) => hasExamples(example.class))
+      .map((match) => ({
+        tool: match.example.class,
+        confidence: confidenceIn(match, matches, floor),
+        coverage: match.coverage,
+        closeness: match.closeness,
+        isComplaint: NEGATION.test(match.example.text),
+        isInquiry: INQUIRY.test(match.example.text),
+        isOnTopic,
+      }))
+      .sort((a, b) => b.confidence - a.confidence);
   };
 }
 
 const matchers = new WeakMap<readonly Tool[], ReturnType<typeof createMatcher>>();
 
-/** For each tool that has examples and shares a word with `text`. */
+/** Likeliest first, for the tools that have examples and share a piece of a word with `text`. */
 export function likenessesOf(tools: readonly Tool[], text: string, speaker: Speaker): Likeness[] {
   // The examples are read once for all users, so not by the clock or the language of the first.
   const matcher =

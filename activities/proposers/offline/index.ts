@@ -32,6 +32,8 @@ import { unusedIn } from './unused.js';
 const MAX_LENGTH = 1000;
 const MAX_QUOTED = 80;
 const RECENT_RESULTS = 5;
+/** All of it, short of rounding. */
+const WHOLLY = 0.999;
 
 const quoted = (words: string) => literal(clippedLine(words, MAX_QUOTED));
 
@@ -76,12 +78,12 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     if (config.model) return unavailable;
     // A yes or a no that answers nothing asked for nothing, so it is owed no apology.
     const said = config.fallback ? undefined : readAnswer(text, hearing);
-    // Documents or a service may well answer a question on the topic, so they get it instead.
-    const meant =
-      doubts.length > 0 || config.fallback || config.knowledge ? doubts : toolsOnTopic(catalog.tools, text, hearing);
+    const isSmall = catalog.tools.length <= MAX_SUGGESTIONS;
+    // Any sentence shares a word with a large catalog. And documents or a service may well answer it, so they get it instead.
+    const goesByTopic = doubts.length === 0 && isSmall && !config.fallback && !config.knowledge;
+    const meant = goesByTopic ? toolsOnTopic(catalog.tools, text, hearing) : doubts;
     if (meant.length > 0 && said !== 'yes' && said !== 'no') {
-      const others = catalog.tools.length > MAX_SUGGESTIONS ? [] : catalog.tools;
-      const buttons = buttonsFor([...new Set([...meant, ...others])], hearing, voice);
+      const buttons = buttonsFor([...new Set([...meant, ...(isSmall ? catalog.tools : [])])], hearing, voice);
       // A channel may show no buttons.
       const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
       return { by: 'rules', ending: 'question', text: question, buttons };
@@ -150,7 +152,7 @@ function remarkOn(text: string, meant: Button | undefined, voice: Voice): string
 function smallTalkIn(text: string, hearing: Hearing): SmallTalk | undefined {
   const { catalog, conversation } = hearing;
   const talk = readSmallTalk(text, hearing)?.kind;
-  if (!talk || routesFor(catalog.tools, text, hearing).some(({ named }) => named === 1)) return undefined;
+  if (!talk || routesFor(catalog.tools, text, hearing).some(({ named }) => named > WHOLLY)) return undefined;
   const asked = openParametersOf(conversation.tasks, catalog);
   return talk !== 'help' && asked.some(({ name }) => MESSAGE.test(wordsOfName(name))) ? undefined : talk;
 }

@@ -37,7 +37,11 @@ export function readMessage(message: string, hearing: Hearing): { calls: Heard[]
       ? { calls: [{ ...misshapen, text: message }], doubts: [] }
       : { calls, doubts: isObjection(message, hearing) ? [] : doubts };
   }
-  return byValuesAlone(message, hearing) ?? { calls, doubts };
+  const byValues = byValuesAlone(message, hearing);
+  // In "I am ill, drop number R-1041" the label gives a lookup its value, and the other words still ask for something else.
+  const isOutweighed =
+    doubts.length > 0 && byValues?.calls.some(({ tool, rest }) => foreignWordsIn(rest, [tool], hearing).length > 0);
+  return byValues && !isOutweighed ? byValues : { calls, doubts };
 }
 
 /** In the middle of a booking, "I can't come on Tuesday" is about that booking, though alone it would cancel one. */

@@ -2,7 +2,8 @@
 import type { Tool } from '../../../protocol/tool.js';
 import type { Speaker } from '../../language/values/index.js';
 import { ASKS_IF_DONE, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
-import { doubtsAmong, hasExamples, MAX_OFFERED, type Route, routesFor } from './route.js';
+import { hasExamples } from './examples.js';
+import { doubtsAmong, MAX_OFFERED, type Route, routesFor } from './route.js';
 
 export interface Request {
   text: string;
@@ -14,6 +15,8 @@ export interface Request {
 
 /** It takes more to split a message in two than to route it whole. */
 const MIN_CONFIDENCE_OF_PART = 0.45;
+/** A part that is less like an example is mostly the reason for the rest: "I need it tomorrow. Is it ready?" */
+const MIN_CLOSENESS_OF_PART = 0.65;
 const MAX_PARTS = 8;
 
 /** Neither "don't close my account" nor, where nothing would confirm it, "what if I close it?" asks for the write. */
@@ -30,8 +33,9 @@ function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker
   if (fitsInHand && !isQuestionOfItsOwn) return { text };
   // With examples, the likelier reading of a negation is a complaint in other words, such as "my gears won't shift".
   if (isUnwanted(best, text)) return hasExamples(best.tool) ? { text, doubts: [best.tool] } : { text };
-  // "Did you fix my brakes?" has the words of "can you fix my brakes?", and asks for no write.
-  if (best.tool.effect === 'write' && ASKS_IF_DONE.test(text)) {
+  // "Did you fix my brakes?" has the words of "can you fix my brakes?", and asks for no write. Nor does "how long does it take?".
+  const onlyAsks = ASKS_IF_DONE.test(text) || (INQUIRY.test(text) && best.isInquiry === false);
+  if (best.tool.effect === 'write' && onlyAsks) {
     const reads = routes.filter(({ tool }) => tool.effect === 'read').slice(0, MAX_OFFERED - 1);
     return { text, doubts: [...reads, best].map(({ tool }) => tool) };
   }
@@ -51,7 +55,8 @@ export function requestsIn(tools: readonly Tool[], message: string, inHand: Tool
     const text = pieces[n] as string;
     const found = requestIn(tools, text, inHand, speaker).route;
     const last = requests.at(-1);
-    const route = found && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART) ? found : undefined;
+    const isReason = found && hasExamples(found.tool) && found.named < MIN_CLOSENESS_OF_PART;
+    const route = found && !isReason && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART) ? found : undefined;
     // "List the stores and their addresses" is one request, even where some other tool is about addresses.
     const carriesOn = last?.route && !requestIn(tools, text, [last.route.tool], speaker).route;
     if (last && (!route || carriesOn)) last.text += pieces[n - 1] + text;

@@ -6,7 +6,7 @@ import { isAmong, partsOf, termsOf } from '../../language/search/terms.js';
 import { toolIndexOf } from '../../language/search/tool-index.js';
 import type { Speaker } from '../../language/values/index.js';
 import { CLAUSE, HOW_MUCH } from './cues.js';
-import { likenessesOf } from './examples.js';
+import { hasExamples, likenessesOf } from './examples.js';
 
 export interface Route {
   tool: Tool;
@@ -18,19 +18,25 @@ export interface Route {
   confidence: number;
   /** What routes are ranked by. The best by each measure, examples or search, has its own confidence here. */
   rank: number;
-  /** The example that it is most like is a negation. */
+  /** The example that it, or one of its clauses, is most like is a negation. */
   isComplaint?: boolean;
+  /** The example that it is most like asks what, how or when. */
+  isInquiry?: boolean;
 }
 
 /** Below this a tool is not even offered, and the message is out of scope. */
-const MIN_CONFIDENCE = 0.34;
-/** Below this it is only offered. Examples cover more words than a description, so a match says less. */
+const OFFERED_FROM = { search: 0.34, examples: 0.2 };
+/** Below this it is only offered. */
 const SURE_FROM = { search: 0.4, examples: 0.6 };
 /** A tool that ranks this near the best is as likely meant. */
 const RIVAL_SHARE = 0.85;
 export const MAX_OFFERED = 4;
 /** This like an example, a sentence is that example. */
 const VERBATIM = 0.9;
+/** A sentence that shares only small words, days and times with the examples must be this like one to have a route. */
+const MIN_CLOSENESS_BY_SMALL_WORDS = 0.5;
+/** Short of that, it takes this much confidence not to be called out of scope. */
+const MIN_CONFIDENCE_BY_SMALL_WORDS = 0.36;
 const CLAUSE_SHARE = 0.75;
 const MAX_CLAUSES = 6;
 /** The part of the confidence that comes from the tool's name. */
@@ -77,25 +83,30 @@ export function routesFor(tools: readonly Tool[], text: string, speaker: Speaker
   const clauses = text.match(CLAUSE) ?? [];
   const parts = clauses.length > 1 && clauses.length <= MAX_CLAUSES ? clauses : [];
   const byExamples = [text, ...parts].flatMap((part, n) =>
-    likenessesOf(tools, part, speaker).map(({ closeness: named, ...likeness }): Route => {
-      const confidence = ((likeness.coverage + named) / 2) * (n === 0 ? 1 : CLAUSE_SHARE);
-      return { ...likeness, named, confidence, rank: confidence };
-    }),
+    likenessesOf(tools, part, speaker)
+      .filter(({ isOnTopic, closeness }) => isOnTopic || (n === 0 && closeness >= MIN_CLOSENESS_BY_SMALL_WORDS))
+      .map(({ closeness: named, ...likeness }): Route => {
+        const confidence = likeness.confidence * (n === 0 ? 1 : CLAUSE_SHARE);
+        return { ...likeness, named, confidence, rank: confidence };
+      }),
   );
-  const routes = [...byExamples.filter(({ confidence }) => confidence >= MIN_CONFIDENCE), ...searchFor(tools, text)];
+  const routes = [
+    ...byExamples.filter(({ confidence }) => confidence >= OFFERED_FROM.examples),
+    ...searchFor(tools, text),
+  ];
   routes.sort((a, b) => b.rank - a.rank);
-  return routes.filter((route, n) => routes.findIndex(({ tool }) => tool === route.tool) === n);
+  return routes.flatMap((route) => {
+    const ofTool = routes.filter(({ tool }) => tool === route.tool);
+    return ofTool[0] === route ? { ...route, isComplaint: ofTool.some(({ isComplaint }) => isComplaint) } : [];
+  });
 }
-
-export const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
 
 /** The tools to choose from, if the best of `routes` is too weak or has a rival. */
 export function doubtsAmong(routes: Route[]): Tool[] | undefined {
   const [best, second] = routes;
   const isWeak = best && best.confidence < SURE_FROM[hasExamples(best.tool) ? 'examples' : 'search'];
   const isVerbatim = (route: Route) => hasExamples(route.tool) && route.named > VERBATIM;
-  const hasRival =
-    best && second && second.rank >= RIVAL_SHARE * best.rank && (!isVerbatim(best) || isVerbatim(second));
+  const hasRival = best && second && (isVerbatim(best) ? isVerbatim(second) : second.rank >= RIVAL_SHARE * best.rank);
   return isWeak || hasRival ? routes.slice(0, MAX_OFFERED).map(({ tool }) => tool) : undefined;
 }
 
@@ -123,15 +134,16 @@ function searchFor(tools: readonly Tool[], text: string): Route[] {
         score: score * (1 + named) * handicapOf(tool, said, named),
       };
     });
-  const found = routes.filter(({ confidence }) => confidence >= MIN_CONFIDENCE).sort((a, b) => b.score - a.score);
+  const found = routes.filter(({ confidence }) => confidence >= OFFERED_FROM.search).sort((a, b) => b.score - a.score);
   const [best] = found;
   return best ? found.map(({ score, ...route }) => ({ ...route, rank: (best.confidence * score) / best.score })) : [];
 }
 
-/** For a text that is too unlike any example to have a route, the tools whose topic it is about, likeliest first. */
-export const toolsOnTopic = (tools: readonly Tool[], text: string, speaker: Speaker): Tool[] =>
-  likenessesOf(tools, text, speaker)
-    .filter(({ isOnTopic }) => isOnTopic)
-    .sort((a, b) => b.coverage + b.closeness - a.coverage - a.closeness)
-    .slice(0, MAX_OFFERED)
-    .map(({ tool }) => tool);
+/** For a text that is too unlike any example to have a route, the tools that it may yet be about, likeliest first. */
+export function toolsOnTopic(tools: readonly Tool[], text: string, speaker: Speaker): Tool[] {
+  const likenesses = likenessesOf(tools, text, speaker);
+  const mayBe = likenesses.some(
+    ({ isOnTopic, confidence }) => isOnTopic || confidence >= MIN_CONFIDENCE_BY_SMALL_WORDS,
+  );
+  return mayBe ? likenesses.map(({ tool }) => tool) : [];
+}

@@ -18,6 +18,8 @@ export interface Slot {
   kind: Kind;
   isList: boolean;
   required: boolean;
+  /** The open question asks for it. */
+  isAsked?: boolean;
   /** Its name in words, such as "valid from". */
   words: string;
   nameTerms: string[];
@@ -61,8 +63,15 @@ function slotsIn(tool: Tool, parent: Schema, above: string[], isRequired: boolea
 export function slotsFor(tool: Tool, { wording = {} }: Speaker, asked: OpenParameter[] = []): Slot[] {
   return slotsOf(tool).map((slot) => {
     const labels = Object.values(wording).flatMap(({ labels }) => termsOf(own(labels, slot.name) ?? ''));
-    const { schema } = asked.find((open) => open.tool === tool && open.name === slot.name && open.choices) ?? slot;
-    return { ...slot, schema, kind: kindOf(schema), nameTerms: [...slot.nameTerms, ...labels] };
+    const open = asked.find((each) => each.tool === tool && each.name === slot.name);
+    const { schema } = open?.choices ? open : slot;
+    return {
+      ...slot,
+      schema,
+      kind: kindOf(schema),
+      isAsked: open && !open.isLater,
+      nameTerms: [...slot.nameTerms, ...labels],
+    };
   });
 }
 
