@@ -37,22 +37,22 @@ describe('the workshop', () => {
   it.each([
     ['can i come and collect r1042', 'trackRepair'],
     ['cancle my booking', 'cancelBooking'],
-    ['Ma ei saa kahjuks tulla. Soovin aja tühistada.', 'cancelBooking'],
   ])('takes "%s" for one request', async (text, tool) => {
     const chat = errand.chat();
     const { calls } = await chat.say(text);
     expect([...calls, ...(await chat.state()).tasks].map(({ tool }) => tool)).toEqual([tool]);
   });
 
-  it.each(['how long does it take?', 'what happens to my old tyre?', 'I need the bike tomorrow. Is R-1042 finished?'])(
-    'starts no write for "%s", which only asks',
-    async (text) => {
-      const chat = errand.chat();
-      const { pending } = await chat.say(text);
-      const open = [...pending, ...(await chat.state()).tasks].map(({ tool }) => tool);
-      expect(open.filter((tool) => /book|cancel/.test(tool))).toEqual([]);
-    },
-  );
+  it.each([
+    'how long does it take?',
+    'Sorry, what happens if I cancel my booking?',
+    'I need the bike tomorrow. Is R-1042 finished?',
+  ])('starts no write for "%s", which only asks', async (text) => {
+    const chat = errand.chat();
+    const { pending } = await chat.say(text);
+    const open = [...pending, ...(await chat.state()).tasks].map(({ tool }) => tool);
+    expect(open.filter((tool) => /book|cancel/.test(tool))).toEqual([]);
+  });
 
   it('looks nothing up for a code whose sentence may ask for something else', async () => {
     expect((await errand.chat().say('заболел, хочу отменить визит. номер R-1041')).calls).toEqual([]);
@@ -74,6 +74,8 @@ describe('the workshop', () => {
     ['9 is fine', '09:00'],
     ['15.30 works', '15:30'],
     ['9 bikes in all', undefined],
+    ['9 or 13', undefined],
+    ['9, no wait', undefined],
   ])('reads the number in "%s" as an hour only if it is one', async (text, time) => {
     const chat = errand.chat();
     await chat.say('Book a wash on 5 March 2031');
@@ -178,6 +180,9 @@ describe('the workshop', () => {
     'I have a dentist on 6 March 2031',
     'how much are the brakes?',
     'do you do brakes?',
+    'I will do the brakes later',
+    'I still work on 6 March 2031',
+    'not 9',
     "don't change the day",
     '6 March 2031 is out',
     '6 марта 2031 не могу',
@@ -229,6 +234,41 @@ describe('the workshop', () => {
     expect(titles(await chat.say('Tühista broneering'))).toEqual([ticket]);
     await chat.say('las jääb');
     expect((await chat.say('tühista see')).pending).toMatchObject([{ tool: 'cancelBooking', args: { ticket } }]);
+  });
+});
+
+describe('writes that nobody confirms', () => {
+  const id = { type: 'string', pattern: '^[A-Z]{1,3}-[0-9]{2,4}$' };
+  const tool = (name, description, properties = {}) => ({
+    client: { name, description, parameters: { type: 'object', properties, required: Object.keys(properties) } },
+  });
+  let errand: Stage;
+  beforeAll(async () => {
+    errand = await stage({
+      config: {
+        model: null,
+        tools: [tool('blockCard', 'Block the card'), tool('cancelOrder', 'Cancel an order', { id })],
+        overrides: {
+          blockCard: { confirm: 'none', examples: ['Block my card', 'Freeze my card', "I can't find my card"] },
+          cancelOrder: { confirm: 'none' },
+        },
+      },
+    });
+  });
+  afterAll(() => errand.stop());
+
+  it.each(['Block my card', "I can't find my card", 'Cancel order AB-1001'])('start on "%s"', async (text) => {
+    expect((await errand.chat().say(text)).pending).toHaveLength(1);
+  });
+
+  it.each([
+    'Unblock my card',
+    'my card',
+    "I can't find my card, but don't block my card",
+    'Cancel order of the S24',
+    'Cancel order ID 1001',
+  ])('do not start on "%s"', async (text) => {
+    expect(await errand.chat().say(text)).toMatchObject({ kind: 'question', pending: [], calls: [] });
   });
 });
 

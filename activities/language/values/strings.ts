@@ -54,7 +54,9 @@ export function readCode(text: string, pattern: string): string | undefined {
   const isCodeLike = text.split(' ').every((word) => /\d/.test(word) || !/\p{Ll}/u.test(word));
   const whole = isCodeLike && wholeMatchOf(pattern);
   if (!whole) return undefined;
-  const hyphenated = text.toUpperCase().replace(/^(\p{Lu}+) ?(\d+)$/u, '$1-$2');
-  if (/\d/.test(text)) return [text, text.toUpperCase(), hyphenated].find((spelling) => whole.test(spelling));
+  // Only where the pattern spells the letters out. If any would do, "Galaxy S24" and "EUR 250" would be codes.
+  const [, letters, digits] = /^(\p{Lu}+) ?(\d+)$/u.exec(text.toUpperCase()) ?? [];
+  const hyphenated = letters && pattern.replace(/^\^/, '').startsWith(`${letters}-`) ? [`${letters}-${digits}`] : [];
+  if (/\d/.test(text)) return [text, text.toUpperCase(), ...hyphenated].find((spelling) => whole.test(spelling));
   return whole.test(text) && /\p{Lu}/u.test(text) && !PROSE.some((word) => whole.test(word)) ? text : undefined;
 }

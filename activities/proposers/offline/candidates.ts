@@ -21,9 +21,9 @@ const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
 
 /** A number that ends its clause, and so counts nothing. After "before" or "after" it is an hour. */
 const LAST_NUMBER = /(?<= )(?:1?\d|2[0-3])(?=$|[,.!?](?!\d))/g;
-/** In answer to a question about the time, a number that counts nothing is an hour among other words too: "9 is fine". */
+/** In answer to a question about the time, a number is an hour if the rest only says that it will do: "9 is fine". */
 const LONE_NUMBER = new RegExp(
-  `(?<!\\S)\\d\\d?(?:\\.\\d\\d)?(?=$|[,.!?](?!\\d)| (?:is|if|would|then|please|palun)\\b| ${FILLER.source})`,
+  `^\\d\\d?(?:\\.\\d\\d)?(?=(?:,? (?:is|would be|then|please|palun|пожалуйста|${FILLER.source}))+[.!]?$)`,
   'giu',
 );
 const DAY_BEGINS = 7;

@@ -21,7 +21,7 @@ export const NEGATION = words(
 /** Negations that have no other meaning, and that the search's stop words lack. */
 export const BARE_NEGATION = words('mitte|pole');
 export const CORRECTION = words(
-  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|pigem|parem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
+  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|pigem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
 );
 /** Beside a parameter's name, asks for another value. */
 export const OTHER = words('(?:an)?other|different|wrong|tei(?:ne|st|se\\p{L}*)|muu|vale|друг\\p{L}{2,3}');
@@ -30,9 +30,8 @@ export const WISH = words('(?:can|could|may|shall) (?:i|we)|kas (?:ma )?(?:saa|v
 export const PRONOUN = words('it|that|this|see|seda|selle|его|её|ее|это|эту|он|она');
 /** What people put around an answer without changing it. */
 export const FILLER = words(
-  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|plz|u|guys|still|unfortunately|
-  lets|oops|same|bit|earlier|later|äkki|varem|hiljem|наверное|пораньше|попозже|
-  vaid|sobi(?:b|ks)|paneme|teeme|võta(?:n|me)|tule(?:n|ksin)|kahjuks|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
+  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|plz|lets|
+  vaid|sobi(?:b|ks)|paneme|teeme|võta(?:n|me)|tule(?:n|ksin)|äkki|наверное|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
     /\s/g,
     '',
   ),
@@ -76,6 +75,7 @@ export const ASKS_IF_DONE = words(
   '(?:did|have|has|was|were) (?:you|it|my|the|i)(?! got)|(?:is|are) my|kas (?:\\p{L}+ ){0,4}\\p{L}+(?:[^k]site|[tdn]ud)|вы (?:уже )?(?!могли)\\p{L}+[аеия]ли',
   OPENING,
 );
+export const WHAT_IF = words('what (?:happens |would happen )?if');
 export const UNIT = words('inch(?:es)?|[cmk]?m|k?g|lbs?|years?|days?|hours?|minutes?|speed|%', '^[ -]?');
 
 export type Role = 'start' | 'end' | 'least' | 'most';

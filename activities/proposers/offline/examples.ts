@@ -61,7 +61,7 @@ function wordsOf(text: string, kinds: Slot[], speaker: Speaker): string[] {
   return (
     fold(marked)
       .replace(/n't\b|(?<=\bcan)not\b/g, ' not')
-      .match(/#\d+|[\p{L}\p{M}]+/gu) ?? []
+      .match(/#?\d+|[\p{L}\p{M}]+|\p{Extended_Pictographic}/gu) ?? []
   );
 }
 

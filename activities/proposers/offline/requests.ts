@@ -1,9 +1,9 @@
 // What a message asks for: new tools, and the words that are left for the open tasks.
 import type { Tool } from '../../../protocol/tool.js';
 import type { Speaker } from '../../language/values/index.js';
-import { ASKS_IF_DONE, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { ASKS_IF_DONE, INQUIRY, JOINT, LOOKUP, NEGATION, WHAT_IF } from './cues.js';
 import { hasExamples } from './examples.js';
-import { doubtsAmong, MAX_OFFERED, type Route, routesFor } from './route.js';
+import { doubtsAmong, isVerbatim, MAX_OFFERED, type Route, routesFor } from './route.js';
 
 export interface Request {
   text: string;
@@ -15,13 +15,18 @@ export interface Request {
 
 /** It takes more to split a message in two than to route it whole. */
 const MIN_CONFIDENCE_OF_PART = 0.45;
-/** A part that is less like an example is mostly the reason for the rest: "I need it tomorrow. Is it ready?" */
-const MIN_CLOSENESS_OF_PART = 0.65;
+/** A sentence that is less like an example is mostly the reason for the next: "I need it tomorrow. Is it ready?" */
+const MIN_CLOSENESS_OF_SENTENCE = 0.65;
 const MAX_PARTS = 8;
 
 /** Neither "don't close my account" nor, where nothing would confirm it, "what if I close it?" asks for the write. */
-const isUnwanted = ({ tool: { effect, settings }, isComplaint }: Route, text: string) =>
-  effect === 'write' && ((NEGATION.test(text) && !isComplaint) || (settings.confirm === 'none' && INQUIRY.test(text)));
+function isUnwanted(route: Route, text: string): boolean {
+  const { tool, isComplaint } = route;
+  if (tool.effect === 'read') return false;
+  // "Unblock my card" is very like "block my card", which only a confirmation would bring to light.
+  const isRash = INQUIRY.test(text) || (hasExamples(tool) && !isVerbatim(route));
+  return (NEGATION.test(text) && !isComplaint) || (tool.settings.confirm === 'none' && isRash);
+}
 
 /** With no route if the text could as well be about a tool in hand. */
 function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker: Speaker): Request {
@@ -34,7 +39,7 @@ function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker
   // With examples, the likelier reading of a negation is a complaint in other words, such as "my gears won't shift".
   if (isUnwanted(best, text)) return hasExamples(best.tool) ? { text, doubts: [best.tool] } : { text };
   // "Did you fix my brakes?" has the words of "can you fix my brakes?", and asks for no write. Nor does "how long does it take?".
-  const onlyAsks = ASKS_IF_DONE.test(text) || (INQUIRY.test(text) && best.isInquiry === false);
+  const onlyAsks = ASKS_IF_DONE.test(text) || WHAT_IF.test(text) || (INQUIRY.test(text) && best.isInquiry === false);
   if (best.tool.effect === 'write' && onlyAsks) {
     const reads = routes.filter(({ tool }) => tool.effect === 'read').slice(0, MAX_OFFERED - 1);
     return { text, doubts: [...reads, best].map(({ tool }) => tool) };
@@ -55,7 +60,9 @@ export function requestsIn(tools: readonly Tool[], message: string, inHand: Tool
     const text = pieces[n] as string;
     const found = requestIn(tools, text, inHand, speaker).route;
     const last = requests.at(-1);
-    const isReason = found && hasExamples(found.tool) && found.named < MIN_CLOSENESS_OF_PART;
+    const isBeforeLastSentence = pieces.slice(n).some((piece) => /^[.!] $/.test(piece));
+    const isReason =
+      found && isBeforeLastSentence && hasExamples(found.tool) && found.named < MIN_CLOSENESS_OF_SENTENCE;
     const route = found && !isReason && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART) ? found : undefined;
     // "List the stores and their addresses" is one request, even where some other tool is about addresses.
     const carriesOn = last?.route && !requestIn(tools, text, [last.route.tool], speaker).route;

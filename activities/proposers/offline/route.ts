@@ -18,14 +18,14 @@ export interface Route {
   confidence: number;
   /** What routes are ranked by. The best by each measure, examples or search, has its own confidence here. */
   rank: number;
-  /** The example that it, or one of its clauses, is most like is a negation. */
+  /** The example that it is most like is a negation. */
   isComplaint?: boolean;
   /** The example that it is most like asks what, how or when. */
   isInquiry?: boolean;
 }
 
 /** Below this a tool is not even offered, and the message is out of scope. */
-const OFFERED_FROM = { search: 0.34, examples: 0.2 };
+const OFFERED_FROM = { search: 0.34, examples: 0.25 };
 /** Below this it is only offered. */
 const SURE_FROM = { search: 0.4, examples: 0.6 };
 /** A tool that ranks this near the best is as likely meant. */
@@ -34,7 +34,7 @@ export const MAX_OFFERED = 4;
 /** This like an example, a sentence is that example. */
 const VERBATIM = 0.9;
 /** A sentence that shares only small words, days and times with the examples must be this like one to have a route. */
-const MIN_CLOSENESS_BY_SMALL_WORDS = 0.5;
+const MIN_CLOSENESS_BY_SMALL_WORDS = 0.75;
 /** Short of that, it takes this much confidence not to be called out of scope. */
 const MIN_CONFIDENCE_BY_SMALL_WORDS = 0.36;
 const CLAUSE_SHARE = 0.75;
@@ -95,17 +95,15 @@ export function routesFor(tools: readonly Tool[], text: string, speaker: Speaker
     ...searchFor(tools, text),
   ];
   routes.sort((a, b) => b.rank - a.rank);
-  return routes.flatMap((route) => {
-    const ofTool = routes.filter(({ tool }) => tool === route.tool);
-    return ofTool[0] === route ? { ...route, isComplaint: ofTool.some(({ isComplaint }) => isComplaint) } : [];
-  });
+  return routes.filter((route, n) => routes.findIndex(({ tool }) => tool === route.tool) === n);
 }
+
+export const isVerbatim = ({ tool, named }: Route) => hasExamples(tool) && named > VERBATIM;
 
 /** The tools to choose from, if the best of `routes` is too weak or has a rival. */
 export function doubtsAmong(routes: Route[]): Tool[] | undefined {
   const [best, second] = routes;
   const isWeak = best && best.confidence < SURE_FROM[hasExamples(best.tool) ? 'examples' : 'search'];
-  const isVerbatim = (route: Route) => hasExamples(route.tool) && route.named > VERBATIM;
   const hasRival = best && second && (isVerbatim(best) ? isVerbatim(second) : second.rank >= RIVAL_SHARE * best.rank);
   return isWeak || hasRival ? routes.slice(0, MAX_OFFERED).map(({ tool }) => tool) : undefined;
 }
