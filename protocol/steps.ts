@@ -142,7 +142,7 @@ export interface ProposedCall
   refused?: Pick<ClosedCall, 'status' | 'fault' | 'rule'>;
 }
 
-export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReason'> {
+export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReason'>, Slowness {
   calls?: ProposedCall[];
   /** A short hash of each call that only the model can mend. */
   broken?: string[];
@@ -157,6 +157,9 @@ export interface Proposed extends Pick<Proposal, 'answer' | 'ending' | 'stopReas
   asks?: true;
   /** Rules made it, so there is no model to word anything. */
   offline?: true;
+}
+
+export interface Slowness {
   /** It took too long for a local activity. */
   slow?: true;
   /** It took longer than a bare signal should be held up. */
@@ -194,7 +197,7 @@ export interface Pended {
   changes: Partial<Call>;
 }
 
-export type Executed = (Ended | Pended) & Pick<Proposed, 'slow' | 'long'>;
+export type Executed = (Ended | Pended) & Slowness;
 
 export interface CommitRequest {
   conversation: Conversation;

@@ -12,7 +12,7 @@ import { type CallServices, signatureOf } from '../calls/scope.js';
 import { languageIn } from '../language/wording/language.js';
 import { viewOf } from '../tools/view.js';
 import { observeCall } from './observe.js';
-import { type Pace, SLOW_MS } from './pace.js';
+import type { Pace } from './pace.js';
 import { type Finished, type Running, readTurn, runOnce } from './step.js';
 
 /** The most that the model is shown of one result. It has a tool to read on. */
@@ -45,8 +45,8 @@ export function createExecute(services: CallServices & { pace: Pace }): Activiti
       }
       const wantsOutput = input.name === 'message' && input.payload.outputSchema !== undefined;
       const step = 'status' in outcome ? ended(attempt, outcome, { ms, wantsOutput }) : pended(attempt, outcome, ms);
-      const slow = !('cached' in outcome) && services.pace.note(call.tool, ms, running.opening);
-      return { ...step, result: { ...step.result, ...(slow && { slow }), ...(ms > SLOW_MS && { long: true }) } };
+      const slowness = services.pace.note('cached' in outcome ? undefined : call.tool, ms, running.opening);
+      return { ...step, result: { ...step.result, ...slowness } };
     });
 }
 

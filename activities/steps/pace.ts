@@ -1,6 +1,6 @@
 // What this worker has seen of how long the model and each tool take. A local activity costs Temporal a fraction of a
 // regular one, but holds up the workflow's signals and queries, so only a step that is known to be quick may be one.
-import { MODEL } from '../../protocol/steps.js';
+import { MODEL, type Slowness } from '../../protocol/steps.js';
 
 /** How long a local activity may hold up a bare sender's next signal. */
 export const SLOW_MS = 2000;
@@ -21,14 +21,19 @@ export type Pace = ReturnType<typeof createPace>;
 export function createPace({ hasModel }: { hasModel: boolean }) {
   const latest = new Map<string, number[]>();
   let unseen = hasModel ? [MODEL] : [];
+
+  function remember(name: string, ms: number): void {
+    if (name === MODEL) unseen = [];
+    const times = [...(latest.get(name) ?? []), ms].slice(-REMEMBERED);
+    if (Math.max(...times) > SLOW_MS) latest.set(name, times);
+    else latest.delete(name);
+  }
+
   return {
-    /** Gives whether this step was slow for its turn. */
-    note(name: string, ms: number, sender: Sender): boolean {
-      if (name === MODEL) unseen = [];
-      const times = [...(latest.get(name) ?? []), ms].slice(-REMEMBERED);
-      if (Math.max(...times) > SLOW_MS) latest.set(name, times);
-      else latest.delete(name);
-      return ms > limitFor(sender);
+    /** Gives the flags for the step's result. There is no `name` if the step called neither the model nor a tool. */
+    note(name: string | undefined, ms: number, sender: Sender): Slowness {
+      if (name) remember(name, ms);
+      return { ...(name && ms > limitFor(sender) && { slow: true }), ...(ms > SLOW_MS && { long: true }) };
     },
     /** It goes into every turn's history, so it is kept short. */
     slow(sender: Sender): string[] | undefined {

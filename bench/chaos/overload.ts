@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { retryAfterMsOf } from '../../support/retry-after.js';
 import { calls, says, stageApart } from '../../test/support/index.js';
+import { REAL } from '../speed/dialogues.js';
 import { median, percentile, printTable, spread } from '../speed/measure.js';
-import { diceOf } from './dice.js';
 
 const SECONDS = Number(process.env.SECONDS_EACH ?? 30);
 const BYSTANDERS = 5;
@@ -22,12 +22,10 @@ const SCENES: Record<string, [number, Fields]> = {
   steady: [300, (place) => ({ userId: `steady-${place}` })],
 };
 
-const modelMs = (text: string, round: number) => diceOf(text, round).between(1500, 4000);
-
 async function play(atOnce: number, fieldsOf: Fields) {
   const errand = await stageApart({ config: { assistants: { other: {} } } });
   errand.model.script(({ text, round }) => {
-    const wait = modelMs(text, round);
+    const wait = REAL(text, round === 0 ? 'first' : 'final');
     return round === 0 ? calls('getOrder', { orderId: 'A-1001' }, { wait }) : says('It is packed.', { wait });
   });
   let until = Infinity;
@@ -44,7 +42,7 @@ async function play(atOnce: number, fieldsOf: Fields) {
       return sleep(retryAfterMsOf(response.headers.get('retry-after')));
     }
     if (!response.ok) throw new Error(body);
-    counts.overheads.push(ms - modelMs(text, 0) - modelMs(text, 1));
+    counts.overheads.push(ms - REAL(text, 'first') - REAL(text, 'final'));
     if (performance.now() < until) counts.inTime++;
   }
   const talk = (count: number, fields: Fields, counts: typeof crowd) =>

@@ -13,7 +13,6 @@ import { showingStream } from '../../private/show.js';
 import type { TurnContext } from '../../prompt/turn-context.js';
 import { agreementIn } from '../../proposers/plain.js';
 import { checksOutput } from '../../services.js';
-import { SLOW_MS } from '../pace.js';
 import { type Finished, runOnce, saveStep } from '../step.js';
 import { ask, askScreened, editIn, type Proposing } from './ask.js';
 import { deltaStream } from './delta-stream.js';
@@ -71,7 +70,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
     });
     const { by, answer, ending, stopReason, text } = proposal;
     const ms = Math.round(performance.now() - began);
-    const slow = (usage.modelCalls > 0 || by === 'custom') && services.pace.note(MODEL, ms, opening);
+    const slowness = services.pace.note(usage.modelCalls > 0 || by === 'custom' ? MODEL : undefined, ms, opening);
     return {
       result: {
         ...proposed,
@@ -82,8 +81,7 @@ async function attemptStep(services: Proposing, step: Step): Promise<Finished<Pr
         ...(!text && { wordless: true }),
         ...(text && isByModel(proposal) && QUESTION.test(text) && { asks: true }),
         ...(by === 'rules' && { offline: true }),
-        ...(slow && { slow }),
-        ...(ms > SLOW_MS && { long: true }),
+        ...slowness,
       },
       record: {
         kind: 'proposal',
