@@ -16,7 +16,7 @@ import {
   withDefaults,
   withValueAt,
 } from '../../language/schema/arguments.js';
-import { choicesMeantBy, clockIn, readChoice } from '../../language/values/index.js';
+import { choicesMeantBy, clockIn, isSameChoice, readChoice } from '../../language/values/index.js';
 import { labelOf } from '../../language/wording/labels.js';
 import { voiceOf } from '../../language/wording/voice.js';
 import { ruledOut } from '../authorize.js';
@@ -133,11 +133,12 @@ function asValue(tool: Tool, parameter: string, choice: Choice): Choice[] {
 }
 
 const choiceFor = (value: unknown, choices: Choice[]) =>
-  choices.find((choice) => choice === value) ?? readChoice(String(value), { enum: choices });
+  choices.find((choice) => isSameChoice(value, choice)) ?? readChoice(String(value), { enum: choices });
 
-/** "At 9" can only be 09:00 if nothing is on offer at 21:00. */
+/** "At 9" can only be 09:00 if nothing is on offer at 21:00. That one Friday is full does not make the other meant. */
 function onlyTime(hint: Hint | undefined, choices: Choice[]): Choice | undefined {
-  const [only, another] = hint?.readings?.every(clockIn) ? choicesMeantBy(hint, choices) : [];
+  const days = new Set(hint?.readings?.map((reading) => /^(.*)T/.exec(String(reading))?.[1]));
+  const [only, another] = days.size === 1 && hint?.readings?.every(clockIn) ? choicesMeantBy(hint, choices) : [];
   return another === undefined ? only : undefined;
 }
 

@@ -5,7 +5,7 @@ import { onlyReading, type Speaker, speaksEnglish } from './reading.js';
 import { hasClock, spanFromNow, spanOf } from './spans.js';
 import { ANY_WEEKDAY, MONTHS, WEEKDAYS } from './vocabulary.js';
 
-type Day = DateTime | undefined;
+export type Day = DateTime | undefined;
 interface Setting {
   today: DateTime;
   english: boolean;

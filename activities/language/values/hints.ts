@@ -1,13 +1,14 @@
 // Words that are about a value and do not settle it. `readValue` takes none of them, and here is what each may mean.
-import type { DateTime } from 'luxon';
+import { DateTime } from 'luxon';
 import type { Hint } from '../../../protocol/conversation.js';
 import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { calendarWordsOf } from './calendar-words.js';
-import { dayOf, settingOf } from './dates.js';
+import { type Day, dayOf, settingOf } from './dates.js';
 import { readValue } from './read-value.js';
 import type { Speaker } from './reading.js';
 import { kindOf } from './schema-kind.js';
+import { isoOf, momentsOf } from './times.js';
 import { ANY_WEEKDAY, MONTHS, WEEKDAYS } from './vocabulary.js';
 
 const MAX_LENGTH = 80;
@@ -18,6 +19,7 @@ const HOURS = new Map<string, Hint['hours']>([
 ]);
 const WEEKDAY = new RegExp(`^(?:(next|this|last) )?(${ANY_WEEKDAY})$`);
 const SATURDAY = 6;
+const MOMENT = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)$/;
 
 /** For a text that is wholly such words, and that `readValue` cannot read. */
 export function readHint(said: string, schema: Schema, speaker: Speaker): Hint | undefined {
@@ -34,9 +36,11 @@ function readingsOf(text: string, schema: Schema, speaker: Speaker): unknown[] {
     readValue(variant, schema, { ...speaker, language })?.value;
   switch (kindOf(schema)) {
     case 'date':
-      return daysOf(calendarWordsOf(text).replace(/^at /, ''), speaker).map((day) => day?.toISODate() ?? undefined);
+      return daysOf(calendarWordsOf(text), speaker).map((day) => day?.toISODate() ?? undefined);
     case 'time':
       return [read(`${text} am`), read(`${text} pm`)];
+    case 'date-time':
+      return momentsOf(calendarWordsOf(text), speaker, (words) => daysOf(words, speaker)).map(isoOf);
     case 'integer':
     case 'number':
       if (/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(text))
@@ -48,7 +52,8 @@ function readingsOf(text: string, schema: Schema, speaker: Speaker): unknown[] {
   }
 }
 
-function daysOf(words: string, speaker: Speaker): (DateTime | undefined)[] {
+function daysOf(said: string, speaker: Speaker): Day[] {
+  const words = said.replace(/^at /, '');
   const setting = settingOf(speaker);
   const { today } = setting;
   const after = (...days: number[]) => days.map((count) => today.plus({ days: count }));
@@ -66,7 +71,7 @@ function daysOf(words: string, speaker: Speaker): (DateTime | undefined)[] {
   if (words === 'next week') return after(...week.map((count) => count + 7));
   if (/^(this )?weekend$/.test(words)) return after(...week.slice(SATURDAY - 1).filter((count) => count >= 0));
 
-  const coming = (days: (DateTime | undefined)[]) => days.filter((day) => day && day >= today).slice(0, 2);
+  const coming = (days: Day[]) => days.filter((day) => day && day >= today).slice(0, 2);
   if (/^\d\d? th$/.test(words))
     return coming(['this', 'next'].map((month) => dayOf(`${words} ${month} month`, setting)));
   const [, a, b, year] = /^(\d\d?)[-/.](\d\d?)(?:[-/.](\d{4}|\d\d))?$/.exec(words) ?? [];
@@ -87,7 +92,13 @@ export function hourOf(value: Choice): number {
   return hours + minutes / 60;
 }
 
+const instantOf = (value: unknown) =>
+  MOMENT.test(String(value)) ? DateTime.fromISO(String(value)).toMillis() : Number.NaN;
+
+/** A moment is the same in whichever offset it is written. */
+export const isSameChoice = (a: unknown, b: Choice) => a === b || instantOf(a) === instantOf(b);
+
 export function choicesMeantBy({ readings, hours }: Hint, choices: Choice[]): Choice[] {
-  if (!hours) return choices.filter((choice) => readings?.includes(choice));
+  if (!hours) return choices.filter((choice) => readings?.some((reading) => isSameChoice(reading, choice)));
   return choices.filter((choice) => hourOf(choice) >= hours[0] && hourOf(choice) < hours[1]);
 }

@@ -3,7 +3,7 @@ export type { Shown } from './agreement/own-words.js';
 export { readAgreement } from './agreement.js';
 export { readAnswer, saysSkip } from './answers.js';
 export { type FoundValue, findValues } from './find-values.js';
-export { choicesMeantBy, clockIn, hourOf } from './hints.js';
+export { choicesMeantBy, clockIn, hourOf, isSameChoice } from './hints.js';
 export { followsNegation } from './neighbours.js';
 export { readOrdinal } from './numbers.js';
 export { readValue } from './read-value.js';

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { calendarWordsOf } from './calendar-words.js';
-import { dayOf, settingOf } from './dates.js';
+import { type Day, dayOf, settingOf } from './dates.js';
 import { onlyReading, type Speaker, speaksEnglish } from './reading.js';
 import { hasClock, spanFromNow } from './spans.js';
 
@@ -29,14 +29,24 @@ export function readDateTime(text: string, speaker: Speaker): string | undefined
   const moment = ISO.test(text)
     ? DateTime.fromISO(text.toUpperCase().replace(' ', 'T'), { setZone: true })
     : momentOf(calendarWordsOf(text.replace(/(?<=\d)T(?=\d)/i, ' ')), speaker);
-  return moment?.toISO({ suppressMilliseconds: true }) ?? undefined;
+  return moment && isoOf(moment);
 }
+
+export const isoOf = (moment: DateTime) => moment.toISO({ suppressMilliseconds: true }) ?? undefined;
 
 function momentOf(said: string, speaker: Speaker): DateTime | undefined {
   const span = NOW.test(said) ? { minute: 0 } : spanFromNow(said);
   if (span && hasClock(span)) {
     return DateTime.fromMillis(speaker.now, { zone: speaker.timeZone }).startOf('second').plus(span);
   }
+  return onlyReading(momentsOf(said, speaker));
+}
+
+/**
+ * The moments that a day and a time, in either order, may mean. With `daysOf`, which gives the readings of a day that
+ * has several, an hour may be of either half of the day too.
+ */
+export function momentsOf(said: string, speaker: Speaker, daysOf?: (words: string) => Day[]): DateTime[] {
   const [, local = '', utc] = /^(.*?)( utc| gmt)?$/.exec(said) ?? [];
   const { words, part } = withoutPartOfDay(local);
   const tokens = words.split(' ');
@@ -44,20 +54,23 @@ function momentOf(said: string, speaker: Speaker): DateTime | undefined {
     const halves = [tokens.slice(0, at).join(' '), tokens.slice(at).join(' ')];
     return [halves, halves.toReversed()];
   });
-  const wallClock = onlyReading(
-    splits.map(([date = '', time = '']) => {
-      const clock = clockOf(time, part, speaker);
-      const day = clock && dayOf(date, settingOf(speaker));
-      return day ? `${day.toISODate()}T${clock}` : undefined;
-    }),
-  );
-  return wallClock === undefined ? undefined : inZone(wallClock, utc ? 'UTC' : speaker.timeZone);
+  return splits.flatMap(([date = '', time = '']) => {
+    const clear = clockOf(time, part, speaker);
+    // The 5 of "Friday 5" is as likely the day of the month.
+    const halves = daysOf && /^at |:/.test(time) ? ['am', 'pm'] : [];
+    const clocks = clear ? [clear] : halves.flatMap((half) => clockOf(`${time} ${half}`, part, speaker) ?? []);
+    if (clocks.length === 0) return [];
+    const only = dayOf(date, settingOf(speaker));
+    return (only ? [only] : (daysOf?.(date) ?? [])).flatMap((day) =>
+      day ? clocks.flatMap((clock) => inZone(`${day.toISODate()}T${clock}`, utc ? 'UTC' : speaker.timeZone)) : [],
+    );
+  });
 }
 
-/** Nothing for a time that daylight saving skips or repeats. */
-function inZone(wallClock: string, zone: string): DateTime | undefined {
+/** None for a time that daylight saving skips, and two for one that it repeats. */
+function inZone(wallClock: string, zone: string): DateTime[] {
   const moment = DateTime.fromISO(wallClock, { zone });
-  return moment.toISO()?.startsWith(wallClock) && moment.getPossibleOffsets().length === 1 ? moment : undefined;
+  return moment.toISO()?.startsWith(wallClock) ? moment.getPossibleOffsets() : [];
 }
 
 const withoutPartOfDay = (words: string) => ({

@@ -65,10 +65,11 @@ function whichReading(parameter: OpenParameter, open: OpenParameter[], voice: Vo
   return { text: voice.say('which', { words: literal(hint?.said ?? ''), choices }), buttons };
 }
 
-/** A day is titled with its weekday. A payload is read back as exactly this value. */
+/** A day or a moment is titled with its weekday. A payload is read back as exactly this value. */
 export function buttonOf(value: Choice, voice: Voice): Button {
   const text = voice.choice(value);
-  const day = /^\d{4}-\d\d-\d\d$/.test(text) ? DateTime.fromISO(text, { locale: voice.language }) : undefined;
+  const [date] = /^\d{4}-\d\d-\d\d(?=T\d\d:|$)/.exec(text) ?? [];
+  const day = date ? DateTime.fromISO(date, { locale: voice.language }) : undefined;
   const title = day?.isValid ? `${day.weekdayLong} ${text}` : text;
   // "1.234" would have two readings again.
   return { title, payload: typeof value === 'number' ? text.replace(/^-?\d+\.\d{3}$/, '$&0') : text };
