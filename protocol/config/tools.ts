@@ -138,7 +138,7 @@ const override = settings.extend({
   description: z.string().optional().describe('Replaces what the model and the search are told about the tool.'),
   examples: z
     .array(z.string().trim().min(1).max(200))
-    .max(200)
+    .max(1000)
     .optional()
     .describe('Things that users say for this tool, in any language. The rules and the shortlist go by them.'),
   bind: z

@@ -1,9 +1,12 @@
 // Tells which class a text belongs to: logistic regression over TF-IDF vectors, trained by gradient descent.
 // It has no randomness, so every worker learns the same from the same examples.
 
+/** Those of one text, each with how much it counts. */
+export type Features = ReadonlyMap<string, number>;
+
 export interface Example {
   class: unknown;
-  features: string[];
+  features: Features;
 }
 
 export interface Match<Taught> {
@@ -37,15 +40,15 @@ const MAX_CLASSES_OF_FEATURE = 32;
 export function trainClassifier<Taught extends Example>(examples: Taught[]) {
   const counts = new Map<string, number>();
   for (const { features } of examples) {
-    for (const feature of new Set(features)) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+    for (const feature of features.keys()) counts.set(feature, (counts.get(feature) ?? 0) + 1);
   }
 
   /** A feature that no example has weighs most, so the more of a text is unknown, the less its known part counts. */
-  function vectorOf(features: string[]): Vector {
+  function vectorOf(features: Features): Vector {
     const rarityOf = (feature: string) => 1 + Math.log((examples.length + 1) / ((counts.get(feature) ?? 0) + 1));
-    const distinct = [...new Set(features)];
-    const length = Math.hypot(...distinct.map(rarityOf));
-    return new Map(distinct.map((feature) => [feature, rarityOf(feature) / length]));
+    const values = [...features].map(([feature, weight]) => [feature, weight * rarityOf(feature)] as const);
+    const length = Math.hypot(...values.map(([, value]) => value));
+    return new Map(values.map(([feature, value]) => [feature, value / length]));
   }
 
   const classes = new Map<unknown, Class<Taught>>();
@@ -58,7 +61,7 @@ export function trainClassifier<Taught extends Example>(examples: Taught[]) {
   /** By feature, its weight for each class that has it. */
   const weights = new Map<string, { of: Class<Taught>; weight: number }[]>();
   for (const of of classes.values()) {
-    for (const feature of new Set(of.members.flatMap(({ example }) => example.features))) {
+    for (const feature of new Set(of.members.flatMap(({ example }) => [...example.features.keys()]))) {
       const list = weights.get(feature) ?? [];
       list.push({ of, weight: 0 });
       weights.set(feature, list);
@@ -107,7 +110,7 @@ export function trainClassifier<Taught extends Example>(examples: Taught[]) {
     }
   }
 
-  return (features: string[], limit: number): Match<Taught>[] => {
+  return (features: Features, limit: number): Match<Taught>[] => {
     const vector = vectorOf(features);
     const sumOver = (part: (feature: string, value: number) => number) =>
       [...vector].reduce((sum, [feature, value]) => sum + value * part(feature, value), 0);

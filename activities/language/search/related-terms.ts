@@ -1,7 +1,7 @@
 // The terms in which an API's author may have put what a user's English word says.
 import { LRUCache } from 'lru-cache';
 import { stemOf, termsOf } from './terms.js';
-import { type Sense, sensesOf } from './wordnet.js';
+import { hasEntry, sensesOf } from './wordnet.js';
 
 /** For each part of speech, the endings of its regular inflections, and what the dictionary form has in their place. */
 const INFLECTIONS = {
@@ -21,14 +21,20 @@ const MAX_SENSES = 5;
 /** "Person" has hundreds of kinds. */
 const MAX_LINKS = 25;
 
-function senseListsOf(word: string): Sense[][] {
+const LETTERS = /^[a-z]{2,}$/;
+
+/** What the dictionary may list a word as. */
+function entriesFor(word: string) {
   return (['n', 'v', 'a'] as const).flatMap((part) => {
     const bases = Object.entries<readonly string[]>(INFLECTIONS[part])
       .filter(([ending]) => word.endsWith(ending))
       .flatMap(([ending, instead]) => instead.map((tail) => word.slice(0, -ending.length) + tail));
-    return [word, ...bases].map((base) => sensesOf(base, part, MAX_SENSES));
+    return [word, ...bases].map((base) => ({ base, part }));
   });
 }
+
+export const isEnglishWord = (word: string) =>
+  LETTERS.test(word) && entriesFor(word).some(({ base, part }) => hasEntry(base, part));
 
 function findRelated(word: string): ReadonlyMap<string, number> {
   const related = new Map<string, number>();
@@ -38,7 +44,8 @@ function findRelated(word: string): ReadonlyMap<string, number> {
   const noteWords = (words: string[], share: number) => {
     for (const each of words) note(each, each.includes(' ') ? share * IN_PHRASE : share);
   };
-  for (const [rank, sense] of senseListsOf(word).flatMap((senses) => [...senses.entries()])) {
+  const ranked = entriesFor(word).flatMap(({ base, part }) => [...sensesOf(base, part, MAX_SENSES).entries()]);
+  for (const [rank, sense] of ranked) {
     const likelihood = RARER_SENSE ** rank;
     noteWords(sense.words, likelihood * SYNONYM);
     note(sense.definition, likelihood * IN_DEFINITION);
@@ -55,4 +62,4 @@ const known = new LRUCache<string, ReadonlyMap<string, number>>({ max: 2000, mem
 
 /** Each with how near it is, from 0 to 1: "Chicago" gives "city", and "arranged" gives "order". */
 export const relatedTerms = (word: string): ReadonlyMap<string, number> =>
-  /^[a-z]{2,}$/.test(word) ? known.memo(word) : new Map();
+  LETTERS.test(word) ? known.memo(word) : new Map();

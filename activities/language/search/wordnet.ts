@@ -61,6 +61,9 @@ function senseAt(offset: string, part: PartOfSpeech): Sense {
   return { words: wordsIn(head), definition: gloss.replace(/;? *".*/, '').trim(), links };
 }
 
+/** It reads only the index, which is far smaller than the data. */
+export const hasEntry = (word: string, part: PartOfSpeech) => indexLineOf(word, part) !== undefined;
+
 /** The meanings of a word in its dictionary form and lower case, the most common first. */
 export function sensesOf(word: string, part: PartOfSpeech, limit: number): Sense[] {
   const offsets = (/^\S+$/.test(word) && indexLineOf(word, part)?.match(/(?<= )\d{8}(?= )/g)) || [];

@@ -19,7 +19,7 @@ const REWRITES: [RegExp, string][] = [
   [/\bin the (?=morning|afternoon|evening)|\bat (?=night)/g, ''],
   [/(?<=^| )(the|of|on|[,.]|o'clock)(?= |$)/g, ''],
   [/ +/g, ' '],
-  [/\b(around|about) (?=\d)/g, 'at '],
+  [new RegExp(`\\b(around|about) (?=\\d)(?!\\d+ (th\\b|${ANY_MONTH}))`, 'g'), 'at '],
   [/\bthis (?=morning|afternoon|evening)/g, 'today '],
   [/\blast night\b/g, 'yesterday night'],
   [/\bhour day\b/g, 'afternoon'],

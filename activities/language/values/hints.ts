@@ -38,7 +38,7 @@ function readingsOf(text: string, schema: Schema, speaker: Speaker): unknown[] {
     case 'date':
       return daysOf(calendarWordsOf(text), speaker).map((day) => day?.toISODate() ?? undefined);
     case 'time':
-      return [read(`${text} am`), read(`${text} pm`)];
+      return /\d/.test(calendarWordsOf(text)) ? [read(`${text} am`), read(`${text} pm`)] : [];
     case 'date-time':
       return momentsOf(calendarWordsOf(text), speaker, (words) => daysOf(words, speaker)).map(isoOf);
     case 'integer':

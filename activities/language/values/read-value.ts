@@ -61,9 +61,11 @@ function readKind(text: string, schema: Schema, speaker: Speaker): unknown {
     case 'uuid':
     case 'uri':
       return readForm(text, kind);
-    case 'code':
+    case 'code': {
+      const code = readCode(text, withoutNull(schema).pattern ?? '');
       // "OK" fits a pattern for country codes.
-      return readAnswer(text, speaker) ? undefined : readCode(text, withoutNull(schema).pattern ?? '');
+      return code && readAnswer(text, speaker) ? undefined : code;
+    }
     case 'text':
     case 'other':
       return undefined;

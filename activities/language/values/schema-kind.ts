@@ -7,12 +7,19 @@ const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
 /** `text` is free text, and `other` a structure. Rules can read neither. */
 export type Kind = (typeof FORMATS)[number] | 'choice' | 'boolean' | 'integer' | 'number' | 'code' | 'text' | 'other';
 
+/** Kept, since each run of words in a message is tried against a schema. */
+const plain = new WeakMap<Schema, Schema>();
+
 /** Looks through the "this or null" with which generators write an optional value. */
 export function withoutNull(schema: Schema): Schema {
+  const known = plain.get(schema);
+  if (known) return known;
   const [only, another] = branchesOf(schema).filter(({ type }) => type !== 'null');
   const merged = another ? schema : { ...schema, ...only };
   const types = typesOf(merged).filter((type) => type !== 'null');
-  return { ...merged, type: types.length === 1 ? types[0] : undefined };
+  const result = { ...merged, type: types.length === 1 ? types[0] : undefined };
+  plain.set(schema, result);
+  return result;
 }
 
 export const choicesOf = (schema: Schema): Choice[] =>

@@ -36,18 +36,34 @@ export function readChoice(text: string, schema: Schema): Choice | undefined {
   return alike.find((choice) => String(choice) === text) ?? onlyReading(alike);
 }
 
-/** What the configuration's `wording` calls each of the schema's choices, in any language. */
-export function namedChoices(schema: Schema, { wording = {} }: Pick<Speaker, 'wording'>): [name: string, Choice][] {
-  return Object.values(wording)
-    .flatMap(({ values = {} }) => Object.entries(values))
-    .flatMap(([value, names]) => {
-      const choice = readChoice(value, schema);
-      return choice === undefined ? [] : names.map((name): [string, Choice] => [loosely(name), choice]);
-    });
+/** Kept, since each run of words in each example is tried against them. */
+const names = new WeakMap<object, { name: string; value: string }[]>();
+
+function namesIn({ wording }: Pick<Speaker, 'wording'>) {
+  if (!wording) return [];
+  const all =
+    names.get(wording) ??
+    Object.values(wording)
+      .flatMap(({ values = {} }) => Object.entries(values))
+      .flatMap(([value, called]) => called.map((name) => ({ name: loosely(name), value })));
+  names.set(wording, all);
+  return all;
 }
 
-export const readNamedChoice = (text: string, schema: Schema, speaker: Speaker) =>
-  onlyReading(namedChoices(schema, speaker).map(([name, choice]) => (name === loosely(text) ? choice : undefined)));
+/** What the configuration's `wording` calls each of the schema's choices, in any language. */
+export function namedChoices(schema: Schema, speaker: Pick<Speaker, 'wording'>): [name: string, Choice][] {
+  return namesIn(speaker).flatMap(({ name, value }): [string, Choice][] => {
+    const choice = readChoice(value, schema);
+    return choice === undefined ? [] : [[name, choice]];
+  });
+}
+
+export function readNamedChoice(text: string, schema: Schema, speaker: Speaker): Choice | undefined {
+  const said = loosely(text);
+  return onlyReading(
+    namesIn(speaker).map(({ name, value }) => (name === said ? readChoice(value, schema) : undefined)),
+  );
+}
 
 /** A code such as `A-1001` or `EE` that the whole pattern fits, as typed or, if it has a digit, in capitals or with its hyphen. */
 export function readCode(text: string, pattern: string): string | undefined {

@@ -10,7 +10,7 @@ import { leavesOf } from '../../language/schema/leaves.js';
 import { isAmong, termsOf } from '../../language/search/terms.js';
 import { findValues, kindOf } from '../../language/values/index.js';
 import { openParametersOf } from '../../language/wording/open-parameters.js';
-import { BLANK, CLAUSE, CORRECTION, FOLLOW_UP, INQUIRY, NEGATION, OTHER, REQUEST, WISH } from './cues.js';
+import { BLANK, CLAUSE, CORRECTION, FOLLOW_UP, INQUIRY, NARRATION, NEGATION, OTHER, REQUEST, WISH } from './cues.js';
 import { emptyCall, type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Slot, slotsFor, soleBest } from './slots.js';
@@ -46,17 +46,17 @@ export function answersIn(text: string, hearing: Hearing): Filled[] {
   const maxForeignWords = askedInWords.length > 0 || inHand.length > 1 ? MAX_FOREIGN_WORDS * inHand.length : 0;
   const calls = inHand
     .map((tool) => withReopened(fill(text, tool, hearing, { open, askedInWords, maxForeignWords }), text, hearing))
-    .filter((call) => hasValues(call) && !(onlyAsks(text, conversation) && changes(call, conversation)));
+    .filter((call) => hasValues(call) && !(onlyMentions(text, conversation) && changes(call, conversation)));
   // A value for a question that one task asked is no correction to another.
   const answering = calls.filter(({ args, hints }) => open.some(({ name }) => name in args || name in hints));
   return answering.length > 0 ? answering : calls;
 }
 
-/** "Do you do brakes?" names a service and does not choose it. Nor does "and the brakes?" after a side question. */
-function onlyAsks(text: string, { lastReply }: Conversation): boolean {
+/** "Do you do brakes?" names a service and does not choose it. Nor does "and the brakes?" after a side question, or "I fixed the brakes". */
+function onlyMentions(text: string, { lastReply }: Conversation): boolean {
   const proposes =
     WISH.test(text) || CORRECTION.test(text) || OTHER.test(text) || (FOLLOW_UP.test(text) && !lastReply?.calls.length);
-  return (text.includes('?') || REQUEST.test(text)) && !proposes;
+  return (text.includes('?') || REQUEST.test(text) || NARRATION.test(text)) && !proposes;
 }
 
 function changes({ tool, args, hints }: Filled, conversation: Conversation): boolean {

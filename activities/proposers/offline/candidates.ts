@@ -23,7 +23,7 @@ const WITH_DIGIT = /(?<![\w:/.-])(?=[\w-]*\d)\w+(?:-\w+)*(?![\w…-]|[:/.]\d)/g;
 const LAST_NUMBER = /(?<= )(?:1?\d|2[0-3])(?=$|[,.!?](?!\d))/g;
 /** In answer to a question about the time, a number is an hour if the rest only says that it will do: "9 is fine". */
 const LONE_NUMBER = new RegExp(
-  `^\\d\\d?(?:\\.\\d\\d)?(?=(?:,? (?:is|would be|then|please|palun|пожалуйста|${FILLER.source}))+[.!]?$)`,
+  `^\\d\\d?(?:\\.\\d\\d)?(?=(?:,? (?:is|would be|for (?:me|us)|then|please|palun|пожалуйста|${FILLER.source}))+[.!]?$)`,
   'giu',
 );
 const DAY_BEGINS = 7;

@@ -11,6 +11,7 @@ export const INQUIRY = words(
   '(?:what|how)(?! about)|who|why|where|when|which|mis|mida|kes|miks|kus|millal|kuidas|milli\\p{L}+|что|кто|почему|где|когда|как(?! насч)\\p{L}{0,2}|сколько',
   OPENING,
 );
+const YES_OR_NO = words('is|are|does|есть', OPENING);
 /** Asks for information by an order. */
 export const LOOKUP = words('list|show|näita|kuva|покажи(?:те)?', OPENING);
 /** Asks for a price, in words too common to be searched for. */
@@ -21,7 +22,7 @@ export const NEGATION = words(
 /** Negations that have no other meaning, and that the search's stop words lack. */
 export const BARE_NEGATION = words('mitte|pole');
 export const CORRECTION = words(
-  'actually|instead|rather|sorry|meant?|change|move|switch|make (?:it|that)|tegelikult|hoopis|pigem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
+  'actually|instead|rather|sorry|meant?|change|move|shift|push|switch|make (?:it|that)|tegelikult|hoopis|pigem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
 );
 /** Beside a parameter's name, asks for another value. */
 export const OTHER = words('(?:an)?other|different|wrong|tei(?:ne|st|se\\p{L}*)|muu|vale|друг\\p{L}{2,3}');
@@ -30,8 +31,8 @@ export const WISH = words('(?:can|could|may|shall) (?:i|we)|kas (?:ma )?(?:saa|v
 export const PRONOUN = words('it|that|this|see|seda|selle|его|её|ее|это|эту|он|она');
 /** What people put around an answer without changing it. */
 export const FILLER = words(
-  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|ideally|possible|one|pls|plz|lets|
-  vaid|sobi(?:b|ks)|paneme|teeme|võta(?:n|me)|tule(?:n|ksin)|äkki|наверное|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
+  `try|say|says|take|go|do|pick|choose|prefer|put|think|believe|guess|works|suits?|fine|good|great|perfect|best|better|lovely|ideally|possible|poss|one|pls|plz|lets|
+  vaid|sobi(?:b|ks)|paneme|teeme|võta(?:n|me)|tule(?:n|ksin)|äkki|oleks|hea|наверное|давай(?:те)?|подойд[её]т|подходит|удобно|устроит|пусть|будет|тогда`.replace(
     /\s/g,
     '',
   ),
@@ -43,6 +44,9 @@ export const REQUEST = words(
   '(?:tell|show|give) me|(?:can|could|will|do) you|kas|näita|räägi|(?:рас|по)?(?:скажи|кажи)(?:те)?',
   OPENING,
 );
+/** Many type a question without its mark. */
+export const isQuestion = (text: string) =>
+  text.includes('?') || [INQUIRY, REQUEST, YES_OR_NO].some((cue) => cue.test(text.trim()));
 export const HESITATION = words(
   'h+m+|u+h*m+|uh+|sure|unsure|idea|know|dunno|idk|remember|forgot|think|maybe|wait|moment|hold on|later|help|whatever|hard to say|tea|mäleta|oota|võib-olla|знаю|помню|уверена?|подожди\\p{L}*|может быть',
 );
@@ -74,6 +78,10 @@ export const BOUND = words(
 export const ASKS_IF_DONE = words(
   '(?:did|have|has|was|were) (?:you|it|my|the|i)(?! got)|(?:is|are) my|kas (?:\\p{L}+ ){0,4}\\p{L}+(?:[^k]site|[tdn]ud)|вы (?:уже )?(?!могли)\\p{L}+[аеия]ли',
   OPENING,
+);
+/** Tells of the past. */
+export const NARRATION = words(
+  '(?:it|that|s?he|they|you|we) (?:was|were)|had|ago|(?:i|we|you|s?he|they) (?!need|want|prefer)\\p{L}{2,}ed|oli[dn]?|был[аио]?',
 );
 export const WHAT_IF = words('what (?:happens |would happen )?if');
 export const UNIT = words('inch(?:es)?|[cmk]?m|k?g|lbs?|years?|days?|hours?|minutes?|speed|%', '^[ -]?');

@@ -1,13 +1,14 @@
 // How like a tool's `examples` a sentence is. Unlike a search, it counts small words too: "where are you?" has no others.
 import type { Tool } from '../../../protocol/tool.js';
 import { own } from '../../../support/json.js';
-import { nearest } from '../../../support/nearest.js';
 import { wordsOfName } from '../../language/schema/names.js';
-import { type Match, trainClassifier } from '../../language/search/classifier.js';
+import { type Features, type Match, trainClassifier } from '../../language/search/classifier.js';
 import { STOP_WORDS } from '../../language/search/stop-words.js';
+import { isAmong, stemOf } from '../../language/search/terms.js';
 import type { Speaker } from '../../language/values/index.js';
 import { fold } from '../../language/values/vocabulary.js';
 import { FILLER, INQUIRY, NEGATION } from './cues.js';
+import { SHORT_WORD, spellingIn } from './known-words.js';
 import { type Slot, slotsOf } from './slots.js';
 import { spansIn } from './spans.js';
 
@@ -25,6 +26,8 @@ export interface Likeness {
   isInquiry: boolean;
   /** The sentence has a code, a choice, or a word with a meaning of its own that some tool's examples have too. */
   isOnTopic: boolean;
+  /** From 0 to 1, the share of its words with a meaning that no tool's examples have, or that are codes this tool cannot take. */
+  unknownShare: number;
 }
 
 const MAX_KINDS = 40;
@@ -34,20 +37,14 @@ const MAX_OTHERS = 50;
 const CHANCE_CLOSENESS = 0.3;
 /** Words are compared in pieces of this length, which forgives endings, compounds and slips in any language. */
 const PIECE = 4;
-const SHORT_WORD = 4;
+/** The pieces of a long word count for less each, or it would drown the short words. */
+const DAMPING = 0.25;
+const PAIR_WEIGHT = 0.6;
 const VALUE = '#';
 
 export const hasExamples = ({ override }: Tool) => Boolean(override.examples?.length);
 
 const isSmall = (word: string) => STOP_WORDS.has(word) || FILLER.test(word);
-
-/** The word among `known` that `word` is a slip for. A short word with one letter changed is another word. */
-export function spellingIn(known: string[], word: string): string | undefined {
-  const letters = (text: string) => [...text].sort().join('');
-  const mayBeMeant = (each: string) =>
-    each[0] === word[0] && (word.length > SHORT_WORD || each.length > word.length || letters(each) === letters(word));
-  return word.length < 3 ? undefined : nearest(word, known.filter(mayBeMeant), 1);
-}
 
 /** The words of a text, with each value as its kind: "a wash on Friday" is then like "brakes tomorrow". */
 function wordsOf(text: string, kinds: Slot[], speaker: Speaker): string[] {
@@ -65,10 +62,16 @@ function wordsOf(text: string, kinds: Slot[], speaker: Speaker): string[] {
   );
 }
 
-function featuresOf(word: string): string[] {
+function piecesOf(word: string): string[] {
   const whole = ` ${word} `;
   const count = word.startsWith(VALUE) ? 0 : whole.length - PIECE + 1;
   return [whole, ...Array.from({ length: Math.max(count, 0) }, (_, at) => whole.slice(at, at + PIECE))];
+}
+
+/** Each word's pieces, and each pair of words, which tells "how much" from "how do". */
+function featuresOf(words: string[]): Features {
+  const pieces = words.map(piecesOf).flatMap((all) => all.map((piece) => [piece, all.length ** -DAMPING] as const));
+  return new Map([...pieces, ...words.map((word, n) => [`${words[n - 1] ?? ''}+${word}`, PAIR_WEIGHT] as const)]);
 }
 
 function kindsOf(tools: Tool[]): Slot[] {
@@ -89,7 +92,7 @@ const textsOf = ({ name, description, override }: Tool, { wording = {} }: Speake
 function confidenceIn(match: Match<unknown>, all: Match<unknown>[], floor: number): number {
   const { probability, closeness } = match;
   const lead = closeness - Math.max(floor, ...all.filter((other) => other !== match).map((other) => other.closeness));
-  return Math.max(0, Math.min(1, (probability + closeness / 2 + lead) / 2));
+  return Math.max(0, Math.min(1, (probability + closeness / 2 + lead / 2) / 1.75));
 }
 
 function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
@@ -100,22 +103,37 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
   const examples = [...tools, ...others].flatMap((tool) =>
     textsOf(tool, speaker).map((text) => {
       const words = wordsOf(text, kinds, speaker);
-      return { class: tool, text, words, features: words.flatMap(featuresOf) };
+      return { class: tool, text, words, features: featuresOf(words) };
     }),
   );
   const floor = others.length > 0 || tools.length === 1 ? CHANCE_CLOSENESS : 0;
   const classify = trainClassifier(examples);
-  const known = new Set(examples.flatMap(({ features }) => features));
-  const vocabulary = [...new Set(examples.flatMap(({ words }) => words))];
+  const known = new Set(examples.flatMap(({ words }) => words.flatMap(piecesOf)));
+  const stems = [...new Set(examples.flatMap(({ words }) => words.map(stemOf)))];
+  const vocabulary = [...new Set(examples.flatMap(({ text }) => wordsOf(text, [], speaker)))];
 
-  const corrected = (word: string) =>
-    (!isSmall(word) && !known.has(` ${word} `) && spellingIn(vocabulary, word)) || word;
+  /** What was meant may be a value, as for "punture". */
+  function corrected(word: string): string {
+    const meant = !isSmall(word) && !known.has(` ${word} `) && spellingIn(vocabulary, word);
+    return (meant && wordsOf(meant, kinds, speaker)[0]) || word;
+  }
+
+  const kindOf = (word: string) => (word.startsWith(VALUE) ? kinds[Number(word.slice(1))]?.kind : undefined);
 
   function isSubject(word: string): boolean {
     // Any sentence may have a day in it, but only one about the catalog has one of its choices or codes.
-    if (word.startsWith(VALUE)) return ['choice', 'code'].includes(kinds[Number(word.slice(1))]?.kind ?? '');
-    const features = featuresOf(word);
-    return !isSmall(word) && 2 * features.filter((feature) => known.has(feature)).length >= features.length;
+    if (word.startsWith(VALUE)) return ['choice', 'code'].includes(kindOf(word) ?? '');
+    const pieces = piecesOf(word);
+    return !isSmall(word) && 2 * pieces.filter((piece) => known.has(piece)).length >= pieces.length;
+  }
+
+  const isUnknown = (word: string) => /^\p{L}{2}/u.test(word) && !isAmong(stems, stemOf(word));
+
+  function unknownShareOf(words: string[], tool: Tool): number {
+    const takesCode = slotsOf(tool).some(({ kind }) => kind === 'code');
+    const meaningful = words.filter((word) => !isSmall(word));
+    const unknown = meaningful.filter((word) => isUnknown(word) || (kindOf(word) === 'code' && !takesCode));
+    return unknown.length / Math.max(meaningful.length, 1);
   }
 
   return (text: string, speaker: Speaker): Likeness[] => {
@@ -124,7 +142,7 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
     const surely = typed.map((word) => (word.length < SHORT_WORD ? word : corrected(word)));
     const isOnTopic = surely.some(isSubject);
     const words = isOnTopic ? surely.map((word) => (word.length < SHORT_WORD ? corrected(word) : word)) : surely;
-    const matches = classify(words.flatMap(featuresOf), MAX_TOOLS);
+    const matches = classify(featuresOf(words), MAX_TOOLS);
     return matches
       .filter(({ example }) => hasExamples(example.class))
       .map((match) => ({
@@ -135,6 +153,7 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
         isComplaint: NEGATION.test(match.example.text),
         isInquiry: INQUIRY.test(match.example.text),
         isOnTopic,
+        unknownShare: unknownShareOf(words, match.example.class),
       }))
       .sort((a, b) => b.confidence - a.confidence);
   };
@@ -150,3 +169,7 @@ export function likenessesOf(tools: readonly Tool[], text: string, speaker: Spea
   matchers.set(tools, matcher);
   return matcher(text, speaker);
 }
+
+/** Whether `text` has a subject, and the examples know nothing of it. */
+export const isOffTopic = (tools: readonly Tool[], text: string, speaker: Speaker) =>
+  likenessesOf(tools, text, speaker).some(({ isOnTopic, unknownShare }) => unknownShare > 0 && !isOnTopic);

@@ -10,11 +10,11 @@ import type { OpenParameter } from '../../language/wording/open-parameters.js';
 import { edgeOfDay, takesCode } from './candidates.js';
 import { CLAUSE, CORRECTION, NEGATION } from './cues.js';
 import { freeTextIn, trimmed } from './free-text.js';
+import { foreignWordsIn } from './known-words.js';
 import { type Field, fieldsIn, slotBeside } from './labels.js';
 import { findPeriod } from './periods.js';
 import { type Slot, slotsFor } from './slots.js';
 import { blank, hasRival, pairUp, type Span, spansIn } from './spans.js';
-import { foreignWordsIn } from './unused.js';
 
 export interface Occasion {
   /** What the user has just been asked for. */
@@ -76,17 +76,19 @@ export function fill(message: string, tool: Tool, speaker: Speaker, occasion: Oc
   const rest = blank(text, period ? [...found, period] : found);
 
   const spans = found.filter((span) => !negated.includes(span));
+  const foreignWords = foreignWordsIn(rest, [tool], speaker).length;
+  // The "day" of "I am at work all day Thursday" is no label.
+  const takesLabel = ({ kind }: Slot) => foreignWords <= maxForeignWords || !/date|time/.test(kind);
   const unlabelled = spans.filter((span) => {
     if (hasRival(span, spans)) return true;
     const slot = slotBeside(
       rest,
       span,
-      free().filter((slot) => span.readings.has(slot)),
+      free().filter((slot) => span.readings.has(slot) && takesLabel(slot)),
     );
     if (slot) give(slot, span.readings.get(slot));
     return !slot;
   });
-  const foreignWords = foreignWordsIn(rest, [tool], speaker).length;
   if (foreignWords <= maxForeignWords) {
     // Asked for a product, the 105 in "Shimano 105 chain" is no new quantity.
     const isInWords = askedInWords.length > 0 && foreignWords > 0;

@@ -22,10 +22,11 @@ import { collectedBy, doubtfulIn, openTools } from './answers.js';
 import { asPayload, buttonsFor, toolPressed } from './buttons.js';
 import { BLANK, MESSAGE } from './cues.js';
 import { type Result, withReferent } from './earlier.js';
+import { hasExamples, isOffTopic, likenessesOf } from './examples.js';
 import { emptyCall, type Filled, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Heard, isObjection, newCalls, readMessage } from './read-message.js';
-import { routesFor, toolsOnTopic } from './route.js';
+import { routesFor } from './route.js';
 import { unusedIn } from './unused.js';
 
 /** Only this much of a message is read. It then ends in an ellipsis, and no value that does is taken. */
@@ -79,10 +80,11 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     // A yes or a no that answers nothing asked for nothing, so it is owed no apology.
     const said = config.fallback ? undefined : readAnswer(text, hearing);
     const isSmall = catalog.tools.length <= MAX_SUGGESTIONS;
-    // Any sentence shares a word with a large catalog. And documents or a service may well answer it, so they get it instead.
-    const goesByTopic = doubts.length === 0 && isSmall && !config.fallback && !config.knowledge;
-    const meant = goesByTopic ? toolsOnTopic(catalog.tools, text, hearing) : doubts;
-    if (meant.length > 0 && said !== 'yes' && said !== 'no') {
+    // A request in words that no example has looks like one out of scope, so neither is refused where all tools can be
+    // offered. But documents or a service may well answer it, so they get it instead.
+    const offersAll = isSmall && catalog.tools.some(hasExamples) && !config.fallback && !config.knowledge;
+    const meant = [...doubts, ...(offersAll ? likenessesOf(catalog.tools, text, hearing).map(({ tool }) => tool) : [])];
+    if ((offersAll || meant.length > 0) && said !== 'yes' && said !== 'no') {
       const buttons = buttonsFor([...new Set([...meant, ...(isSmall ? catalog.tools : [])])], hearing, voice);
       // A channel may show no buttons.
       const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
@@ -103,7 +105,7 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     const talk = config.model || pressed ? undefined : smallTalkIn(typed, hearing);
     if (talk) return answerTo(talk, hearing, voice);
 
-    const text = withoutGreeting(pressed ? unclearMessage(turn) : typed, hearing);
+    const text = withoutGreeting(pressed ? unclearMessage(turn, hearing) : typed, hearing);
     const read = pressed ? { calls: newCalls(pressed, text, hearing), doubts: [] } : readMessage(text, hearing);
     if (read.calls.length === 0) return notUnderstood(text, read.doubts, hearing, voice);
     if (config.model && read.calls.some(({ tool }) => tool.effect === 'write')) return unavailable;
@@ -164,12 +166,12 @@ function withoutGreeting(text: string, hearing: Hearing): string {
 }
 
 /** The message that was answered with a choice of tools. Its values are for the one that is chosen. */
-function unclearMessage({ past, conversation }: TurnContext): string {
+function unclearMessage({ past, conversation }: TurnContext, hearing: Hearing): string {
   const said = past.turns.at(-1)?.entries.find(({ role }) => role === 'user');
+  const text = clip(said?.text.trim() ?? '', MAX_LENGTH);
   // After a greeting or a message out of scope the buttons were a menu, and "who won yesterday?" gives no day to book.
-  return ['answer', 'fallback'].includes(conversation.lastReply?.kind ?? '')
-    ? ''
-    : clip(said?.text.trim() ?? '', MAX_LENGTH);
+  const wasMenu = ['answer', 'fallback'].includes(conversation.lastReply?.kind ?? '');
+  return wasMenu || isOffTopic(hearing.catalog.tools, text, hearing) ? '' : text;
 }
 
 /** Open tasks that a new request takes the place of. A write that has values outlasts a side question. */

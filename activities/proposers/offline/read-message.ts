@@ -5,14 +5,14 @@ import { termsOf } from '../../language/search/terms.js';
 import { readValue } from '../../language/values/index.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { answersIn, collectedBy, misshapenIn } from './answers.js';
-import { BLANK, FOLLOW_UP, INQUIRY, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { BLANK, FOLLOW_UP, isQuestion, JOINT, LOOKUP, NEGATION } from './cues.js';
 import { followUp } from './earlier.js';
 import { type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
+import { foreignWordsIn } from './known-words.js';
 import { type Request, requestsIn } from './requests.js';
 import { MAX_OFFERED } from './route.js';
 import { slotsOf } from './slots.js';
-import { foreignWordsIn } from './unused.js';
 
 /** A call, with the part of the message that it comes from. */
 export interface Heard extends Filled {
@@ -27,7 +27,9 @@ const MAX_WORDS_TRIED = 8;
 const TELLING = ['code', 'choice', 'date', 'time'];
 
 export function readMessage(message: string, hearing: Hearing): { calls: Heard[]; doubts: Tool[] } {
-  const requests = requestsIn(hearing.catalog.tools, message, hearing.inHand, hearing);
+  const requests = requestsIn(hearing.catalog.tools, message, hearing.inHand, hearing).map((request) =>
+    unlessCorrection(request, hearing),
+  );
   const calls = requests.flatMap((request) => serve(request, hearing).map((call) => ({ text: request.text, ...call })));
   if (calls.length > 0) return { calls, doubts: [] };
   const doubts = requests.flatMap(({ doubts = [] }) => doubts);
@@ -40,7 +42,8 @@ export function readMessage(message: string, hearing: Hearing): { calls: Heard[]
   const byValues = byValuesAlone(message, hearing);
   // In "I am ill, drop number R-1041" the label gives a lookup its value, and the other words still ask for something else.
   const isOutweighed =
-    doubts.length > 0 && byValues?.calls.some(({ tool, rest }) => foreignWordsIn(rest, [tool], hearing).length > 0);
+    doubts.length > 0 &&
+    byValues?.calls.some(({ tool, rest }) => foreignWordsIn(rest, [tool], hearing, 'none').length > 0);
   return byValues && !isOutweighed ? byValues : { calls, doubts };
 }
 
@@ -52,6 +55,14 @@ export const isObjection = (text: string, hearing: Hearing) =>
       [...readings.keys()].some(({ kind }) => kind !== 'choice'),
     ),
   );
+
+/** In the middle of a booking, "drop the wash, make it the brakes" is very like cancelling one, but its values are this one's. */
+function unlessCorrection(request: Request, hearing: Hearing): Request {
+  const { text, route } = request;
+  const isAnotherWrite = route?.tool.effect === 'write' && !hasValues(fill(text, route.tool, hearing));
+  const corrects = (tool: Tool) => tool.effect === 'write' && hasValues(fill(text, tool, hearing));
+  return route && isAnotherWrite && hearing.inHand.some(corrects) ? { text, doubts: [route.tool] } : request;
+}
 
 function serve({ text, route }: Request, hearing: Hearing): (Filled | Heard)[] {
   const inHand = valuesInHand(text, hearing);
@@ -126,7 +137,7 @@ function byValuesAlone(text: string, hearing: Hearing) {
   const lookups = takers.filter(isLookup);
   if (lookups.length === 1) return { calls: lookups, doubts: [] };
   const [only, another] = takers;
-  const isPlain = only && !another && !text.includes('?') && !INQUIRY.test(text) && termsOf(only.rest).length === 0;
+  const isPlain = only && !another && !isQuestion(text) && termsOf(only.rest).length === 0;
   if (isPlain && only.tool.settings.confirm === 'user')
     return { calls: newCalls(only.tool, text, hearing), doubts: [] };
   return takers.length > 0 && takers.length <= MAX_OFFERED

@@ -1,7 +1,8 @@
 // What a message asks for: new tools, and the words that are left for the open tasks.
 import type { Tool } from '../../../protocol/tool.js';
+import { termsOf } from '../../language/search/terms.js';
 import type { Speaker } from '../../language/values/index.js';
-import { ASKS_IF_DONE, INQUIRY, JOINT, LOOKUP, NEGATION, WHAT_IF } from './cues.js';
+import { ASKS_IF_DONE, INQUIRY, isQuestion, JOINT, LOOKUP, NEGATION, WHAT_IF } from './cues.js';
 import { hasExamples } from './examples.js';
 import { doubtsAmong, isVerbatim, MAX_OFFERED, type Route, routesFor } from './route.js';
 
@@ -15,8 +16,8 @@ export interface Request {
 
 /** It takes more to split a message in two than to route it whole. */
 const MIN_CONFIDENCE_OF_PART = 0.45;
-/** A sentence that is less like an example is mostly the reason for the next: "I need it tomorrow. Is it ready?" */
-const MIN_CLOSENESS_OF_SENTENCE = 0.65;
+/** Beside another request, words that are less like an example are mostly a remark: "I need it tomorrow. Is it ready?" */
+const MIN_CLOSENESS_OF_REQUEST = 0.7;
 const MAX_PARTS = 8;
 
 /** Neither "don't close my account" nor, where nothing would confirm it, "what if I close it?" asks for the write. */
@@ -27,6 +28,12 @@ function isUnwanted(route: Route, text: string): boolean {
   const isRash = INQUIRY.test(text) || (hasExamples(tool) && !isVerbatim(route));
   return (NEGATION.test(text) && !isComplaint) || (tool.settings.confirm === 'none' && isRash);
 }
+
+const mayBeRemark = ({ tool, named }: Route, text: string) =>
+  hasExamples(tool) &&
+  (named < MIN_CLOSENESS_OF_REQUEST || termsOf(text).length === 0) &&
+  !INQUIRY.test(text.trim()) &&
+  !(tool.effect === 'read' && isQuestion(text) && termsOf(text).length > 0);
 
 /** With no route if the text could as well be about a tool in hand. */
 function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker: Speaker): Request {
@@ -45,7 +52,7 @@ function requestIn(tools: readonly Tool[], text: string, inHand: Tool[], speaker
     return { text, doubts: [...reads, best].map(({ tool }) => tool) };
   }
   const others = routes.filter(({ tool }) => !inHand.includes(tool));
-  const doubts = doubtsAmong(others);
+  const doubts = doubtsAmong(others) ?? (inHand.length > 0 && mayBeRemark(best, text) ? [best.tool] : undefined);
   return doubts ? { text, doubts } : { text, route: best };
 }
 
@@ -60,10 +67,8 @@ export function requestsIn(tools: readonly Tool[], message: string, inHand: Tool
     const text = pieces[n] as string;
     const found = requestIn(tools, text, inHand, speaker).route;
     const last = requests.at(-1);
-    const isBeforeLastSentence = pieces.slice(n).some((piece) => /^[.!] $/.test(piece));
-    const isReason =
-      found && isBeforeLastSentence && hasExamples(found.tool) && found.named < MIN_CLOSENESS_OF_SENTENCE;
-    const route = found && !isReason && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART) ? found : undefined;
+    const isRequest = found && !mayBeRemark(found, text) && (!last || found.confidence >= MIN_CONFIDENCE_OF_PART);
+    const route = isRequest ? found : undefined;
     // "List the stores and their addresses" is one request, even where some other tool is about addresses.
     const carriesOn = last?.route && !requestIn(tools, text, [last.route.tool], speaker).route;
     if (last && (!route || carriesOn)) last.text += pieces[n - 1] + text;

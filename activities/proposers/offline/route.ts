@@ -6,7 +6,8 @@ import { isAmong, partsOf, termsOf } from '../../language/search/terms.js';
 import { toolIndexOf } from '../../language/search/tool-index.js';
 import type { Speaker } from '../../language/values/index.js';
 import { CLAUSE, HOW_MUCH } from './cues.js';
-import { hasExamples, likenessesOf } from './examples.js';
+import { hasExamples, type Likeness, likenessesOf } from './examples.js';
+import { slotsOf } from './slots.js';
 
 export interface Route {
   tool: Tool;
@@ -27,17 +28,21 @@ export interface Route {
 /** Below this a tool is not even offered, and the message is out of scope. */
 const OFFERED_FROM = { search: 0.34, examples: 0.25 };
 /** Below this it is only offered. */
-const SURE_FROM = { search: 0.4, examples: 0.6 };
-/** A tool that ranks this near the best is as likely meant. */
-const RIVAL_SHARE = 0.85;
+const SURE_FROM = { search: 0.4, examples: 0.5 };
+/** It takes up to this much more where a tool has many examples, since any sentence is then like one of them. */
+const SURER_IF_BROAD = 0.15;
+/** A tool that ranks this near the best may be meant too. By examples, a second tool is mostly that of another clause. */
+const RIVAL_SHARE = { search: 0.85, examples: 0.4 };
 export const MAX_OFFERED = 4;
 /** This like an example, a sentence is that example. */
 const VERBATIM = 0.9;
 /** A sentence that shares only small words, days and times with the examples must be this like one to have a route. */
 const MIN_CLOSENESS_BY_SMALL_WORDS = 0.75;
-/** Short of that, it takes this much confidence not to be called out of scope. */
-const MIN_CONFIDENCE_BY_SMALL_WORDS = 0.36;
+/** What a match is worth if it is only of one clause. */
 const CLAUSE_SHARE = 0.75;
+/** What it loses by the share of words that no example has. With fewer examples than `BROAD_FROM`, those say less. */
+const UNKNOWN_WORD_COST = 0.7;
+const BROAD_FROM = 30;
 const MAX_CLAUSES = 6;
 /** The part of the confidence that comes from the tool's name. */
 const NAME_WEIGHT = 0.35;
@@ -77,23 +82,36 @@ function namedShare({ name, description }: Tool, said: string[]): number {
   return Math.max(shareOf(subjectOf(name)), shareOf(summary));
 }
 
+const breadthOf = ({ override }: Tool) => Math.min(1, (override.examples?.length ?? 0) / BROAD_FROM);
+
+const ofClause = (likeness: Likeness): Likeness => ({
+  ...likeness,
+  confidence: likeness.confidence * CLAUSE_SHARE,
+  closeness: likeness.closeness * CLAUSE_SHARE,
+});
+
+/** "Is my pizza ready?" is very like "is my bike ready?". Only as a free-text value is an unknown word no reason for doubt. */
+function routeOf({ closeness: named, unknownShare, ...likeness }: Likeness): Route {
+  const doubt = slotsOf(likeness.tool).some(({ kind }) => kind === 'text') ? 0 : unknownShare;
+  const confidence = likeness.confidence * (1 - UNKNOWN_WORD_COST * doubt * breadthOf(likeness.tool));
+  return { ...likeness, named, confidence, rank: confidence };
+}
+
 /** The tools that `text` may be asking for, best first. None, if it is out of scope. */
 export function routesFor(tools: readonly Tool[], text: string, speaker: Speaker): Route[] {
   // The request may be one clause of a story: "I left my bike with you, is it done yet?"
   const clauses = text.match(CLAUSE) ?? [];
-  const parts = clauses.length > 1 && clauses.length <= MAX_CLAUSES ? clauses : [];
+  const asksNothing = (clause: string) => termsOf(clause.replace(VALUE, ' ')).length === 0 && /\d/.test(clause);
+  // Alone, "R-1042" would be a lookup, but not in "cancel my booking, R-1042".
+  const parts = clauses.length > 1 && clauses.length <= MAX_CLAUSES ? clauses.filter((each) => !asksNothing(each)) : [];
   const byExamples = [text, ...parts].flatMap((part, n) =>
     likenessesOf(tools, part, speaker)
       .filter(({ isOnTopic, closeness }) => isOnTopic || (n === 0 && closeness >= MIN_CLOSENESS_BY_SMALL_WORDS))
-      .map(({ closeness: named, ...likeness }): Route => {
-        const confidence = likeness.confidence * (n === 0 ? 1 : CLAUSE_SHARE);
-        return { ...likeness, named, confidence, rank: confidence };
-      }),
+      .map((likeness) => (n === 0 ? likeness : ofClause(likeness)))
+      .filter(({ confidence }) => confidence >= OFFERED_FROM.examples)
+      .map(routeOf),
   );
-  const routes = [
-    ...byExamples.filter(({ confidence }) => confidence >= OFFERED_FROM.examples),
-    ...searchFor(tools, text),
-  ];
+  const routes = [...byExamples, ...searchFor(tools, text)];
   routes.sort((a, b) => b.rank - a.rank);
   return routes.filter((route, n) => routes.findIndex(({ tool }) => tool === route.tool) === n);
 }
@@ -103,8 +121,10 @@ export const isVerbatim = ({ tool, named }: Route) => hasExamples(tool) && named
 /** The tools to choose from, if the best of `routes` is too weak or has a rival. */
 export function doubtsAmong(routes: Route[]): Tool[] | undefined {
   const [best, second] = routes;
-  const isWeak = best && best.confidence < SURE_FROM[hasExamples(best.tool) ? 'examples' : 'search'];
-  const hasRival = best && second && (isVerbatim(best) ? isVerbatim(second) : second.rank >= RIVAL_SHARE * best.rank);
+  const measure = best && hasExamples(best.tool) ? 'examples' : 'search';
+  const isWeak = best && best.confidence < SURE_FROM[measure] + SURER_IF_BROAD * breadthOf(best.tool);
+  const hasRival =
+    best && second && (isVerbatim(best) ? isVerbatim(second) : second.rank >= RIVAL_SHARE[measure] * best.rank);
   return isWeak || hasRival ? routes.slice(0, MAX_OFFERED).map(({ tool }) => tool) : undefined;
 }
 
@@ -135,13 +155,4 @@ function searchFor(tools: readonly Tool[], text: string): Route[] {
   const found = routes.filter(({ confidence }) => confidence >= OFFERED_FROM.search).sort((a, b) => b.score - a.score);
   const [best] = found;
   return best ? found.map(({ score, ...route }) => ({ ...route, rank: (best.confidence * score) / best.score })) : [];
-}
-
-/** For a text that is too unlike any example to have a route, the tools that it may yet be about, likeliest first. */
-export function toolsOnTopic(tools: readonly Tool[], text: string, speaker: Speaker): Tool[] {
-  const likenesses = likenessesOf(tools, text, speaker);
-  const mayBe = likenesses.some(
-    ({ isOnTopic, confidence }) => isOnTopic || confidence >= MIN_CONFIDENCE_BY_SMALL_WORDS,
-  );
-  return mayBe ? likenesses.map(({ tool }) => tool) : [];
 }

@@ -1,52 +1,21 @@
-// The words of a message that mean nothing to a tool, and those of them that the user should hear were not used.
+// The parts of a message that the user should hear were not used.
 import type { Tool } from '../../../protocol/tool.js';
-import { isAmong, termsOf } from '../../language/search/terms.js';
+import { termsOf } from '../../language/search/terms.js';
 import { findValues, readSmallTalk, type Speaker } from '../../language/values/index.js';
-import { BARE_NEGATION, BLANK, CLAUSE, CORRECTION, FILLER, NEGATION } from './cues.js';
-import { spellingIn } from './examples.js';
-import { slotsFor } from './slots.js';
+import { BLANK, CLAUSE, NEGATION } from './cues.js';
+import { foreignWordsIn, type Stretch, stretchesOf, WORD } from './known-words.js';
 
-interface Stretch {
-  start: number;
-  end: number;
-}
-
-const WORD = /[\p{L}\p{M}]+(?:['’]\p{L}+)?/gu;
 const WITH_DIGIT = new RegExp(`[^\\s${BLANK}(]*\\d(?:[^\\s${BLANK}]*[\\p{L}\\d])?`, 'gu');
-
-const stretchesOf = (text: string, pattern: RegExp) =>
-  [...text.matchAll(pattern)].map(({ 0: words, index: start }) => ({ words, start, end: start + words.length }));
 
 const isDay = (word: string, speaker: Speaker) =>
   findValues(word, { format: 'date' }, speaker, { all: true }).length > 0;
-
-/** The words that carry meaning, and that neither the tools nor their examples have. */
-export function foreignWordsIn(text: string, tools: Tool[], speaker: Speaker): Stretch[] {
-  // "My brakes don't work" must not make "I work on Friday" an answer.
-  const examples = tools.flatMap(({ override }) => override.examples ?? []).filter((each) => !NEGATION.test(each));
-  const known = tools.flatMap((tool) => [
-    ...termsOf(`${tool.name} ${tool.description}`),
-    ...slotsFor(tool, speaker).flatMap(({ nameTerms, descriptionTerms }) => [...nameTerms, ...descriptionTerms]),
-  ]);
-  known.push(...termsOf(examples.join(' ')));
-  const spelled = examples.join(' ').toLowerCase().match(WORD) ?? [];
-  const cues = stretchesOf(text, new RegExp(CORRECTION, 'giu'));
-  return stretchesOf(text, WORD).filter(
-    ({ words: word, start }) =>
-      !FILLER.test(word) &&
-      !BARE_NEGATION.test(word) &&
-      !cues.some((cue) => cue.start <= start && start < cue.end) &&
-      termsOf(word).some((term) => !isAmong(known, term)) &&
-      !spellingIn(spelled, word.toLowerCase()),
-  );
-}
 
 /**
  * What to name as unused in `message`, of which `rest` has the used values blanked out: each day, time and number, each
  * clause that means nothing to the tools, and foreign words that come together. A lone one is mostly a way of speaking.
  */
 export function unusedIn(message: string, rest: string, tools: Tool[], speaker: Speaker): string[] {
-  const foreign = foreignWordsIn(rest, tools, speaker);
+  const foreign = foreignWordsIn(rest, tools, speaker, 'all');
   const stretches = stretchesOf(rest, CLAUSE).flatMap(({ words: clause, start, end }): Stretch[] => {
     if (readSmallTalk(clause, speaker)) return [];
     const values = [
