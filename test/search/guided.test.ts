@@ -98,12 +98,40 @@ describe('the workshop', () => {
     expect((await chat.state()).tasks).toMatchObject([{ tool: 'bookVisit', collectedParams: { date: '2031-03-05' } }]);
   });
 
-  it('still calls a message out of scope, and offers what it can do', async () => {
+  it('offers every tool for a message out of scope, and takes none of its values', async () => {
     const chat = errand.chat();
-    const reply = await chat.say('Who won the football yesterday?');
-    expect(reply).toMatchObject({ kind: 'fallback', calls: [], missing: [] });
-    expect(titles(reply)).toContain('Book a visit');
+    const reply = await chat.say('Who won the football on 5 March 2031?');
+    expect(reply).toMatchObject({ kind: 'question', calls: [], missing: [] });
+    expect(titles(reply)).toHaveLength(6);
     expect((await chat.say('Book a visit')).missing).toEqual(['service', 'date', 'time']);
+  });
+
+  it.each(['Is my pizza ready?', 'How much is a kilo of bananas?', 'Book a flight to Lisbon'])(
+    'only offers tools for "%s", which is built like an example',
+    async (text) => {
+      expect(await errand.chat().say(text)).toMatchObject({ kind: 'question', calls: [], missing: [] });
+    },
+  );
+
+  it('takes a code after a comma for the value of the request before it', async () => {
+    const { calls, pending } = await errand.chat().say('cancel my booking, R-1042');
+    expect([calls, pending]).toMatchObject([[], [{ tool: 'cancelBooking', args: { ticket: 'R-1042' } }]]);
+  });
+
+  it('reads a choice with a slip in it as a request, and asks for the choice', async () => {
+    const chat = errand.chat();
+    await chat.say('I have a punture');
+    expect((await chat.state()).tasks).toMatchObject([{ tool: 'bookVisit' }]);
+  });
+
+  it.each([
+    ['how about 20 March 2031', { date: '2031-03-20' }],
+    ['drop the wash, make it the brakes', {}],
+  ])('stays with the booking on "%s"', async (text, changed) => {
+    const chat = await confirming();
+    const { pending } = await chat.say(text);
+    const open = [...pending, ...(await chat.state()).tasks];
+    expect(open).toMatchObject([{ tool: 'bookVisit', args: changed }]);
   });
 
   it.each(['Did you wash my bike?', 'Have you replaced the brakes?', 'Вы починили тормоза?'])(
@@ -182,6 +210,8 @@ describe('the workshop', () => {
     'do you do brakes?',
     'I will do the brakes later',
     'I still work on 6 March 2031',
+    'I am at work all day 6 March 2031',
+    'I fixed the brakes',
     'not 9',
     "don't change the day",
     '6 March 2031 is out',

@@ -16,6 +16,7 @@ const isDay = (word: string, speaker: Speaker) =>
  */
 export function unusedIn(message: string, rest: string, tools: Tool[], speaker: Speaker): string[] {
   const foreign = foreignWordsIn(rest, tools, speaker, 'all');
+  const unusual = foreignWordsIn(rest, tools, speaker, 'usual');
   const stretches = stretchesOf(rest, CLAUSE).flatMap(({ words: clause, start, end }): Stretch[] => {
     if (readSmallTalk(clause, speaker)) return [];
     const values = [
@@ -26,8 +27,10 @@ export function unusedIn(message: string, rest: string, tools: Tool[], speaker: 
         .filter(({ words }) => isDay(words, speaker))
         .map(({ start, end }) => ({ start: clause.slice(0, start).search(/(\p{L}+ )?$/u), end })),
     ].map((value) => ({ start: start + value.start, end: start + value.end }));
-    const strange = foreign.filter((word) => word.start >= start && word.end <= end);
-    const isAllStrange = strange.length > 0 && strange.length >= termsOf(clause).length && !clause.includes(BLANK);
+    const isInClause = (word: Stretch) => word.start >= start && word.end <= end;
+    const strange = foreign.filter(isInClause);
+    const isAllStrange =
+      strange.length > 0 && unusual.filter(isInClause).length >= termsOf(clause).length && !clause.includes(BLANK);
     if ((isAllStrange && clause.trim() !== rest.trim()) || (values.length > 0 && NEGATION.test(clause)))
       return [{ start, end }];
     const runs = joined([...values, ...strange], rest);
