@@ -1,4 +1,5 @@
-// Things that customers say for each tool, in English, Estonian and Russian. With no model, the rules go by these.
+// Things that customers might say for each tool, in English, Estonian and Russian. Model-written. With no model, the
+// rules go by these.
 
 const list = (text) => text.trim().split(/\s*[|\n]\s*/);
 
