@@ -525,7 +525,7 @@ export const examples = {
     I'd like to withdraw my booking | You can free up my time on Friday | Please cancel the repair we booked
     I would rather give up my booking | I am not going to make it
 
-    Tühista broneering | Tühista see | Soovin oma aja tühistada | Palun tühistage R-1042 | Loobun broneeringust
+    Tühista | Tühista broneering | Tühista see | Soovin oma aja tühistada | Palun tühistage R-1042 | Loobun broneeringust
     Loobun ajast | Ma ei tule | Ma ei saa tulla | Ma ei jõua tulla | Võtke mu aeg maha | Tahan broneeringust loobuda
     Ma ei saa homme tulla | Kustuta minu broneering | Ma ei vaja enam seda aega | Jätame hoolduse ära
     Broneeringu tühistamine | Kuidas saan broneeringut tühistada? | Annulleerige tellimus R-2318

@@ -98,12 +98,60 @@ describe('the workshop', () => {
     expect((await chat.state()).tasks).toMatchObject([{ tool: 'bookVisit', collectedParams: { date: '2031-03-05' } }]);
   });
 
-  it('offers every tool for a message out of scope, and takes none of its values', async () => {
+  it('offers every tool for a message out of scope, and starts none', async () => {
     const chat = errand.chat();
     const reply = await chat.say('Who won the football on 5 March 2031?');
     expect(reply).toMatchObject({ kind: 'question', calls: [], missing: [] });
     expect(titles(reply)).toHaveLength(6);
-    expect((await chat.say('Book a visit')).missing).toEqual(['service', 'date', 'time']);
+    expect((await chat.say('Book a visit')).text).toContain('won the football');
+  });
+
+  it('keeps the values of a request in unknown words for the tool that is chosen', async () => {
+    const chat = errand.chat();
+    await chat.say('Можно заскочить 5 марта 2031 в 13:00?');
+    await chat.say('Записаться');
+    expect((await chat.state()).tasks[0].collectedParams).toEqual({ date: '2031-03-05', time: '13:00' });
+  });
+
+  it.each(['forget it', 'never mind', 'unusta ära', 'неважно'])('starts nothing on "%s"', async (text) => {
+    expect(await errand.chat().say(text)).toMatchObject({ kind: 'fallback', calls: [], missing: [] });
+  });
+
+  it.each(['cancel that', 'tühista', 'отмени'])('takes "%s" for the tool, with nothing open', async (text) => {
+    expect((await errand.chat().say(text)).missing).toEqual(['ticket']);
+  });
+
+  it('serves a second request, or else names it', async () => {
+    const both = await errand.chat().say('Is R-1042 ready? I need a wash too');
+    expect(both).toMatchObject({ calls: [{ tool: 'trackRepair' }], missing: ['date', 'time'] });
+    const chat = errand.chat();
+    await chat.say('Is R-1042 ready? I want the brakes looked at');
+    expect((await chat.say('Check the status of a repair')).text).toContain('“I want the brakes looked at”');
+  });
+
+  it('takes a request to cancel another booking for that, while one waits', async () => {
+    const chat = await confirming();
+    await chat.say('I also need to cancel my booking on Monday');
+    expect(await chat.state()).toMatchObject({ tasks: [{ tool: 'cancelBooking' }], pending: [{ args: WASH }] });
+  });
+
+  it.each(['I bought it many years ago', 'купил его много лет назад'])('reads no day in "%s"', async (story) => {
+    const { pending } = await errand.chat().say(`Book a wash on 5 March 2031 at 10:30, ${story}`);
+    expect(pending).toMatchObject([{ args: WASH }]);
+  });
+
+  it('takes "past Friday" for a day gone by, except after a verb of motion', async () => {
+    expect((await errand.chat().say('Book a wash the past Friday')).text).toContain('passed');
+    expect((await errand.chat().say('Book a wash, I will drop past Friday')).text).not.toContain('passed');
+  });
+
+  it('names a repeated remark once, and the end of a long message that it did not read', async () => {
+    const chat = errand.chat();
+    await chat.say(`Book a wash${', the frame is carbon'.repeat(60)}`);
+    const { text } = await chat.say('Book a visit');
+    const named = [...text.matchAll(/“(.*?)”/g)].map(([, words]) => words);
+    expect(named).toEqual([...new Set(named)]);
+    expect(named.at(-1)).toMatch(/carbon, the frame.*…$/);
   });
 
   it.each(['Is my pizza ready?', 'How much is a kilo of bananas?', 'Book a flight to Lisbon'])(
@@ -126,6 +174,8 @@ describe('the workshop', () => {
 
   it.each([
     ['how about 20 March 2031', { date: '2031-03-20' }],
+    ['push it to 20 March 2031', { date: '2031-03-20' }],
+    ['мне было бы удобно в 13:00', { time: '13:00' }],
     ['drop the wash, make it the brakes', {}],
   ])('stays with the booking on "%s"', async (text, changed) => {
     const chat = await confirming();
@@ -211,7 +261,9 @@ describe('the workshop', () => {
     'I will do the brakes later',
     'I still work on 6 March 2031',
     'I am at work all day 6 March 2031',
-    'I fixed the brakes',
+    'Sorry, I fixed the brakes myself',
+    'The brakes are fine',
+    'I have a shift on 6 March 2031',
     'not 9',
     "don't change the day",
     '6 March 2031 is out',

@@ -20,6 +20,9 @@ export async function buildIfStale(): Promise<void> {
   await promisify(execFile)(process.execPath, ['scripts/build.js'], { cwd: ROOT });
 }
 
+/** Resolves once dist/ is current. Under vitest, one process builds for all test files. */
+export const built = (setup = process.env.ERRAND_TEST_SETUP) => (setup ? testTemporal({ setup }) : buildIfStale());
+
 /**
  * Builds, and gives a Temporal server: under vitest the one that all test files share, else the one at
  * `ERRAND_TEST_TEMPORAL`, else a new one. `stop` ends only a new one.

@@ -4,12 +4,14 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { serve } from '@hono/node-server';
-import { ROOT } from './prepare.js';
+import { built, ROOT } from './prepare.js';
 import { stage } from './stage.js';
 
 const example = (file: string) => join(ROOT, 'examples/workshop', file);
 
 export async function stageWorkshop() {
+  // The example imports the built package.
+  await built();
   const [{ api }, { default: written }] = await Promise.all([import(example('api.js')), import(example('errand.js'))]);
   const server = serve({ fetch: api.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
   await once(server, 'listening');

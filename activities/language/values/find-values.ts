@@ -1,7 +1,7 @@
 import type { Hint } from '../../../protocol/conversation.js';
 import type { Schema } from '../../../protocol/tool.js';
 import { readHint } from './hints.js';
-import { endsInPadding, followsNegation, standsAlone } from './neighbours.js';
+import { belongsToVerb, endsInPadding, followsNegation, standsAlone } from './neighbours.js';
 import { readNumber } from './numbers.js';
 import { readValue } from './read-value.js';
 import type { Speaker } from './reading.js';
@@ -36,7 +36,7 @@ export function findValues(text: string, schema: Schema, speaker: Speaker, { all
   const found: FoundValue[] = [];
   let readUpTo = 0;
   for (const [index, { start }] of words.entries()) {
-    if (start < readUpTo) continue;
+    if (start < readUpTo || belongsToVerb(text, start)) continue;
     for (const { end } of words.slice(index, index + MAX_WORDS_IN_VALUE).reverse()) {
       const phrase = text.slice(start, end);
       if (endsInPadding(kind, phrase)) continue;

@@ -10,6 +10,9 @@ const DATE_BEGUN = new RegExp(`\\b(next|last|this|every|before|after|(day|week|m
 const DATE_GOES_ON = new RegExp(
   `^(, )?(of |the )?((next|last|week)\\b|(after|before)\\b(?! lunch)|(\\d+ (\\. )?)?(${ANY_MONTH})|\\d{4}|\\d+[-/.]\\d+[-/.]|#?\\d+ th)`,
 );
+/** The grammar knows no plurals, and would take "years ago" for one year. */
+const UNCOUNTED_AGO =
+  /^((day|week|month|year)s ago|(päev|nädal|kuu|aasta)\p{L}+ tagasi|(дн[яе]й?|недел[ьи]|месяц(а|ев)|года|лет) назад)$/iu;
 const TIME_GOES_ON =
   /^(in the |at |this |today |tomorrow )?(morning|afternoon|evening|night|utc|gmt|bst|[ecmp][sd]?t|[ecw]es?t)\b/;
 const IN_DATE_BEFORE = new RegExp(`\\b(${ANY_MONTH})( \\d\\d?( th)?( ,)?)?$`);
@@ -21,6 +24,11 @@ const wordsBefore = (text: string, start: number) => tokensOf(text.slice(Math.ma
 
 /** As "Tuesday" does in "not on Tuesday" and "Friday instead of Tuesday". */
 export const followsNegation = (text: string, start: number) => NEGATED.test(wordsBefore(text, start));
+
+/** As "past" does in "I'll drop past Friday", which is no day gone by. */
+export const belongsToVerb = (text: string, start: number) =>
+  /^past\b/i.test(text.slice(start, start + REACH)) &&
+  /\b(drop|swing|come|coming|pop|call|ride|go|run|stop)( it)?$/.test(wordsBefore(text, start));
 
 /** The calendar's grammar passes over "on". But in "10:30 on Friday" it begins the day, and is no part of the time. */
 export const endsInPadding = (kind: Kind, phrase: string) =>
@@ -34,6 +42,7 @@ export function standsAlone(kind: Kind, text: string, { start, end }: { start: n
     !/^(sat|sun|wed|mon)$/.test(phrase) &&
     // "A day later" counts from some day that was spoken of, and seldom from today.
     tokensOf(phrase).at(-1) !== 'later' &&
+    !UNCOUNTED_AGO.test(phrase) &&
     !DATE_BEGUN.test(before) &&
     (/\d{4}/.test(phrase) || !DATE_GOES_ON.test(after));
 

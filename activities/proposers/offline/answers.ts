@@ -10,7 +10,20 @@ import { leavesOf } from '../../language/schema/leaves.js';
 import { isAmong, termsOf } from '../../language/search/terms.js';
 import { findValues, kindOf } from '../../language/values/index.js';
 import { openParametersOf } from '../../language/wording/open-parameters.js';
-import { BLANK, CLAUSE, CORRECTION, FOLLOW_UP, INQUIRY, NARRATION, NEGATION, OTHER, REQUEST, WISH } from './cues.js';
+import {
+  ABOUT_VALUE,
+  BLANK,
+  CLAUSE,
+  CORRECTION,
+  FOLLOW_UP,
+  INQUIRY,
+  NARRATION,
+  NEGATION,
+  OTHER,
+  PREAMBLE,
+  REQUEST,
+  WISH,
+} from './cues.js';
 import { emptyCall, type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Slot, slotsFor, soleBest } from './slots.js';
@@ -46,24 +59,34 @@ export function answersIn(text: string, hearing: Hearing): Filled[] {
   const maxForeignWords = askedInWords.length > 0 || inHand.length > 1 ? MAX_FOREIGN_WORDS * inHand.length : 0;
   const calls = inHand
     .map((tool) => withReopened(fill(text, tool, hearing, { open, askedInWords, maxForeignWords }), text, hearing))
-    .filter((call) => hasValues(call) && !(onlyMentions(text, conversation) && changes(call, conversation)));
+    .filter((call) => hasValues(call) && !onlyMentions(text, call, hearing));
   // A value for a question that one task asked is no correction to another.
   const answering = calls.filter(({ args, hints }) => open.some(({ name }) => name in args || name in hints));
   return answering.length > 0 ? answering : calls;
 }
 
-/** "Do you do brakes?" names a service and does not choose it. Nor does "and the brakes?" after a side question, or "I fixed the brakes". */
-function onlyMentions(text: string, { lastReply }: Conversation): boolean {
+/**
+ * Whether `call` would change a value that `text` only names: "do you do brakes?", "and the brakes?" after a side
+ * question, "I fixed the brakes" or "the brakes are fine".
+ */
+function onlyMentions(text: string, call: Filled, hearing: Hearing): boolean {
+  const changed = changedBy(call, hearing);
+  // "Friday is fine" does choose a day.
+  const tells = NARRATION.test(text) || (ABOUT_VALUE.test(call.rest) && changed.some(({ kind }) => kind === 'choice'));
   const proposes =
-    WISH.test(text) || CORRECTION.test(text) || OTHER.test(text) || (FOLLOW_UP.test(text) && !lastReply?.calls.length);
-  return (text.includes('?') || REQUEST.test(text) || NARRATION.test(text)) && !proposes;
+    WISH.test(text) ||
+    CORRECTION.test(tells ? text.replace(PREAMBLE, '') : text) ||
+    OTHER.test(text) ||
+    (FOLLOW_UP.test(text) && !hearing.conversation.lastReply?.calls.length);
+  return changed.length > 0 && (text.includes('?') || REQUEST.test(text) || tells) && !proposes;
 }
 
-function changes({ tool, args, hints }: Filled, conversation: Conversation): boolean {
-  const collected = collectedBy(tool, conversation);
-  return [...Object.keys(args), ...Object.keys(hints)].some((name) => {
-    const before = valueAt(tool, collected, name);
-    return before !== undefined && canonical(before) !== canonical(args[name] ?? null);
+function changedBy({ tool, args, hints }: Filled, hearing: Hearing): Slot[] {
+  const collected = collectedBy(tool, hearing.conversation);
+  return slotsFor(tool, hearing).filter(({ name }) => {
+    const [before, after] = [valueAt(tool, collected, name), valueAt(tool, args, name)];
+    const isGiven = after !== undefined || name in hints;
+    return isGiven && before !== undefined && canonical(before) !== canonical(after ?? null);
   });
 }
 
@@ -79,8 +102,8 @@ function withReopened(call: Filled, text: string, hearing: Hearing): Filled {
       ({ value, readings }) =>
         value === valueAt(tool, collected, name) && [...readings.keys()].some((slot) => slot.name === name),
     );
-  const wantsChange =
-    !hasValues(call) && negated.length === 0 && [CORRECTION, OTHER, NEGATION].some((cue) => cue.test(text));
+  const objects = (words: string) => [CORRECTION, OTHER, NEGATION].some((cue) => cue.test(words));
+  const wantsChange = !hasValues(call) && negated.length === 0 && objects(text);
   const fitOf = ({ nameTerms, kind }: Slot) =>
     termsOf(rest).filter((term) => isAmong([...nameTerms, ...(NAMES_OF_KINDS[kind] ?? [])], term)).length;
   // "Don't change the day" has two cues, and asks for nothing.
@@ -90,7 +113,7 @@ function withReopened(call: Filled, text: string, hearing: Hearing): Filled {
   const cleared = reopened.reduce((all, { name }) => withValueAt(tool, all, name, null), args);
   // The objection has been acted on. Whatever else the message says may still need naming as unused.
   const unused = rest.replace(CLAUSE, (clause) =>
-    named || NEGATION.test(clause) ? BLANK.repeat(clause.length) : clause,
+    (named ? objects(clause) : NEGATION.test(clause)) ? BLANK.repeat(clause.length) : clause,
   );
   return { ...call, args: cleared, rest: unused };
 }

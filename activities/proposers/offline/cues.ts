@@ -22,8 +22,12 @@ export const NEGATION = words(
 /** Negations that have no other meaning, and that the search's stop words lack. */
 export const BARE_NEGATION = words('mitte|pole');
 export const CORRECTION = words(
-  'actually|instead|rather|sorry|meant?|change|move|shift|push|switch|make (?:it|that)|tegelikult|hoopis|pigem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
+  'actually|instead|rather|sorry|meant?|change|move|(?:shift|push)(?= (?:it |that )?(?:back )?to )|switch|make (?:it|that)|tegelikult|hoopis|pigem|muu[dt]a\\p{L}*|лучше|вообще-то|(?:из|по)мен[ия]\\p{L}*|перен[ео]с\\p{L}*',
 );
+/** Corrections that open a story just as often. */
+export const PREAMBLE = words('(?:sorry|actually)(?:,? (?:sorry|actually))?');
+/** Marks a further request. */
+export const ALSO = words('also|too(?! \\p{L})|as well|ka|lisaks|samuti|ещ[её]|также|тоже|заодно');
 /** Beside a parameter's name, asks for another value. */
 export const OTHER = words('(?:an)?other|different|wrong|tei(?:ne|st|se\\p{L}*)|muu|vale|друг\\p{L}{2,3}');
 /** Puts a wish as a question. */
@@ -81,7 +85,7 @@ export const ASKS_IF_DONE = words(
 );
 /** Tells of the past. */
 export const NARRATION = words(
-  '(?:it|that|s?he|they|you|we) (?:was|were)|had|ago|(?:i|we|you|s?he|they) (?!need|want|prefer)\\p{L}{2,}ed|oli[dn]?|был[аио]?',
+  '(?:it|that|s?he|they|you|we) (?:was|were)|had|ago|(?:i|we|you|s?he|they) (?!need|want|prefer)\\p{L}{2,}ed|oli[dn]?|был[аио]?(?! бы)',
 );
 export const WHAT_IF = words('what (?:happens |would happen )?if');
 export const UNIT = words('inch(?:es)?|[cmk]?m|k?g|lbs?|years?|days?|hours?|minutes?|speed|%', '^[ -]?');
@@ -110,5 +114,7 @@ export const ROLES: Record<Role, { name: RegExp; before: RegExp }> = {
 
 /** Stands for each character of a value that has been read. */
 export const BLANK = '█';
+/** A value is the subject of the sentence. */
+export const ABOUT_VALUE = new RegExp(`${BLANK} (?:is|are|works?|seems?)\\b`, 'i');
 /** Between the items of an answer. */
 export const SEPARATOR = new RegExp(`[,;\\n${BLANK}]| (?:and|ja|и) `);

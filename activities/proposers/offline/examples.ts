@@ -169,7 +169,3 @@ export function likenessesOf(tools: readonly Tool[], text: string, speaker: Spea
   matchers.set(tools, matcher);
   return matcher(text, speaker);
 }
-
-/** Whether `text` has a subject, and the examples know nothing of it. */
-export const isOffTopic = (tools: readonly Tool[], text: string, speaker: Speaker) =>
-  likenessesOf(tools, text, speaker).some(({ isOnTopic, unknownShare }) => unknownShare > 0 && !isOnTopic);

@@ -3,6 +3,7 @@ import type { Hint } from '../../../protocol/conversation.js';
 import type { Choice } from '../../../protocol/policy.js';
 import type { Args } from '../../../protocol/reply.js';
 import type { Tool } from '../../../protocol/tool.js';
+import { clip } from '../../../support/text.js';
 import { withValueAt } from '../../language/schema/arguments.js';
 import { termsOf } from '../../language/search/terms.js';
 import { type FoundValue, followsNegation, readValue, type Speaker } from '../../language/values/index.js';
@@ -37,6 +38,9 @@ export interface Filled {
   /** Values that the text speaks against, as in "Tuesday doesn't work". */
   negated: Span[];
 }
+
+/** The most characters of a message that a question quotes. */
+const MAX_SAID = 80;
 
 export const emptyCall = (tool: Tool, rest = ''): Filled => ({ tool, args: {}, hints: {}, rest, negated: [] });
 
@@ -123,5 +127,5 @@ function hintOf(all: FoundValue[], message: string): Hint | undefined {
   const readings = [...new Set(all.flatMap(({ value, hint }) => (hint ? (hint.readings ?? []) : (value as Choice))))];
   if (readings.length < 2 || all.length === 1)
     return all.find(({ hint }) => hint?.readings || readings.length === 0)?.hint;
-  return { said: message.slice(all[0]?.start, all.at(-1)?.end), readings };
+  return { said: clip(message.slice(all[0]?.start, all.at(-1)?.end), MAX_SAID), readings };
 }

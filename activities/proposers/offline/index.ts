@@ -22,7 +22,7 @@ import { collectedBy, doubtfulIn, openTools } from './answers.js';
 import { asPayload, buttonsFor, toolPressed } from './buttons.js';
 import { BLANK, MESSAGE } from './cues.js';
 import { type Result, withReferent } from './earlier.js';
-import { hasExamples, isOffTopic, likenessesOf } from './examples.js';
+import { hasExamples, likenessesOf } from './examples.js';
 import { emptyCall, type Filled, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Heard, isObjection, newCalls, readMessage } from './read-message.js';
@@ -84,7 +84,8 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     // offered. But documents or a service may well answer it, so they get it instead.
     const offersAll = isSmall && catalog.tools.some(hasExamples) && !config.fallback && !config.knowledge;
     const meant = [...doubts, ...(offersAll ? likenessesOf(catalog.tools, text, hearing).map(({ tool }) => tool) : [])];
-    if ((offersAll || meant.length > 0) && said !== 'yes' && said !== 'no') {
+    const asksNothing = said === 'yes' || said === 'no' || (said === 'drop' && doubts.length === 0);
+    if ((offersAll || meant.length > 0) && !asksNothing) {
       const buttons = buttonsFor([...new Set([...meant, ...(isSmall ? catalog.tools : [])])], hearing, voice);
       // A channel may show no buttons.
       const question = [voice.say('whichTool'), ...buttons.map(({ title }) => `- ${title}`)].join('\n');
@@ -105,7 +106,8 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     const talk = config.model || pressed ? undefined : smallTalkIn(typed, hearing);
     if (talk) return answerTo(talk, hearing, voice);
 
-    const text = withoutGreeting(pressed ? unclearMessage(turn, hearing) : typed, hearing);
+    const whole = pressed ? unclearMessage(turn) : message.text.trim();
+    const text = withoutGreeting(pressed ? clip(whole, MAX_LENGTH) : typed, hearing);
     const read = pressed ? { calls: newCalls(pressed, text, hearing), doubts: [] } : readMessage(text, hearing);
     if (read.calls.length === 0) return notUnderstood(text, read.doubts, hearing, voice);
     if (config.model && read.calls.some(({ tool }) => tool.effect === 'write')) return unavailable;
@@ -118,9 +120,11 @@ export function rulesProposer({ config, catalog, store }: Pick<Services, 'config
     );
     const drop = catalog.builtins.find(({ control }) => control === 'drop');
     const left = drop ? leftBehind(calls, hearing) : [];
+    const unread = whole.length > MAX_LENGTH ? [whole.slice(whole.lastIndexOf(' ', MAX_LENGTH - 1) + 1)] : [];
+    const unused = new Set([...unusedOf(calls, hearing), ...unread].map(quoted));
     const remarks = [
       ...left.map((tool) => voice.say('setAside', { action: actionOf(tool.name, tool, voice) })),
-      ...unusedOf(calls, hearing).map((words) => voice.say('unused', { words: quoted(words) })),
+      ...[...unused].map((words) => voice.say('unused', { words })),
     ];
     return {
       by: 'rules',
@@ -166,12 +170,11 @@ function withoutGreeting(text: string, hearing: Hearing): string {
 }
 
 /** The message that was answered with a choice of tools. Its values are for the one that is chosen. */
-function unclearMessage({ past, conversation }: TurnContext, hearing: Hearing): string {
+function unclearMessage({ past, conversation }: TurnContext): string {
   const said = past.turns.at(-1)?.entries.find(({ role }) => role === 'user');
-  const text = clip(said?.text.trim() ?? '', MAX_LENGTH);
-  // After a greeting or a message out of scope the buttons were a menu, and "who won yesterday?" gives no day to book.
+  // After a greeting or a refusal the buttons were a menu, and "who won yesterday?" gives no day to book.
   const wasMenu = ['answer', 'fallback'].includes(conversation.lastReply?.kind ?? '');
-  return wasMenu || isOffTopic(hearing.catalog.tools, text, hearing) ? '' : text;
+  return wasMenu ? '' : (said?.text.trim() ?? '');
 }
 
 /** Open tasks that a new request takes the place of. A write that has values outlasts a side question. */

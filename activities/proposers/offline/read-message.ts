@@ -2,16 +2,16 @@
 import type { Tool } from '../../../protocol/tool.js';
 import { missingArguments } from '../../language/schema/arguments.js';
 import { termsOf } from '../../language/search/terms.js';
-import { readValue } from '../../language/values/index.js';
+import { readAnswer, readValue } from '../../language/values/index.js';
 import { isShared } from '../../language/wording/open-parameters.js';
 import { answersIn, collectedBy, misshapenIn } from './answers.js';
-import { BLANK, FOLLOW_UP, isQuestion, JOINT, LOOKUP, NEGATION } from './cues.js';
+import { BLANK, CORRECTION, FOLLOW_UP, isQuestion, JOINT, LOOKUP, NEGATION } from './cues.js';
 import { followUp } from './earlier.js';
 import { type Filled, fill, hasValues } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { foreignWordsIn } from './known-words.js';
 import { type Request, requestsIn } from './requests.js';
-import { MAX_OFFERED } from './route.js';
+import { isVerbatim, MAX_OFFERED } from './route.js';
 import { slotsOf } from './slots.js';
 
 /** A call, with the part of the message that it comes from. */
@@ -28,7 +28,7 @@ const TELLING = ['code', 'choice', 'date', 'time'];
 
 export function readMessage(message: string, hearing: Hearing): { calls: Heard[]; doubts: Tool[] } {
   const requests = requestsIn(hearing.catalog.tools, message, hearing.inHand, hearing).map((request) =>
-    unlessCorrection(request, hearing),
+    unlessDrop(unlessCorrection(request, hearing), hearing),
   );
   const calls = requests.flatMap((request) => serve(request, hearing).map((call) => ({ text: request.text, ...call })));
   if (calls.length > 0) return { calls, doubts: [] };
@@ -61,7 +61,16 @@ function unlessCorrection(request: Request, hearing: Hearing): Request {
   const { text, route } = request;
   const isAnotherWrite = route?.tool.effect === 'write' && !hasValues(fill(text, route.tool, hearing));
   const corrects = (tool: Tool) => tool.effect === 'write' && hasValues(fill(text, tool, hearing));
-  return route && isAnotherWrite && hearing.inHand.some(corrects) ? { text, doubts: [route.tool] } : request;
+  return route && isAnotherWrite && CORRECTION.test(text) && hearing.inHand.some(corrects)
+    ? { text, doubts: [route.tool] }
+    : request;
+}
+
+/** "Forget it" is like "forget my booking", and asks for nothing. "Cancel it" does, being in a tool's own words. */
+function unlessDrop(request: Request, hearing: Hearing): Request {
+  const { text, route, doubts = [] } = request;
+  if (readAnswer(text, hearing) !== 'drop' || (route && isVerbatim(route))) return request;
+  return foreignWordsIn(text, route ? [route.tool] : doubts, hearing).length > 0 ? { text } : request;
 }
 
 function serve({ text, route }: Request, hearing: Hearing): (Filled | Heard)[] {

@@ -2,7 +2,7 @@
 import type { Tool } from '../../../protocol/tool.js';
 import { termsOf } from '../../language/search/terms.js';
 import type { Speaker } from '../../language/values/index.js';
-import { ASKS_IF_DONE, INQUIRY, isQuestion, JOINT, LOOKUP, NEGATION, WHAT_IF } from './cues.js';
+import { ALSO, ASKS_IF_DONE, INQUIRY, isQuestion, JOINT, LOOKUP, NEGATION, WHAT_IF } from './cues.js';
 import { hasExamples } from './examples.js';
 import { doubtsAmong, isVerbatim, MAX_OFFERED, type Route, routesFor } from './route.js';
 
@@ -33,6 +33,7 @@ const mayBeRemark = ({ tool, named }: Route, text: string) =>
   hasExamples(tool) &&
   (named < MIN_CLOSENESS_OF_REQUEST || termsOf(text).length === 0) &&
   !INQUIRY.test(text.trim()) &&
+  !ALSO.test(text) &&
   !(tool.effect === 'read' && isQuestion(text) && termsOf(text).length > 0);
 
 /** With no route if the text could as well be about a tool in hand. */
