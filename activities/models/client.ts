@@ -1,6 +1,7 @@
 import OpenAI from 'openai';
 import type { Endpoint } from '../../protocol/config/model.js';
 import { objectOf } from '../../support/json.js';
+import { memoized } from '../../support/lazy.js';
 import { leanFetch } from './lean-fetch.js';
 
 type Server = Pick<Endpoint, 'baseUrl' | 'apiKey' | 'headers'>;
@@ -19,14 +20,8 @@ class Client extends OpenAI {
   }
 }
 
-const clients = new WeakMap<Server, OpenAI>();
-
 /** The endpoint's client. It never retries, since that is Temporal's job. */
-export function clientFor(server: Server): OpenAI {
-  const client = clients.get(server) ?? createClient(server);
-  clients.set(server, client);
-  return client;
-}
+export const clientFor = memoized(createClient);
 
 function createClient(server: Server): OpenAI {
   const baseURL = urlOf(server);

@@ -1,6 +1,8 @@
 // A tool as the model sees it: with nothing required, so that it has no reason to invent a value.
+
 import type { ToolDefinition } from '../../protocol/checks.js';
 import type { Schema, Tool } from '../../protocol/tool.js';
+import { memoized } from '../../support/lazy.js';
 
 const DEMANDS = new Set([
   'required',
@@ -15,18 +17,12 @@ const DEMANDS = new Set([
 const HOLDS_SCHEMAS = new Set(['items', 'prefixItems', 'additionalProperties', 'contains', 'anyOf', 'oneOf', 'allOf']);
 const NAMES_SCHEMAS = new Set(['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions']);
 
-const definitions = new WeakMap<Tool, ToolDefinition>();
-
-export function definitionOf(tool: Tool): ToolDefinition {
-  const known = definitions.get(tool);
-  if (known) return known;
+export const definitionOf = memoized((tool: Tool): ToolDefinition => {
   // OpenAI refuses alternatives at the top of a schema.
   const { anyOf, oneOf, allOf, ...schema } = relax(tool.parameters) as Schema;
   const parameters = { ...schema, type: 'object', properties: schema.properties ?? {} };
-  const definition = { name: tool.name, description: tool.description, parameters };
-  definitions.set(tool, definition);
-  return definition;
-}
+  return { name: tool.name, description: tool.description, parameters };
+});
 
 /** Follows keywords, since a property, a default or an example may be called `required` too. */
 function relax(schema: unknown): unknown {

@@ -1,22 +1,18 @@
 // Temporal runs a step again whenever it loses sight of it, as happens under load while the first attempt is alive and
 // well. The second attempt then waits for the first, here or on another worker, so that no model call is paid for twice.
+
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Turns } from '../../store/store.js';
+import { memoized } from '../../support/lazy.js';
 
 const RENEW_MS = 1000;
 const RECHECK_MS = 250;
 
 type Alone = <Result>(key: unknown[], leaving: AbortSignal, run: () => Promise<Result>) => Promise<Result>;
 
-const byStore = new WeakMap<Turns, Alone>();
-
 /** `key` is equal for all attempts at one step. `leaving` ends the wait for another worker. */
-export function oneAttemptAtATime(turns: Turns): Alone {
-  const alone = byStore.get(turns) ?? create(turns);
-  byStore.set(turns, alone);
-  return alone;
-}
+export const oneAttemptAtATime = memoized(create);
 
 function create(turns: Turns): Alone {
   const worker = randomUUID();

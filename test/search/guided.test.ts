@@ -166,7 +166,7 @@ describe('the workshop', () => {
     expect([calls, pending]).toMatchObject([[], [{ tool: 'cancelBooking', args: { ticket: 'R-1042' } }]]);
   });
 
-  it('reads a choice with a slip in it as a request, and asks for the choice', async () => {
+  it('reads a choice with a slip in it as a request', async () => {
     const chat = errand.chat();
     await chat.say('I have a punture');
     expect((await chat.state()).tasks).toMatchObject([{ tool: 'bookVisit' }]);

@@ -1,6 +1,7 @@
 // Makes a schema fit for a prompt: finite, small, and in the keywords that every provider accepts.
 
 import type { Schema } from '../../../protocol/tool.js';
+import { memoized } from '../../../support/lazy.js';
 import { clip } from '../../../support/text.js';
 import { plainText } from '../markup.js';
 import { ASSERTIONS } from './assertions.js';
@@ -31,14 +32,8 @@ const LEAST_DETAIL: Detail = { depth: 1, text: 0, choices: 10 };
 
 const FILE_HINT = 'The name of a file attached to the conversation.';
 
-const abridged = new WeakMap<Schema, Schema>();
-
 /** The schema as a model or a user is shown it. */
-export function abridge(schema: Schema): Schema {
-  const short = abridged.get(schema) ?? fit(schema, forReaders);
-  abridged.set(schema, short);
-  return short;
-}
+export const abridge = memoized((schema: Schema): Schema => fit(schema, forReaders));
 
 /**
  * What a tool's fingerprint covers of its schema. Waiting confirmations hold that fingerprint, so any change to this

@@ -1,11 +1,10 @@
 import type { Schema, Tool } from '../../../protocol/tool.js';
+import { memoized } from '../../../support/lazy.js';
 import { createIndex, type Index } from './lexical.js';
 
 /** In a larger catalog, resolving every tool's parameters would cost more than their words are worth. */
 const MAX_TOOLS_WITH_PARAMETERS = 1000;
 const MAX_FIELD_LENGTH = 1000;
-
-const indexes = new WeakMap<readonly Tool[], Index<Tool>>();
 
 function wordsOf({ properties = {} }: Schema): string {
   const parameters = Object.entries(properties);
@@ -14,17 +13,14 @@ function wordsOf({ properties = {} }: Schema): string {
 }
 
 /** The index of a catalog's tools, built when it is first searched and shared by the shortlist and the rules. */
-export function toolIndexOf(tools: readonly Tool[]): Index<Tool> {
-  const index =
-    indexes.get(tools) ??
+export const toolIndexOf = memoized(
+  (tools: readonly Tool[]): Index<Tool> =>
     createIndex(tools, (tool) => ({
       title: tool.name,
       text: [tool.description.slice(0, MAX_FIELD_LENGTH), ...(tool.override.examples ?? [])].join(' '),
       details: tools.length > MAX_TOOLS_WITH_PARAMETERS ? '' : wordsOf(tool.parameters).slice(0, MAX_FIELD_LENGTH),
-    }));
-  indexes.set(tools, index);
-  return index;
-}
+    })),
+);
 
 /** What tools are looked for. */
 export interface Sought {

@@ -1,5 +1,6 @@
 import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
+import { memoized } from '../../../support/lazy.js';
 import { branchesOf, typesOf } from '../schema/shape.js';
 
 const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
@@ -7,20 +8,16 @@ const FORMATS = ['date', 'time', 'date-time', 'email', 'uuid', 'uri'] as const;
 /** `text` is free text, and `other` a structure. Rules can read neither. */
 export type Kind = (typeof FORMATS)[number] | 'choice' | 'boolean' | 'integer' | 'number' | 'code' | 'text' | 'other';
 
-/** Kept, since each run of words in a message is tried against a schema. */
-const plain = new WeakMap<Schema, Schema>();
-
-/** Looks through the "this or null" with which generators write an optional value. */
-export function withoutNull(schema: Schema): Schema {
-  const known = plain.get(schema);
-  if (known) return known;
+/**
+ * Looks through the "this or null" with which generators write an optional value. Memoized, since each run of words in
+ * a message is tried against a schema.
+ */
+export const withoutNull = memoized((schema: Schema): Schema => {
   const [only, another] = branchesOf(schema).filter(({ type }) => type !== 'null');
   const merged = another ? schema : { ...schema, ...only };
   const types = typesOf(merged).filter((type) => type !== 'null');
-  const result = { ...merged, type: types.length === 1 ? types[0] : undefined };
-  plain.set(schema, result);
-  return result;
-}
+  return { ...merged, type: types.length === 1 ? types[0] : undefined };
+});
 
 export const choicesOf = (schema: Schema): Choice[] =>
   withoutNull(schema).enum?.filter((value): value is Choice => typeof value !== 'object' && value !== '') ?? [];

@@ -1,7 +1,9 @@
 // Strings that are values by their form: a choice, an address, a code.
+
 import { z } from 'zod';
 import type { Choice } from '../../../protocol/policy.js';
 import type { Schema } from '../../../protocol/tool.js';
+import { memoized } from '../../../support/lazy.js';
 import { onlyReading, type Speaker } from './reading.js';
 import { choicesOf, wholeMatchOf } from './schema-kind.js';
 import { fold } from './vocabulary.js';
@@ -16,19 +18,14 @@ export const readForm = (text: string, form: keyof typeof FORMS) =>
 const loosely = (text: string) => fold(text).replace(/(?<=\p{L})[\s_-]+(?=\p{L})/gu, ' ');
 
 /** Kept, since a sentence is tried against a list of hundreds of choices hundreds of times. */
-const spellings = new WeakMap<Schema, Map<string, Choice[]>>();
-
-function spellingsOf(schema: Schema): Map<string, Choice[]> {
-  const known = spellings.get(schema);
-  if (known) return known;
+const spellingsOf = memoized((schema: Schema) => {
   const alike = new Map<string, Choice[]>();
   for (const choice of choicesOf(schema)) {
     const spelling = loosely(String(choice));
     alike.set(spelling, [...(alike.get(spelling) ?? []), choice]);
   }
-  spellings.set(schema, alike);
   return alike;
-}
+});
 
 /** The choice spelled so, or else the only one that differs just in case, `_` and `-`. */
 export function readChoice(text: string, schema: Schema): Choice | undefined {
@@ -37,18 +34,13 @@ export function readChoice(text: string, schema: Schema): Choice | undefined {
 }
 
 /** Kept, since each run of words in each example is tried against them. */
-const names = new WeakMap<object, { name: string; value: string }[]>();
+const namesOf = memoized((wording: NonNullable<Speaker['wording']>) =>
+  Object.values(wording)
+    .flatMap(({ values = {} }) => Object.entries(values))
+    .flatMap(([value, called]) => called.map((name) => ({ name: loosely(name), value }))),
+);
 
-function namesIn({ wording }: Pick<Speaker, 'wording'>) {
-  if (!wording) return [];
-  const all =
-    names.get(wording) ??
-    Object.values(wording)
-      .flatMap(({ values = {} }) => Object.entries(values))
-      .flatMap(([value, called]) => called.map((name) => ({ name: loosely(name), value })));
-  names.set(wording, all);
-  return all;
-}
+const namesIn = ({ wording }: Pick<Speaker, 'wording'>) => (wording ? namesOf(wording) : []);
 
 /** What the configuration's `wording` calls each of the schema's choices, in any language. */
 export function namedChoices(schema: Schema, speaker: Pick<Speaker, 'wording'>): [name: string, Choice][] {

@@ -1,4 +1,5 @@
 // The places in a sentence that could be a parameter's value. Which of them is, `fill.ts` decides.
+
 import { marksOf } from '../../../protocol/private.js';
 import { stemOf } from '../../language/search/terms.js';
 import {
@@ -12,6 +13,7 @@ import {
 import { fold } from '../../language/values/vocabulary.js';
 import { currentCode, findCountries, takesCountryCode } from './countries.js';
 import { BOUND, FILLER, ROLES } from './cues.js';
+import { stretchesOf } from './known-words.js';
 import type { Slot } from './slots.js';
 
 const IDENTIFIER = /\b(id|nr|no|number|code|ref|reference|sku|key)$/i;
@@ -39,7 +41,7 @@ function shapeOf(code: string): string {
 }
 
 const matchesOf = (text: string, pattern: RegExp): FoundValue[] =>
-  [...text.matchAll(pattern)].map(({ 0: value, index: start }) => ({ value, start, end: start + value.length }));
+  stretchesOf(text, pattern).map(({ words: value, start, end }) => ({ value, start, end }));
 
 /** Whether a string parameter takes a code, so that ordinary words are no value for it. */
 export const takesCode = (slot: Slot) =>

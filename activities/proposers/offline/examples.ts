@@ -129,11 +129,12 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
 
   const isUnknown = (word: string) => /^\p{L}{2}/u.test(word) && !isAmong(stems, stemOf(word));
 
-  function unknownShareOf(words: string[], tool: Tool): number {
-    const takesCode = slotsOf(tool).some(({ kind }) => kind === 'code');
+  function unknownSharesOf(words: string[]): (tool: Tool) => number {
     const meaningful = words.filter((word) => !isSmall(word));
-    const unknown = meaningful.filter((word) => isUnknown(word) || (kindOf(word) === 'code' && !takesCode));
-    return unknown.length / Math.max(meaningful.length, 1);
+    const unknown = meaningful.filter(isUnknown).length;
+    const codes = meaningful.filter((word) => kindOf(word) === 'code').length;
+    const takesCode = (tool: Tool) => slotsOf(tool).some(({ kind }) => kind === 'code');
+    return (tool) => (unknown + (takesCode(tool) ? 0 : codes)) / Math.max(meaningful.length, 1);
   }
 
   return (text: string, speaker: Speaker): Likeness[] => {
@@ -142,6 +143,7 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
     const surely = typed.map((word) => (word.length < SHORT_WORD ? word : corrected(word)));
     const isOnTopic = surely.some(isSubject);
     const words = isOnTopic ? surely.map((word) => (word.length < SHORT_WORD ? corrected(word) : word)) : surely;
+    const unknownShareFor = unknownSharesOf(words);
     const matches = classify(featuresOf(words), MAX_TOOLS);
     return matches
       .filter(({ example }) => hasExamples(example.class))
@@ -153,7 +155,7 @@ function createMatcher(catalog: readonly Tool[], speaker: Speaker) {
         isComplaint: NEGATION.test(match.example.text),
         isInquiry: INQUIRY.test(match.example.text),
         isOnTopic,
-        unknownShare: unknownShareOf(words, match.example.class),
+        unknownShare: unknownShareFor(match.example.class),
       }))
       .sort((a, b) => b.confidence - a.confidence);
   };

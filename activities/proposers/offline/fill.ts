@@ -39,8 +39,8 @@ export interface Filled {
   negated: Span[];
 }
 
-/** The most characters of a message that a question quotes. */
-const MAX_SAID = 80;
+/** The most characters of a message that a reply quotes. */
+export const MAX_QUOTED = 80;
 
 export const emptyCall = (tool: Tool, rest = ''): Filled => ({ tool, args: {}, hints: {}, rest, negated: [] });
 
@@ -127,5 +127,5 @@ function hintOf(all: FoundValue[], message: string): Hint | undefined {
   const readings = [...new Set(all.flatMap(({ value, hint }) => (hint ? (hint.readings ?? []) : (value as Choice))))];
   if (readings.length < 2 || all.length === 1)
     return all.find(({ hint }) => hint?.readings || readings.length === 0)?.hint;
-  return { said: clip(message.slice(all[0]?.start, all.at(-1)?.end), MAX_SAID), readings };
+  return { said: clip(message.slice(all[0]?.start, all.at(-1)?.end), MAX_QUOTED), readings };
 }

@@ -23,7 +23,7 @@ import { asPayload, buttonsFor, toolPressed } from './buttons.js';
 import { BLANK, MESSAGE } from './cues.js';
 import { type Result, withReferent } from './earlier.js';
 import { hasExamples, likenessesOf } from './examples.js';
-import { emptyCall, type Filled, hasValues } from './fill.js';
+import { emptyCall, type Filled, hasValues, MAX_QUOTED } from './fill.js';
 import type { Hearing } from './hearing.js';
 import { type Heard, isObjection, newCalls, readMessage } from './read-message.js';
 import { routesFor } from './route.js';
@@ -31,7 +31,6 @@ import { unusedIn } from './unused.js';
 
 /** Only this much of a message is read. It then ends in an ellipsis, and no value that does is taken. */
 const MAX_LENGTH = 1000;
-const MAX_QUOTED = 80;
 const RECENT_RESULTS = 5;
 /** All of it, short of rounding. */
 const WHOLLY = 0.999;

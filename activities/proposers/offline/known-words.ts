@@ -1,5 +1,7 @@
 // Which words a tool knows, and which of a message's are foreign to it.
+
 import type { Tool } from '../../../protocol/tool.js';
+import { memoized } from '../../../support/lazy.js';
 import { nearest } from '../../../support/nearest.js';
 import { isEnglishWord } from '../../language/search/related-terms.js';
 import { isAmong, stemOf, termsOf } from '../../language/search/terms.js';
@@ -34,11 +36,7 @@ export function spellingIn(known: string[], word: string): string | undefined {
   return meant && (stemOf(meant) === stemOf(word) || !isEnglishWord(word)) ? meant : undefined;
 }
 
-const vocabularies = new WeakMap<Tool, Vocabulary>();
-
-function vocabularyOf(tool: Tool): Vocabulary {
-  const known = vocabularies.get(tool);
-  if (known) return known;
+const vocabularyOf = memoized((tool: Tool): Vocabulary => {
   // "My brakes don't work" must not make "I work on Friday" an answer.
   const examples = (tool.override.examples ?? []).filter((each) => !NEGATION.test(each));
   const all = examples.join(' ').toLowerCase().match(WORD) ?? [];
@@ -46,10 +44,8 @@ function vocabularyOf(tool: Tool): Vocabulary {
   for (const stem of all.map(stemOf)) counts.set(stem, (counts.get(stem) ?? 0) + 1);
   const usual = all.filter((word) => (counts.get(stemOf(word)) ?? 0) >= USUAL_FROM * examples.length);
   const listOf = (words: string[]) => ({ words: [...new Set(words)], terms: [...new Set(termsOf(words.join(' ')))] });
-  const vocabulary = { all: listOf(all), usual: listOf(usual), none: listOf([]) };
-  vocabularies.set(tool, vocabulary);
-  return vocabulary;
-}
+  return { all: listOf(all), usual: listOf(usual), none: listOf([]) };
+});
 
 /** The words that carry meaning, and that neither the tools nor that `share` of their examples have. */
 export function foreignWordsIn(text: string, tools: Tool[], speaker: Speaker, share: Share = 'usual'): Stretch[] {

@@ -59,11 +59,9 @@ export const isObjection = (text: string, hearing: Hearing) =>
 /** In the middle of a booking, "drop the wash, make it the brakes" is very like cancelling one, but its values are this one's. */
 function unlessCorrection(request: Request, hearing: Hearing): Request {
   const { text, route } = request;
-  const isAnotherWrite = route?.tool.effect === 'write' && !hasValues(fill(text, route.tool, hearing));
-  const corrects = (tool: Tool) => tool.effect === 'write' && hasValues(fill(text, tool, hearing));
-  return route && isAnotherWrite && CORRECTION.test(text) && hearing.inHand.some(corrects)
-    ? { text, doubts: [route.tool] }
-    : request;
+  if (route?.tool.effect !== 'write' || !CORRECTION.test(text)) return request;
+  const takes = (tool: Tool) => tool.effect === 'write' && hasValues(fill(text, tool, hearing));
+  return hearing.inHand.some(takes) && !takes(route.tool) ? { text, doubts: [route.tool] } : request;
 }
 
 /** "Forget it" is like "forget my booking", and asks for nothing. "Cancel it" does, being in a tool's own words. */
